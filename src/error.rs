@@ -1,0 +1,43 @@
+//! What can go wrong.
+
+use crate::tree::MAX_LEVEL;
+
+/// Why a call failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// Live cells lie outside the rule's bounded grid.
+    #[error("{0}")]
+    OutsideGrid(String),
+    /// The request is beyond one of the documented limits.
+    #[error("{0}")]
+    Limit(String),
+    /// The pattern does not fit in the memory budget, or the system has no more to give.
+    #[error("the pattern does not fit in the memory allowed")]
+    OutOfMemory,
+    /// The caller's observer asked to stop.
+    #[error("stopped before the end")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn too_far_out() -> Self {
+        Self::Limit(format!(
+            "the pattern would reach beyond the limit of 2^{} cells from the origin",
+            MAX_LEVEL - 1
+        ))
+    }
+}
+
+/// [`Error::OutOfMemory`] for hot paths, where a result should fit in a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::OutOfMemory
+    }
+}

@@ -1,0 +1,1 @@
+//! Pattern files: one module per format, and telling them apart.

@@ -1,0 +1,19 @@
+//! Advance, measure, analyse and save Game of Life patterns.
+
+mod bits;
+mod engine;
+mod error;
+mod format;
+mod rect;
+mod rule;
+mod settings;
+mod tree;
+mod universe;
+
+pub use num_bigint::{BigInt, BigUint};
+
+pub use error::Error;
+pub use rect::Rect;
+pub use rule::Rule;
+pub use settings::{Engine, Kernel, Settings};
+pub use universe::{Metadata, Progress, Universe};

@@ -1,0 +1,26 @@
+//! A rule as the next state for each of the 512 neighbourhoods.
+
+/// The centre cell's bit in a neighbourhood.
+pub const CENTRE: usize = 0o020;
+
+/// A neighbourhood is nine bits, NW N NE W C E SW S SE from bit 8 down: in octal, a digit a row.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Table([u64; 8]);
+
+impl Table {
+    pub fn from_fn(next: impl Fn(usize) -> bool) -> Self {
+        let word =
+            |at: usize| (0..64).fold(0, |word, bit| word | u64::from(next(64 * at + bit)) << bit);
+        Self(std::array::from_fn(word))
+    }
+
+    /// B3/S23.
+    pub fn life() -> Self {
+        Self::from_fn(|cells| (cells & !CENTRE).count_ones() == 3 || cells.count_ones() == 3)
+    }
+
+    #[inline]
+    pub fn next(&self, neighbourhood: usize) -> bool {
+        self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 != 0
+    }
+}

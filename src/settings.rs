@@ -1,0 +1,68 @@
+//! The resources that a universe may use, and the way it steps.
+
+use std::num::NonZeroUsize;
+
+/// A way of advancing a pattern. All give the same cells.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Times the others during the run and switches to whichever is fastest.
+    #[default]
+    Auto,
+    /// Remembers the future of every square it meets. Best for patterns that repeat themselves.
+    HashLife,
+    /// Steps every region that is changing. Best for chaos.
+    Tiles,
+    /// HashLife with opposed streams of spaceships held apart.
+    Streams,
+    /// One cell at a time, sharing no code with the others. For checking small runs.
+    Naive,
+}
+
+/// The vector instructions that step the cells. All give the same cells.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// 512-bit vectors on x86-64.
+    Avx512,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// Plain Rust, for any processor.
+    Portable,
+}
+
+impl Kernel {
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> Vec<Self> {
+        vec![Self::Portable]
+    }
+
+    /// The name in lower case: `avx512`, `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        }
+    }
+}
+
+/// Resources and choices for a [`Universe`](crate::Universe). Start from the default and set fields.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most bytes that cells and remembered results may take. The default is 2 GiB.
+    pub memory: usize,
+    /// The most threads to step with. The default, `None`, is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The default is [`Engine::Auto`].
+    pub engine: Engine,
+    /// The default, `None`, is the fastest; so is one that the processor cannot run.
+    pub kernel: Option<Kernel>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { memory: 2 << 30, threads: None, engine: Engine::Auto, kernel: None }
+    }
+}

@@ -1,0 +1,120 @@
+//! Population and bounding box, at a cost that follows the distinct squares and never the area.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use ahash::AHashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::{Id, Leaf, Store, Tree};
+use crate::rect::Rect;
+
+impl Store {
+    /// The live cells of a square, or `u32::MAX` if there are at least that many. The count is
+    /// kept in the node, so only squares that are new since the last call cost anything.
+    pub fn capped_population(&self, id: Id) -> u32 {
+        if id.is_empty() {
+            return 0;
+        }
+        if id.is_leaf() {
+            return self.leaf(id).population();
+        }
+        let node = self.node(id);
+        let mut count = node.population.load(Relaxed);
+        if count == 0 {
+            node.children.into_iter().for_each(|child| self.prefetch(child));
+            for child in node.children {
+                count = count.saturating_add(self.capped_population(child));
+            }
+            node.population.store(count, Relaxed);
+        }
+        count
+    }
+
+    pub fn population(&self, id: Id) -> BigUint {
+        let mut total = BigUint::ZERO;
+        self.add_population(id, &mut total, &mut AHashMap::new());
+        total
+    }
+
+    fn add_population(&self, id: Id, total: &mut BigUint, large: &mut AHashMap<Id, BigUint>) {
+        let capped = self.capped_population(id);
+        if capped < u32::MAX {
+            *total += capped;
+        } else if let Some(count) = large.get(&id) {
+            *total += count;
+        } else {
+            let mut count = BigUint::ZERO;
+            for child in self.children(id) {
+                self.add_population(child, &mut count, large);
+            }
+            *total += &count;
+            large.insert(id, count);
+        }
+    }
+}
+
+/// One side of a square: the quadrants along it, those away from it, and a leaf's margin there.
+struct Side {
+    near: [usize; 2],
+    far: [usize; 2],
+    leaf_margin: fn(&Leaf) -> u32,
+}
+
+const LEFT: Side = Side {
+    near: [0, 2],
+    far: [1, 3],
+    leaf_margin: |leaf| leaf.occupied_columns().trailing_zeros(),
+};
+const RIGHT: Side =
+    Side { near: [1, 3], far: [0, 2], leaf_margin: |leaf| leaf.occupied_columns().leading_zeros() };
+const TOP: Side =
+    Side { near: [0, 1], far: [2, 3], leaf_margin: |leaf| leaf.occupied_rows().trailing_zeros() };
+const BOTTOM: Side =
+    Side { near: [2, 3], far: [0, 1], leaf_margin: |leaf| leaf.occupied_rows().leading_zeros() };
+
+impl Tree {
+    pub fn population(&self) -> BigUint {
+        self.store.population(self.root.id)
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        if self.root.id.is_empty() {
+            return None;
+        }
+        let (left, top) = self.corner();
+        let last = (BigInt::from(1) << self.root.level) - 1;
+        let (right, bottom) = (&left + &last, &top + &last);
+        Rect::from_edges(
+            left + self.margin(&LEFT),
+            top + self.margin(&TOP),
+            right - self.margin(&RIGHT),
+            bottom - self.margin(&BOTTOM),
+        )
+    }
+
+    /// The empty rows or columns along one side of the root, which is not empty.
+    fn margin(&self, side: &Side) -> BigInt {
+        let mut margin = BigUint::ZERO;
+        let (mut outermost, mut below) = (vec![self.root.id], Vec::new());
+        for level in (Leaf::LEVEL..self.root.level).rev() {
+            let along = |quadrants: [usize; 2]| {
+                let children = outermost.iter().map(|&id| self.store.children(id));
+                children
+                    .flat_map(move |quad| quadrants.map(|at| quad[at]))
+                    .filter(|id| !id.is_empty())
+            };
+            below.clear();
+            below.extend(along(side.near));
+            if below.is_empty() {
+                margin.set_bit(level.into(), true);
+                below.extend(along(side.far));
+            }
+            below.sort_unstable();
+            below.dedup();
+            std::mem::swap(&mut outermost, &mut below);
+        }
+        let within_leaves =
+            outermost.iter().map(|&id| (side.leaf_margin)(self.store.leaf(id))).min();
+        (margin + within_leaves.unwrap_or(0)).into()
+    }
+}

@@ -1,0 +1,119 @@
+//! Names of squares, and the record kept for each square larger than a leaf.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32};
+
+use bytemuck::{Pod, Zeroable};
+
+/// The name of a square in a [`Store`](super::Store). Equal cells have equal ids.
+///
+/// The top bit marks a leaf and the rest is its place in the table. Zero is the empty square of
+/// every level; any other id belongs to one level only.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Id(u32);
+
+/// The quadrants of a square: north-west, north-east, south-west, south-east.
+pub type Quad = [Id; 4];
+
+impl Id {
+    pub const EMPTY: Self = Self(0);
+    const LEAF_BIT: u32 = 1 << 31;
+    /// Places in a table stay below this, which leaves the last ids free as markers.
+    pub(super) const PLACES: usize = Self::LEAF_BIT as usize - 2;
+
+    #[inline(always)]
+    pub(super) fn of_node(place: u32) -> Self {
+        Self(place)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_leaf(place: u32) -> Self {
+        Self(if place == 0 { 0 } else { place | Self::LEAF_BIT })
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    /// False for the empty square, which can be read both as a leaf and as a node.
+    #[inline(always)]
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF_BIT != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn place(self) -> u32 {
+        self.0 & !Self::LEAF_BIT
+    }
+}
+
+/// A remembered result: unknown, claimed by a batch that is being solved, or an id.
+///
+/// Ids are stored plus two, so that zeroed memory reads as unknown.
+#[derive(Zeroable, Default)]
+pub struct Memo(AtomicU32);
+
+impl Memo {
+    const UNKNOWN: u32 = 0;
+    const CLAIMED: u32 = 1;
+
+    #[inline(always)]
+    pub fn get(&self) -> Option<Id> {
+        self.0.load(Relaxed).checked_sub(2).map(Id)
+    }
+
+    /// The result of a node that has been solved.
+    #[inline(always)]
+    pub fn solved(&self) -> Id {
+        debug_assert!(self.get().is_some());
+        Id(self.0.load(Relaxed).wrapping_sub(2))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, result: Id) {
+        self.0.store(result.0 + 2, Relaxed);
+    }
+
+    /// True if the result was unknown and is now the caller's to work out. Two threads may both
+    /// win; they then store the same result.
+    #[inline(always)]
+    pub fn claim(&self) -> bool {
+        let unknown = self.0.load(Relaxed) == Self::UNKNOWN;
+        if unknown {
+            self.0.store(Self::CLAIMED, Relaxed);
+        }
+        unknown
+    }
+
+    #[inline(always)]
+    pub fn is_claimed(&self) -> bool {
+        self.0.load(Relaxed) == Self::CLAIMED
+    }
+
+    #[inline(always)]
+    pub fn forget(&self) {
+        self.0.store(Self::UNKNOWN, Relaxed);
+    }
+}
+
+/// A square of side 2^k, k > 5, with what is known about it. Two fit in a cache line.
+#[derive(Zeroable, Default)]
+#[repr(C, align(32))]
+pub struct Node {
+    pub children: Quad,
+    /// The central half after 2^(k-2) generations.
+    pub full: Memo,
+    /// The central half after the smaller number of generations that `partial_tag` stands for.
+    pub partial: Memo,
+    /// Zero until counted; `u32::MAX` if there are that many cells or more.
+    pub(super) population: AtomicU32,
+    pub partial_tag: AtomicU16,
+    /// Whether a result was found here since the last collection.
+    pub reused: AtomicBool,
+    /// The engine's note on how the cells move; zero until it has looked.
+    pub motion: AtomicU8,
+}
+
+const _: () = assert!(size_of::<Node>() == 32);

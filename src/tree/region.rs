@@ -1,0 +1,112 @@
+//! Growable zeroed memory straight from the system: pages cost nothing until they are touched,
+//! and go back when the region shrinks.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use bytemuck::Zeroable;
+use memmap2::{MmapOptions, MmapRaw};
+
+use crate::error::OutOfMemory;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// An array of `T` that starts as zeros. Its items are never dropped.
+pub struct Region<T> {
+    map: MmapRaw,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Zeroable> Region<T> {
+    pub fn new(len: usize) -> Result<Self, OutOfMemory> {
+        let map = MmapOptions::new().len(Self::bytes_for(len)).map_anon();
+        let region = Self { map: map.or(Err(OutOfMemory))?.into(), len, items: PhantomData };
+        region.ask_for_huge_pages();
+        Ok(region)
+    }
+
+    /// The system only aligns a mapping for huge pages if its length is a multiple of them.
+    fn bytes_for(len: usize) -> usize {
+        let bytes = len.max(1) * size_of::<T>();
+        if bytes >= HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes }
+    }
+
+    fn ask_for_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        if self.map.len() >= HUGE_PAGE {
+            // Only advice: without huge pages everything works, more slowly.
+            let _ = self.map.advise(memmap2::Advice::HugePage);
+        }
+    }
+
+    /// Keeps the items that fit. Added items have no particular value.
+    #[cfg(target_os = "linux")]
+    pub fn resize(&mut self, len: usize) -> Result<(), OutOfMemory> {
+        let options = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: the mapping is anonymous, and `&mut self` shows that nothing points into it.
+        unsafe { self.map.remap(Self::bytes_for(len), options) }.or(Err(OutOfMemory))?;
+        self.len = len;
+        self.ask_for_huge_pages();
+        Ok(())
+    }
+
+    /// Keeps the items that fit. Added items have no particular value.
+    #[cfg(not(target_os = "linux"))]
+    pub fn resize(&mut self, len: usize) -> Result<(), OutOfMemory> {
+        let mut resized = Self::new(len)?;
+        let kept = len.min(self.len);
+        resized.as_mut_slice()[..kept].swap_with_slice(&mut self.as_mut_slice()[..kept]);
+        *self = resized;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The address of an item. Panics if there is no such item.
+    #[inline(always)]
+    pub fn pointer(&self, index: usize) -> *mut T {
+        assert!(index < self.len);
+        self.map.as_mut_ptr().cast::<T>().wrapping_add(index)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &T {
+        // SAFETY: the item is inside the mapping, page-aligned memory suits any `T` used here, and
+        // it holds zeros or a value that was written as a `T`.
+        unsafe { &*self.pointer(index) }
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: as in `get`, and `&mut self` makes this the only reference.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
+    }
+
+    /// Starts loading an item into the cache. Any index is harmless.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        let start = self.map.as_ptr().wrapping_add(index * size_of::<T>());
+        for line in 0..size_of::<T>().div_ceil(64) {
+            prefetch(start.wrapping_add(64 * line));
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 processor has SSE.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults and changes no register.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}

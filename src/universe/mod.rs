@@ -1,0 +1,130 @@
+//! The type that users of the library hold: cells, rule and generation.
+
+mod advance;
+
+use std::cell::{Ref, RefCell};
+
+use num_bigint::BigUint;
+
+pub use advance::Progress;
+
+use crate::tree::Tree;
+use crate::{Error, Rect, Rule, Settings};
+
+/// What a file says about its pattern. The text is as the file had it, control characters too.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or made it.
+    pub author: Option<String>,
+    /// Other comments, a line each.
+    pub comments: Vec<String>,
+}
+
+/// A pattern under a rule, at some generation.
+pub struct Universe {
+    tree: RefCell<Tree>,
+    rule: Rule,
+    generation: BigUint,
+    metadata: Metadata,
+    settings: Settings,
+}
+
+impl Universe {
+    /// Takes over a tree, whose cells must lie within the rule's grid.
+    pub(crate) fn from_tree(
+        tree: Tree,
+        rule: Rule,
+        generation: BigUint,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        check_fit(tree.bounding_box(), &rule)?;
+        Ok(Self {
+            tree: RefCell::new(tree),
+            rule,
+            generation,
+            metadata: Metadata::default(),
+            settings: settings.clone(),
+        })
+    }
+
+    /// The rule, with its grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The number of generations since the pattern's start.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Name, author and comments.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Name, author and comments, to change before saving.
+    pub fn metadata_mut(&mut self) -> &mut Metadata {
+        &mut self.metadata
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings from now on.
+    pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Error> {
+        self.tree.get_mut().store.set_budget(settings.memory);
+        self.settings = settings.clone();
+        Ok(())
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.tree.borrow().population()
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.tree.borrow().bounding_box()
+    }
+
+    /// The bytes that cells and remembered results take now.
+    pub fn memory_used(&self) -> usize {
+        self.tree.borrow().store.bytes()
+    }
+
+    /// The cells as a tree, which has to be built first if they are on tiles.
+    pub(crate) fn tree(&self) -> Result<Ref<'_, Tree>, Error> {
+        Ok(self.tree.borrow())
+    }
+
+    /// The tree, to change. The caller keeps the cells within the rule's grid.
+    pub(crate) fn tree_mut(&mut self) -> Result<&mut Tree, Error> {
+        Ok(self.tree.get_mut())
+    }
+}
+
+/// Refuses a pattern with this bounding box if it sticks out of the rule's grid.
+pub(crate) fn check_fit(bounds: Option<Rect>, rule: &Rule) -> Result<(), Error> {
+    let (Some(grid), Some(bounds)) = (rule.grid(), bounds) else {
+        return Ok(());
+    };
+    let axes = [
+        ("x", bounds.left(), bounds.right(), grid.left(), grid.width),
+        ("y", bounds.top(), bounds.bottom(), grid.top(), grid.height),
+    ];
+    for (axis, low, high, first, size) in axes {
+        let last = first + size - 1;
+        if size != 0 && (*low < first.into() || *high > last.into()) {
+            return Err(Error::OutsideGrid(format!(
+                "the pattern does not fit the grid of {rule}: its cells have {axis} from {low} to \
+                 {high}, and those outside {first} to {last} would be lost"
+            )));
+        }
+    }
+    Ok(())
+}
