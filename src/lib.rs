@@ -1,6 +1,7 @@
 //! Advance, measure, analyse and save Game of Life patterns.
 
 mod bits;
+pub mod catalog;
 mod engine;
 mod error;
 mod format;
