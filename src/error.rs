@@ -9,6 +9,21 @@ pub enum Error {
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// A rule string is malformed or not supported.
+    #[error(transparent)]
+    Rule(#[from] crate::RuleError),
+    /// The fast engine and the naive stepper disagree.
+    #[error(
+        "the engine and the naive stepper first differ at generation {generation}, cell ({x}, {y})"
+    )]
+    Mismatch {
+        /// The first generation that differs.
+        generation: num_bigint::BigUint,
+        /// The column of the first cell that differs, in reading order.
+        x: num_bigint::BigInt,
+        /// That cell's row.
+        y: num_bigint::BigInt,
+    },
     /// Live cells lie outside the rule's bounded grid.
     #[error("{0}")]
     OutsideGrid(String),

@@ -5,6 +5,7 @@ pub mod catalog;
 mod engine;
 mod error;
 mod format;
+mod orientation;
 mod rect;
 mod rule;
 mod settings;
@@ -14,7 +15,8 @@ mod universe;
 pub use num_bigint::{BigInt, BigUint};
 
 pub use error::Error;
+pub use orientation::Orientation;
 pub use rect::Rect;
-pub use rule::Rule;
+pub use rule::{Rule, RuleError};
 pub use settings::{Engine, Kernel, Settings};
-pub use universe::{Metadata, Progress, Universe};
+pub use universe::{Match, Metadata, Progress, Universe};

@@ -1,5 +1,7 @@
 //! A rule as the next state for each of the 512 neighbourhoods.
 
+use crate::Orientation;
+
 /// The centre cell's bit in a neighbourhood.
 pub const CENTRE: usize = 0o020;
 
@@ -23,4 +25,12 @@ impl Table {
     pub fn next(&self, neighbourhood: usize) -> bool {
         self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 != 0
     }
+}
+
+/// A neighbourhood turned or mirrored about its centre.
+pub fn oriented(neighbourhood: usize, orientation: Orientation) -> usize {
+    crate::bits::ones(neighbourhood as u64).fold(0, |image, bit| {
+        let (x, y) = orientation.apply((1 - i64::from(bit % 3), 1 - i64::from(bit / 3)));
+        image | 1 << (3 * (1 - y) + 1 - x)
+    })
 }

@@ -5,7 +5,10 @@
 //! macrocell file, so its south-east quadrant begins at (0, 1). A trimmed root is therefore a
 //! function of the cells and their position alone.
 
+mod cache;
 mod collect;
+mod compare;
+mod crop;
 mod index;
 mod leaf;
 mod measure;
@@ -13,6 +16,7 @@ mod node;
 mod region;
 mod store;
 mod table;
+mod transform;
 
 use num_bigint::BigInt;
 

@@ -1,12 +1,14 @@
 //! The type that users of the library hold: cells, rule and generation.
 
 mod advance;
+mod edit;
 
 use std::cell::{Ref, RefCell};
 
 use num_bigint::BigUint;
 
 pub use advance::Progress;
+pub use edit::Match;
 
 use crate::tree::Tree;
 use crate::{Error, Rect, Rule, Settings};

@@ -1,0 +1,180 @@
+//! Moving, turning and mirroring a tree, at a cost that follows its distinct squares.
+
+use num_bigint::{BigInt, BigUint, Sign};
+
+use super::cache::Cache;
+use super::{Id, Leaf, MAX_LEVEL, Quad, Square, Store, Tree};
+use crate::error::{Error, OutOfMemory};
+use crate::orientation::{Orientation, Reflections};
+
+impl Store {
+    /// The trimmed root with every cell moved by `(dx, dy)`. The caller refuses a result above
+    /// [`MAX_LEVEL`], whose position is meaningless.
+    pub fn shifted(
+        &mut self,
+        root: Square,
+        dx: &BigInt,
+        dy: &BigInt,
+    ) -> Result<Square, OutOfMemory> {
+        if root.id.is_empty() {
+            return Ok(Square::EMPTY);
+        }
+        let out_of_reach = BigInt::from(2) << MAX_LEVEL;
+        let [dx, dy] = [dx, dy].map(|by| by.clone().clamp(-&out_of_reach, out_of_reach.clone()));
+        let reach = dx.bits().max(dy.bits()) as u32;
+        let level = (root.level + 1).max(reach + 2);
+        let mut padded = root;
+        while padded.level < level {
+            padded = self.pad(padded)?;
+        }
+        // Moving the cells one way is moving a window on them the other way.
+        let [(column, x), (row, y)] = [dx, dy].map(|by| match by.into_parts() {
+            (Sign::Plus, distance) => (1, (BigUint::from(1u8) << level) - distance),
+            (_, distance) => (0, distance),
+        });
+        let mut block = [Id::EMPTY; 4];
+        block[2 * row + column] = padded.id;
+        let aligned_level = (&x | &y).trailing_zeros().map_or(level, |zeros| zeros as u32);
+        let mut window = Window { store: self, x, y, aligned_level, cache: Cache::new() };
+        let id = window.cut(block, level)?;
+        self.trim(Square { id, level })
+    }
+
+    /// The square turned or mirrored about its centre.
+    fn oriented(
+        &mut self,
+        square: Square,
+        orientation: Orientation,
+    ) -> Result<Square, OutOfMemory> {
+        let mut mirror = Mirror { store: self, by: orientation.reflections(), cache: Cache::new() };
+        Ok(Square { id: mirror.image(square.id)?, level: square.level })
+    }
+}
+
+/// Cuts squares out of 2 x 2 blocks of their own size. At level k the cut lies at the low k bits of
+/// `(x, y)`, so it is the same for every block of that level.
+struct Window<'a> {
+    store: &'a mut Store,
+    x: BigUint,
+    y: BigUint,
+    /// From this level down, the cut is the block's first square.
+    aligned_level: u32,
+    cache: Cache<Quad>,
+}
+
+impl Window<'_> {
+    fn cut(&mut self, block: Quad, level: u32) -> Result<Id, OutOfMemory> {
+        if level <= self.aligned_level || block == [Id::EMPTY; 4] {
+            return Ok(block[0]);
+        }
+        if level == Leaf::LEVEL {
+            return self.cut_leaf(block);
+        }
+        if let Some(id) = self.cache.get(&block) {
+            return Ok(id);
+        }
+        let mut quad = [Id::EMPTY; 4];
+        for (at, quadrant) in quad.iter_mut().enumerate() {
+            *quadrant = self.cut(self.block_under(&block, level, at), level - 1)?;
+        }
+        self.cache.join(self.store, block, quad)
+    }
+
+    /// The smaller block that holds one quadrant of the cut.
+    #[inline(never)]
+    fn block_under(&self, block: &Quad, level: u32, quadrant: usize) -> Quad {
+        let half = |offset: &BigUint| usize::from(offset.bit((level - 1).into()));
+        let (left, top) = (half(&self.x) + quadrant % 2, half(&self.y) + quadrant / 2);
+        std::array::from_fn(|at| {
+            let (x, y) = (left + at % 2, top + at / 2);
+            self.store.children(block[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2]
+        })
+    }
+
+    #[inline(never)]
+    fn cut_leaf(&mut self, block: Quad) -> Result<Id, OutOfMemory> {
+        let leaves = block.map(|id| self.store.leaf(id));
+        let leaf = Leaf::cut_from(leaves, within_leaf(&self.x), within_leaf(&self.y));
+        self.store.add_leaf(&leaf)
+    }
+}
+
+/// The column or row of a leaf that lies at this distance from the root's corner.
+pub(super) fn within_leaf(offset: &BigUint) -> usize {
+    offset.iter_u32_digits().next().unwrap_or(0) as usize % Leaf::SIDE
+}
+
+struct Mirror<'a> {
+    store: &'a mut Store,
+    by: Reflections,
+    cache: Cache<Id>,
+}
+
+impl Mirror<'_> {
+    fn image(&mut self, id: Id) -> Result<Id, OutOfMemory> {
+        if id.is_empty() {
+            return Ok(id);
+        }
+        if id.is_leaf() {
+            return self.leaf_image(id);
+        }
+        if let Some(image) = self.cache.get(&id) {
+            return Ok(image);
+        }
+        let mut quad = self.store.children(id);
+        if self.by.transpose {
+            quad.swap(1, 2);
+        }
+        let flip = usize::from(self.by.negate_x) | usize::from(self.by.negate_y) << 1;
+        let mut images = [Id::EMPTY; 4];
+        for (at, &child) in quad.iter().enumerate() {
+            images[at ^ flip] = self.image(child)?;
+        }
+        self.cache.join(self.store, id, images)
+    }
+
+    #[inline(never)]
+    fn leaf_image(&mut self, id: Id) -> Result<Id, OutOfMemory> {
+        let mut leaf = *self.store.leaf(id);
+        if self.by.transpose {
+            let rows = std::mem::replace(&mut leaf, Leaf::EMPTY).rows;
+            for (y, row) in rows.into_iter().enumerate() {
+                crate::bits::ones(row.into()).for_each(|x| leaf.rows[x as usize] |= 1 << y);
+            }
+        }
+        if self.by.negate_x {
+            leaf.rows = leaf.rows.map(u32::reverse_bits);
+        }
+        if self.by.negate_y {
+            leaf.rows.reverse();
+        }
+        self.store.add_leaf(&leaf)
+    }
+}
+
+impl Tree {
+    /// Turns or mirrors the cells within the corner of their bounding box, and then moves them.
+    pub fn transform(&mut self, turn: Orientation, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
+        let Some(bounds) = self.bounding_box() else {
+            return Ok(());
+        };
+        // The root's centre is (-1/2, 1/2), so a reflection takes x to -1 - x and y to 1 - y.
+        let by = turn.reflections();
+        let (mut columns, mut rows) = (
+            (bounds.left().clone(), bounds.right().clone()),
+            (bounds.top().clone(), bounds.bottom().clone()),
+        );
+        if by.transpose {
+            (columns, rows) = ((rows.0 - 1, rows.1 - 1), (columns.0 + 1, columns.1 + 1));
+        }
+        let left = if by.negate_x { -1 - columns.1 } else { columns.0 };
+        let top = if by.negate_y { 1 - rows.1 } else { rows.0 };
+        let (dx, dy) = (bounds.left() - left + dx, bounds.top() - top + dy);
+        self.rebuild(|store, mut root| {
+            if turn != Orientation::Identity {
+                root = store.oriented(root, turn)?;
+            }
+            store.shifted(root, &dx, &dy)
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Copying, cropping, moving and comparing universes. All of it works on the tree, so the cost
+//! follows the distinct squares and not the population or the area.
+
+use num_bigint::BigInt;
+
+use super::{Universe, check_fit};
+use crate::tree::Tree;
+use crate::{Error, Orientation, Rect};
+
+/// How one pattern becomes another: [`Universe::orient`], then [`Universe::shift`].
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Match {
+    /// The rotation or reflection.
+    pub orientation: Orientation,
+    /// How far the bounding box moves to the right.
+    pub dx: BigInt,
+    /// How far the bounding box moves down.
+    pub dy: BigInt,
+}
+
+/// Where a bounding box ends up.
+fn moved_box(bounds: &Rect, orientation: Orientation, dx: &BigInt, dy: &BigInt) -> Option<Rect> {
+    let (mut width, mut height) = (bounds.width(), bounds.height());
+    if orientation.reflections().transpose {
+        (width, height) = (height, width);
+    }
+    Rect::new(bounds.left() + dx, bounds.top() + dy, width, height)
+}
+
+impl Universe {
+    /// Other cells under the same rule, generation, metadata and settings.
+    pub(crate) fn with_tree(&self, tree: Tree) -> Result<Self, Error> {
+        let (rule, generation) = (self.rule().clone(), self.generation().clone());
+        let mut copy = Self::from_tree(tree, rule, generation, self.settings())?;
+        copy.metadata_mut().clone_from(self.metadata());
+        Ok(copy)
+    }
+
+    /// A copy with the same cells, rule, generation, metadata and settings. It has a memory budget
+    /// of its own, and none of the remembered results.
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        let tree = self.tree()?.try_clone()?;
+        self.with_tree(tree)
+    }
+
+    /// A copy of the cells inside a window, at a cost that follows what is inside it.
+    pub fn cropped(&self, window: &Rect) -> Result<Self, Error> {
+        let tree = self.tree()?.cropped(window)?;
+        self.with_tree(tree)
+    }
+
+    /// Drops the cells outside a window.
+    pub fn crop(&mut self, window: &Rect) -> Result<(), Error> {
+        self.tree_mut()?.crop(window)
+    }
+
+    /// Moves every cell. If any would leave a bounded grid, it fails and none moves.
+    pub fn shift(&mut self, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
+        self.transform(Orientation::Identity, dx, dy)
+    }
+
+    /// Turns or mirrors the cells, keeping the top-left corner of their bounding box. If any would
+    /// leave a bounded grid, it fails and none moves.
+    pub fn orient(&mut self, orientation: Orientation) -> Result<(), Error> {
+        self.transform(orientation, &BigInt::ZERO, &BigInt::ZERO)
+    }
+
+    fn transform(&mut self, turn: Orientation, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
+        let moved = self.bounding_box().and_then(|bounds| moved_box(&bounds, turn, dx, dy));
+        check_fit(moved, self.rule())?;
+        self.tree_mut()?.transform(turn, dx, dy)
+    }
+
+    /// Whether the same cells are alive in both, whatever their rules and generations.
+    pub fn same_cells(&self, other: &Self) -> Result<bool, Error> {
+        Ok(std::ptr::eq(self, other) || self.tree()?.same_cells(&*other.tree()?))
+    }
+
+    /// The first cell in reading order that is alive in just one of the two, as `(x, y)`.
+    pub fn first_difference(&self, other: &Self) -> Result<Option<(BigInt, BigInt)>, Error> {
+        if self.same_cells(other)? {
+            return Ok(None);
+        }
+        Ok(self.tree()?.difference(&*other.tree()?)?.first_cell()?)
+    }
+
+    /// A way to turn these cells into the other's: the first of [`Orientation::ALL`] that serves.
+    pub fn find_match(&self, other: &Self) -> Result<Option<Match>, Error> {
+        self.find_match_among(other, &Orientation::ALL)
+    }
+
+    pub(crate) fn find_match_among(
+        &self,
+        other: &Self,
+        orientations: &[Orientation],
+    ) -> Result<Option<Match>, Error> {
+        if self.population() != other.population() {
+            return Ok(None);
+        }
+        let (Some(ours), Some(theirs)) = (self.bounding_box(), other.bounding_box()) else {
+            let (dx, dy) = (BigInt::ZERO, BigInt::ZERO);
+            return Ok(Some(Match { orientation: Orientation::Identity, dx, dy }));
+        };
+        let (dx, dy) = (theirs.left() - ours.left(), theirs.top() - ours.top());
+        for &orientation in orientations {
+            if moved_box(&ours, orientation, &dx, &dy).as_ref() == Some(&theirs) {
+                let mut moved = self.tree()?.try_clone()?;
+                moved.transform(orientation, &dx, &dy)?;
+                if moved.same_cells(&*other.tree()?) {
+                    return Ok(Some(Match { orientation, dx, dy }));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
