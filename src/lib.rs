@@ -5,6 +5,7 @@ pub mod catalog;
 mod engine;
 mod error;
 mod format;
+mod kernel;
 mod orientation;
 mod rect;
 mod rule;
@@ -14,9 +15,10 @@ mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
+pub use engine::Progress;
 pub use error::Error;
 pub use orientation::Orientation;
 pub use rect::Rect;
 pub use rule::{Rule, RuleError};
 pub use settings::{Engine, Kernel, Settings};
-pub use universe::{Match, Metadata, Progress, Universe};
+pub use universe::{Match, Metadata, Universe};

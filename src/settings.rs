@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use crate::kernel::InstructionSet;
+
 /// A way of advancing a pattern. All give the same cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
@@ -32,9 +34,11 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    pub(crate) const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
+
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> Vec<Self> {
-        vec![Self::Portable]
+        Self::ALL.into_iter().filter(|&kernel| InstructionSet::detect(kernel).is_some()).collect()
     }
 
     /// The name in lower case: `avx512`, `avx2` or `portable`.

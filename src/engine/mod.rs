@@ -1,1 +1,15 @@
-//! The engines.
+//! The ways of advancing a pattern, and the choice among them.
+
+mod bounded;
+mod cells;
+mod chooser;
+mod driver;
+mod hashlife;
+mod pacer;
+mod pool;
+mod reporter;
+mod tiles;
+
+pub use cells::Cells;
+pub use driver::Driver;
+pub use reporter::Progress;

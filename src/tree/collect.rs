@@ -118,12 +118,12 @@ impl Survivors {
         self.close(store);
     }
 
+    fn marks_for(&self, id: Id) -> &Marks {
+        if id.is_leaf() { &self.leaves } else { &self.nodes }
+    }
+
     fn new_id(&self, id: Id) -> Id {
-        if id.is_leaf() {
-            Id::of_leaf(self.leaves.rank(id.place()))
-        } else {
-            Id::of_node(self.nodes.rank(id.place()))
-        }
+        id.moved_to(self.marks_for(id).rank(id.place()))
     }
 
     fn mend(&self, node: &mut Node) {
@@ -131,8 +131,7 @@ impl Survivors {
         *node.reused.get_mut() = false;
         for memo in [&node.full, &node.partial] {
             let Some(result) = memo.get() else { continue };
-            let marks = if result.is_leaf() { &self.leaves } else { &self.nodes };
-            if marks.contains(result.place()) {
+            if self.marks_for(result).contains(result.place()) {
                 memo.set(self.new_id(result))
             } else {
                 memo.forget()

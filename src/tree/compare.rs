@@ -37,6 +37,16 @@ impl Comparison<'_> {
 }
 
 impl Store {
+    /// The trimmed root of the cells that are in just one of two roots.
+    pub fn exclusive_or(&mut self, mut a: Square, mut b: Square) -> Result<Square, OutOfMemory> {
+        while a.level != b.level {
+            let smaller = if a.level < b.level { &mut a } else { &mut b };
+            *smaller = self.pad(*smaller)?;
+        }
+        let id = self.difference(a.id, b.id, &mut Cache::new())?;
+        self.trim(Square { id, level: a.level })
+    }
+
     /// The cells that are in just one of two squares of the same level.
     fn difference(&mut self, a: Id, b: Id, cache: &mut Cache<(Id, Id)>) -> Result<Id, OutOfMemory> {
         if a == b {
@@ -75,14 +85,9 @@ impl Tree {
 
     /// The cells that are alive in just one of the two.
     pub fn difference(&self, other: &Self) -> Result<Self, OutOfMemory> {
-        let Self { mut store, root: mut ours } = self.try_clone()?;
-        let mut theirs = store.import(&other.store, other.root)?;
-        while ours.level != theirs.level {
-            let smaller = if ours.level < theirs.level { &mut ours } else { &mut theirs };
-            *smaller = store.pad(*smaller)?;
-        }
-        let id = store.difference(ours.id, theirs.id, &mut Cache::new())?;
-        let root = store.trim(Square { id, level: ours.level })?;
+        let Self { mut store, root: ours } = self.try_clone()?;
+        let theirs = store.import(&other.store, other.root)?;
+        let root = store.exclusive_or(ours, theirs)?;
         Ok(Self { store, root })
     }
 

@@ -45,11 +45,6 @@ impl Leaf {
         (0..Self::SIDE).fold(0, |any, y| any | u32::from(self.rows[y] != 0) << y)
     }
 
-    #[inline(always)]
-    pub fn union(&self, other: &Self) -> Self {
-        Self::from_fn(|y| self.rows[y] | other.rows[y])
-    }
-
     /// The leaf whose top-left cell is `(x, y)` in a 2 x 2 block of leaves; both are below 32.
     #[inline(always)]
     pub fn cut_from([nw, ne, sw, se]: [&Self; 4], x: usize, y: usize) -> Self {

@@ -18,6 +18,8 @@ pub type Quad = [Id; 4];
 
 impl Id {
     pub const EMPTY: Self = Self(0);
+    /// Lets a node serve as a record of other ids: no square has this for a quadrant.
+    pub const NOT_A_SQUARE: Self = Self(Self::LEAF_BIT);
     const LEAF_BIT: u32 = 1 << 31;
     /// Places in a table stay below this, which leaves the last ids free as markers.
     pub(super) const PLACES: usize = Self::LEAF_BIT as usize - 2;
@@ -41,6 +43,12 @@ impl Id {
     #[inline(always)]
     pub fn is_leaf(self) -> bool {
         self.0 & Self::LEAF_BIT != 0
+    }
+
+    /// The same kind of id, for an entry that has moved.
+    #[inline(always)]
+    pub(super) fn moved_to(self, place: u32) -> Self {
+        Self(self.0 & Self::LEAF_BIT | place)
     }
 
     #[inline(always)]

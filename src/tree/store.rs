@@ -26,7 +26,11 @@ pub struct Room {
 impl Store {
     pub fn new(budget: usize) -> Result<Self, OutOfMemory> {
         let (nodes, leaves) = (Table::new(FIRST_CAPACITY)?, Table::new(FIRST_CAPACITY)?);
-        Ok(Self { nodes, leaves, budget, epoch: 0 })
+        let store = Self { nodes, leaves, budget, epoch: 0 };
+        // Empty space stays empty.
+        store.node(Id::EMPTY).full.set(Id::EMPTY);
+        store.node(Id::EMPTY).partial.set(Id::EMPTY);
+        Ok(store)
     }
 
     pub fn budget(&self) -> usize {
@@ -90,6 +94,11 @@ impl Store {
     pub fn join(&mut self, quad: Quad) -> Result<Id, OutOfMemory> {
         self.reserve(Room { nodes: 1, leaves: 0 }, 1)?;
         Ok(Id::of_node(self.nodes.writer().intern(&quad)))
+    }
+
+    /// For when the tags of partial results are about to get new meanings.
+    pub fn forget_partial_results(&mut self) {
+        (1..self.nodes.len() as u32).for_each(|place| self.nodes.get(place).partial.forget());
     }
 
     /// Makes sure that `writers` interners can add this much between them.
@@ -160,6 +169,11 @@ impl<'a> Interner<'a> {
     pub fn leaf(&self, id: Id) -> &'a Leaf {
         debug_assert!(id.is_leaf() || id.is_empty());
         self.leaves.get(id.place())
+    }
+
+    #[inline(always)]
+    pub fn leaves(&self, [nw, ne, sw, se]: Quad) -> [&'a Leaf; 4] {
+        [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
     }
 
     #[inline(always)]

@@ -5,27 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::Universe;
-use crate::{Engine, Error};
-
-/// How an advance is going.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The generation that the universe would be left at if stopped now.
-    pub generation: BigUint,
-    /// The generation that the step under way will reach.
-    pub step_target: BigUint,
-    /// A rough share of that step that is done, from 0 to 1.
-    pub step_done: f64,
-    /// The population at a recent generation, once one has been counted.
-    pub population: Option<BigUint>,
-    /// Bytes taken by cells and remembered results.
-    pub memory_used: usize,
-    /// The engine at work.
-    pub engine: Engine,
-    /// True if no step is under way, so that stopping now loses no work.
-    pub between_steps: bool,
-}
+use crate::engine::Driver;
+use crate::{Error, Progress};
 
 impl Universe {
     /// Advances by exactly this many generations.
@@ -42,7 +23,13 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let _ = (generations.into(), &mut observer);
-        Err(Error::Limit("no engine yet".to_owned()))
+        let new_driver = || Box::new(Driver::new(&self.rule, &self.settings, &self.generation));
+        let driver = self.driver.get_or_insert_with(new_driver);
+        driver.advance(
+            self.cells.get_mut(),
+            &mut self.generation,
+            generations.into(),
+            &mut observer,
+        )
     }
 }

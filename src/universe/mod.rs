@@ -7,9 +7,9 @@ use std::cell::{Ref, RefCell};
 
 use num_bigint::BigUint;
 
-pub use advance::Progress;
 pub use edit::Match;
 
+use crate::engine::{Cells, Driver};
 use crate::tree::Tree;
 use crate::{Error, Rect, Rule, Settings};
 
@@ -27,7 +27,10 @@ pub struct Metadata {
 
 /// A pattern under a rule, at some generation.
 pub struct Universe {
-    tree: RefCell<Tree>,
+    /// Measuring and reading can change the form that the cells are in, but never the cells.
+    cells: RefCell<Cells>,
+    /// Made by the first advance, and dropped by whatever makes its knowledge wrong.
+    driver: Option<Box<Driver>>,
     rule: Rule,
     generation: BigUint,
     metadata: Metadata,
@@ -44,7 +47,8 @@ impl Universe {
     ) -> Result<Self, Error> {
         check_fit(tree.bounding_box(), &rule)?;
         Ok(Self {
-            tree: RefCell::new(tree),
+            cells: RefCell::new(Cells::new(tree, settings.memory)),
+            driver: None,
             rule,
             generation,
             metadata: Metadata::default(),
@@ -79,34 +83,51 @@ impl Universe {
 
     /// Changes the settings from now on.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Error> {
-        self.tree.get_mut().store.set_budget(settings.memory);
+        self.tree_mut()?;
+        self.cells.get_mut().set_budget(settings.memory)?;
         self.settings = settings.clone();
         Ok(())
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.tree.borrow().population()
+        self.tree_if_current()
+            .map_or_else(|| self.cells.borrow_mut().population(), |tree| tree.population())
     }
 
     /// The smallest rectangle around the live cells, or `None` if there are none.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.tree.borrow().bounding_box()
+        self.tree_if_current()
+            .map_or_else(|| self.cells.borrow_mut().bounding_box(), |tree| tree.bounding_box())
     }
 
     /// The bytes that cells and remembered results take now.
     pub fn memory_used(&self) -> usize {
-        self.tree.borrow().store.bytes()
+        self.cells.borrow().bytes()
     }
 
     /// The cells as a tree, which has to be built first if they are on tiles.
     pub(crate) fn tree(&self) -> Result<Ref<'_, Tree>, Error> {
-        Ok(self.tree.borrow())
+        if let Some(tree) = self.tree_if_current() {
+            return Ok(tree);
+        }
+        self.cells.borrow_mut().update_tree()?;
+        self.tree_if_current().ok_or(Error::OutOfMemory)
+    }
+
+    /// While this is `None`, nothing else has the cells borrowed.
+    fn tree_if_current(&self) -> Option<Ref<'_, Tree>> {
+        Ref::filter_map(self.cells.borrow(), Cells::current_tree).ok()
     }
 
     /// The tree, to change. The caller keeps the cells within the rule's grid.
     pub(crate) fn tree_mut(&mut self) -> Result<&mut Tree, Error> {
-        Ok(self.tree.get_mut())
+        let tree = self.cells.get_mut().tree_mut()?;
+        if self.driver.take().is_some() {
+            // Only the driver knew what their tags stood for.
+            tree.store.forget_partial_results();
+        }
+        Ok(tree)
     }
 }
 

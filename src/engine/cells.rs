@@ -1,0 +1,116 @@
+//! A pattern's cells in the form that the last engine left them: a tree, tiles, or both.
+
+use num_bigint::BigUint;
+
+use super::tiles::{self, Tiles};
+use crate::error::OutOfMemory;
+use crate::kernel::Stepper;
+use crate::rect::Rect;
+use crate::rule::Grid;
+use crate::tree::{Square, Tree};
+
+pub struct Cells {
+    tree: Tree,
+    tiles: Option<Tiles>,
+    /// The tiles have been stepped since the tree was made.
+    tree_is_stale: bool,
+    /// For the tree and the tiles together.
+    budget: usize,
+}
+
+impl Cells {
+    pub fn new(mut tree: Tree, budget: usize) -> Self {
+        tree.store.set_budget(budget);
+        Self { tree, tiles: None, tree_is_stale: false, budget }
+    }
+
+    pub fn set_budget(&mut self, budget: usize) -> Result<(), OutOfMemory> {
+        self.tree_mut()?.store.set_budget(budget);
+        self.budget = budget;
+        if self.bytes() > budget {
+            self.tree.shrink();
+        }
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tree.store.bytes() + self.tiles.as_ref().map_or(0, Tiles::bytes)
+    }
+
+    pub fn population(&mut self) -> BigUint {
+        match &mut self.tiles {
+            Some(tiles) => tiles.extent().population.into(),
+            None => self.tree.population(),
+        }
+    }
+
+    pub fn bounding_box(&mut self) -> Option<Rect> {
+        match &mut self.tiles {
+            Some(tiles) => tiles.extent().bounding_box(),
+            None => self.tree.bounding_box(),
+        }
+    }
+
+    /// The tree, if it holds the cells as they are now.
+    pub fn current_tree(&self) -> Option<&Tree> {
+        (!self.tree_is_stale).then_some(&self.tree)
+    }
+
+    pub fn update_tree(&mut self) -> Result<(), OutOfMemory> {
+        if let Some(tiles) = self.tiles.as_ref().filter(|_| self.tree_is_stale) {
+            self.tree.root = Square::EMPTY;
+            // Tiles are never far enough out for any other error.
+            self.tree.rebuild(|store, _| tiles.to_square(store)).or(Err(OutOfMemory))?;
+            self.tree_is_stale = false;
+        }
+        Ok(())
+    }
+
+    /// The tree, to change. Any tiles are given up.
+    pub fn tree_mut(&mut self) -> Result<&mut Tree, OutOfMemory> {
+        self.update_tree()?;
+        self.tiles = None;
+        self.tree.store.set_budget(self.budget);
+        Ok(&mut self.tree)
+    }
+
+    /// The most memory for tiles. The rest is enough to turn them into a tree again, and to save it.
+    fn tile_budget(&self) -> usize {
+        self.budget / 2
+    }
+
+    /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
+    pub fn tiles_needed(&self, most: usize) -> Option<usize> {
+        match &self.tiles {
+            Some(tiles) => Some(tiles.count()),
+            None => {
+                tiles::leaf_count(&self.tree, most.min(self.tile_budget() / tiles::BYTES_PER_TILE))
+            }
+        }
+    }
+
+    /// The tiles, to step.
+    pub fn tiles_mut(
+        &mut self,
+        grid: Option<Grid>,
+        stepper: &Stepper,
+        threads: usize,
+    ) -> Result<&mut Tiles, OutOfMemory> {
+        let tiles = match self.tiles.take() {
+            Some(tiles) => tiles,
+            None => {
+                let rest = self.budget - self.tile_budget();
+                if self.tree.store.bytes() > rest {
+                    self.tree.shrink();
+                }
+                let room =
+                    self.tile_budget().min(self.budget.saturating_sub(self.tree.store.bytes()));
+                let tiles = Tiles::new(&self.tree, grid, stepper, threads, room)?;
+                self.tree.store.set_budget(self.budget - room);
+                tiles
+            }
+        };
+        self.tree_is_stale = true;
+        Ok(self.tiles.insert(tiles))
+    }
+}

@@ -1,0 +1,236 @@
+//! The loop that advances a pattern: choose an engine, let it have a turn, report.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use num_bigint::BigUint;
+
+use super::bounded::{self, Recurrence};
+use super::cells::Cells;
+use super::chooser::{Chooser, Turn};
+use super::hashlife::{HashLife, Interruption, Layers, Step};
+use super::pacer::Pacer;
+use super::pool::Pool;
+use super::reporter::{Observer, Reporter};
+use super::tiles::{self, Tiles};
+use crate::error::OutOfMemory;
+use crate::kernel::{InstructionSet, Stepper};
+use crate::rule::Grid;
+use crate::tree::MAX_LEVEL;
+use crate::{Engine, Error, Rule, Settings};
+
+const MOST_THREADS: usize = 1024;
+/// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
+const LEAST_MARGIN: u32 = 256;
+/// A step that overruns its time by this factor while collecting this often is given up for a
+/// smaller one, whose working set may fit.
+const THRASHING: (u32, usize) = (4, 8);
+
+/// The engines, and what they have learnt about one pattern.
+pub struct Driver {
+    engine: Engine,
+    grid: Option<Grid>,
+    stepper: Stepper,
+    pool: Pool,
+    hashlife: HashLife,
+    pacer: Pacer,
+    chooser: Chooser,
+    recurrence: Recurrence,
+    /// Steps are aligned by their distance from this generation.
+    origin: BigUint,
+}
+
+/// One call's way from where the pattern is to where it should be.
+struct Journey<'a, 'b> {
+    cells: &'a mut Cells,
+    generation: &'a mut BigUint,
+    remaining: BigUint,
+    reporter: Reporter<'b>,
+}
+
+impl Journey<'_, '_> {
+    fn cover(&mut self, generations: &BigUint) {
+        *self.generation += generations;
+        self.remaining -= generations;
+    }
+}
+
+impl Driver {
+    pub fn new(rule: &Rule, settings: &Settings, generation: &BigUint) -> Self {
+        let instructions = settings.kernel.and_then(InstructionSet::detect).unwrap_or_default();
+        let stepper = Stepper::new(rule.tables(), instructions);
+        let cores = || std::thread::available_parallelism().ok();
+        let threads =
+            settings.threads.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_THREADS);
+        let mut origin = generation.clone();
+        origin.set_bit(0, generation.bit(0) && !stepper.alternates());
+        Self {
+            engine: settings.engine,
+            grid: rule.grid(),
+            hashlife: HashLife::new(&stepper, threads),
+            stepper,
+            pool: Pool::new(threads),
+            pacer: Pacer::default(),
+            chooser: Chooser::default(),
+            recurrence: Recurrence::default(),
+            origin,
+        }
+    }
+
+    /// After an error, `cells` are those of `generation`, which is somewhere on the way.
+    pub fn advance(
+        &mut self,
+        cells: &mut Cells,
+        generation: &mut BigUint,
+        generations: BigUint,
+        observer: Observer,
+    ) -> Result<(), Error> {
+        if generations.bits() >= MAX_LEVEL.into() {
+            return Err(Error::Limit(format!(
+                "the limit for one advance is 2^{} generations",
+                MAX_LEVEL - 1
+            )));
+        }
+        let mut now = Instant::now();
+        let mut journey = Journey {
+            cells,
+            generation,
+            remaining: generations,
+            reporter: Reporter::new(observer, now),
+        };
+        while journey.remaining != BigUint::ZERO {
+            let margin = self
+                .grid
+                .and_then(|grid| bounded::margin(grid, journey.cells.bounding_box().as_ref()));
+            let turn = self.next_turn(&mut journey, margin.as_ref());
+            let covered = if turn.engine == Engine::Tiles {
+                self.tiles_turn(&mut journey, turn)?
+            } else {
+                self.hashlife_turn(&mut journey, turn, margin)?
+            };
+            let started = std::mem::replace(&mut now, Instant::now());
+            if !turn.is_forced {
+                self.chooser.record(turn.engine, &covered, now - started, journey.cells);
+            }
+            if journey.remaining != BigUint::ZERO {
+                let Journey { cells, generation, reporter, .. } = &mut journey;
+                reporter.count_if_due(now, || cells.population());
+                if reporter
+                    .report_if_due(now, generation, None, turn.engine, cells.bytes())
+                    .is_break()
+                {
+                    return Err(Error::Cancelled);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_turn(&mut self, journey: &mut Journey, margin: Option<&BigUint>) -> Turn {
+        let is_near_edge = margin
+            .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < journey.remaining);
+        // Only a cycle can end such a run, and finding it takes steps that do not depend on timing.
+        let needs_cycle = margin.is_some() && journey.remaining.bits() > 32;
+        match self.engine {
+            _ if is_near_edge => Turn::forced(Engine::Tiles),
+            Engine::Auto if needs_cycle => Turn::forced(Engine::HashLife),
+            Engine::Auto => self.chooser.next(&journey.remaining, journey.cells),
+            engine => Turn::forced(engine),
+        }
+    }
+
+    fn tiles_turn(&mut self, journey: &mut Journey, turn: Turn) -> Result<BigUint, Error> {
+        let is_too_far_out =
+            journey.cells.current_tree().is_some_and(|tree| tree.root.level > tiles::HIGHEST_LEVEL);
+        if is_too_far_out {
+            let limit = tiles::HIGHEST_LEVEL - 1;
+            return Err(Error::Limit(format!(
+                "tiles, which also step the edges of grids, have a limit of 2^{limit} cells from the origin"
+            )));
+        }
+        let from_odd = journey.generation.bit(0);
+        let burst = |tiles: &mut Tiles| tiles.burst(&journey.remaining, from_odd, &mut self.pool);
+        let threads = self.hashlife.threads();
+        match journey.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
+            Ok(covered) => {
+                journey.cover(&covered);
+                Ok(covered)
+            }
+            Err(OutOfMemory) if turn.is_forced => Err(Error::OutOfMemory),
+            Err(OutOfMemory) => {
+                self.chooser.rule_out(Engine::Tiles);
+                Ok(BigUint::ZERO)
+            }
+        }
+    }
+
+    fn hashlife_turn(
+        &mut self,
+        journey: &mut Journey,
+        turn: Turn,
+        margin: Option<BigUint>,
+    ) -> Result<BigUint, Error> {
+        let from_odd = self.stepper.alternates() && journey.generation.bit(0);
+        let generations = match margin.filter(|margin| *margin < journey.remaining) {
+            _ if from_odd => 1u8.into(),
+            Some(margin) => margin.min(self.pacer.longest()),
+            None => self.pacer.next(&(&*journey.generation - &self.origin), &journey.remaining),
+        };
+        let layers =
+            if turn.engine == Engine::Streams && !from_odd { Layers::Two } else { Layers::One };
+        let tree = journey.cells.tree_mut()?;
+
+        let started = Instant::now();
+        let (mut is_cancelled, mut is_thrashing) = (false, false);
+        let outcome = self.hashlife.step(
+            tree,
+            &mut self.pool,
+            Step { generations: &generations, from_odd, layers },
+            &mut |status| {
+                let now = Instant::now();
+                let step = Some((&generations, status.done));
+                is_cancelled = journey
+                    .reporter
+                    .report_if_due(now, journey.generation, step, turn.engine, status.bytes)
+                    .is_break();
+                is_thrashing = status.collections >= THRASHING.1
+                    && now - started > self.pacer.allowed() * THRASHING.0
+                    && generations.bits() > 5;
+                let is_over = turn.limit.is_some_and(|limit| now - started > limit);
+                if is_cancelled || is_thrashing || is_over {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+        match outcome {
+            Ok(()) => {
+                self.pacer.record(&generations, started.elapsed());
+                let tree = &*tree;
+                *journey.generation += &generations;
+                journey.remaining -= &generations;
+                if self.grid.is_some()
+                    && journey.remaining.bits() > 32
+                    && let Some(period) = self.recurrence.period(tree, journey.generation)
+                {
+                    journey.cover(&(&journey.remaining / &period * period));
+                }
+                return Ok(generations);
+            }
+            Err(Interruption::TooFarOut) => return Err(Error::too_far_out()),
+            Err(Interruption::Stopped) if is_cancelled => return Err(Error::Cancelled),
+            Err(Interruption::Stopped) if !is_thrashing => {}
+            Err(_) => {
+                tree.shrink();
+                if turn.engine == Engine::Streams && !turn.is_forced {
+                    self.chooser.rule_out(Engine::Streams);
+                } else if !self.pacer.back_off(&generations) {
+                    return Err(Error::OutOfMemory);
+                }
+            }
+        }
+        Ok(BigUint::ZERO)
+    }
+}

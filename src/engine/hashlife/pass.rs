@@ -1,0 +1,112 @@
+//! One pass over a batch of squares: the only place where threads run and garbage is collected.
+//!
+//! Every id that the recursion still needs is on one stack. A pass reads ranges of it and pushes
+//! its output. Between passes no helper thread is at work, so the store can grow, or be collected
+//! with the stack as its roots.
+
+use std::ops::Range;
+
+use super::squares::Worker;
+use super::{Interruption, Solver};
+use crate::tree::{Id, Keep, Room};
+
+/// A range of the stack.
+pub type Span = Range<usize>;
+
+/// Squares in a job: few enough for their cache lines to stay close, and to share out evenly.
+const JOB: usize = 64;
+const SMALLEST_SHARED_JOB: usize = 8;
+
+/// What a pass does for each of its squares.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    /// Ids pushed.
+    pub outputs: usize,
+    /// The most that is added to the store.
+    pub room: Room,
+    /// The fewest squares that are worth calling on other threads for.
+    pub shared_from: usize,
+}
+
+/// A stretch of a pass.
+pub struct Job<'a> {
+    stack: &'a [Id],
+    squares: Range<usize>,
+    pub output: &'a mut [Id],
+}
+
+impl<'a> Job<'a> {
+    /// This job's part of a span that has `each` ids for every square.
+    #[inline(always)]
+    pub fn input(&self, span: &Span, each: usize) -> &'a [Id] {
+        &self.stack[span.start + each * self.squares.start..span.start + each * self.squares.end]
+    }
+}
+
+impl Solver<'_> {
+    /// Runs `work` over `count` squares, and returns the span of its output.
+    #[inline(always)]
+    pub(super) fn pass(
+        &mut self,
+        count: usize,
+        shape: Shape,
+        work: impl Fn(&mut Worker, Job) + Sync,
+    ) -> Result<Span, Interruption> {
+        let threads = if count >= shape.shared_from { self.pool.size() } else { 1 };
+        self.reserve(
+            Room { nodes: count * shape.room.nodes, leaves: count * shape.room.leaves },
+            threads,
+        )?;
+        let start = self.stack.len();
+        self.stack.resize(start + count * shape.outputs, Id::EMPTY);
+        let (stack, mut unassigned) = self.stack.split_at_mut(start);
+        let stack = &*stack;
+        let size = if threads == 1 {
+            JOB
+        } else {
+            (count / (4 * threads)).clamp(SMALLEST_SHARED_JOB, JOB)
+        };
+        let jobs = (0..count).step_by(size).map(|first| {
+            let squares = first..count.min(first + size);
+            let output =
+                unassigned.split_off_mut(..squares.len() * shape.outputs).unwrap_or_default();
+            Job { stack, squares, output }
+        });
+        if threads == 1 {
+            let mut worker = Worker { store: self.store.interner(), desk: &mut self.desks[0] };
+            jobs.for_each(|job| work(&mut worker, job));
+        } else {
+            let workers = self.store.interners(threads).zip(self.desks.iter_mut());
+            self.pool.share(workers.map(|(store, desk)| Worker { store, desk }), jobs, work);
+        }
+        Ok(start..self.stack.len())
+    }
+
+    /// Moves the squares that the last pass claimed onto the stack.
+    pub(super) fn push_claimed(&mut self) -> Span {
+        let start = self.stack.len();
+        for desk in self.desks.iter_mut() {
+            self.stack.append(&mut desk.claimed);
+        }
+        start..self.stack.len()
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, room: Room, threads: usize) -> Result<(), Interruption> {
+        if self.store.reserve(room, threads).is_err() {
+            self.collect()?;
+            self.store.reserve(room, threads)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn collect(&mut self) -> Result<(), Interruption> {
+        let budget = self.store.budget();
+        self.store.collect(self.stack, Keep::Results { bytes: budget / 3 });
+        self.collections += 1;
+        // With less than this free, nearly all the time would go into collecting.
+        let is_crowded = self.store.bytes() > budget - budget / 8;
+        if is_crowded { Err(Interruption::OutOfMemory) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,82 @@
+//! The size of HashLife's next step.
+//!
+//! A pattern that repeats itself wants steps as large as possible. But a step that is interrupted
+//! is lost, and nothing can be saved during one. So steps double while that is cheap, and stay at
+//! a second or two while it is not, which is when a larger step would gain nothing.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+const FIRST_EXPONENT: u64 = 5;
+/// A step may take as long as all the work before it, within these bounds in seconds.
+const ALLOWED_SECONDS: (f64, f64) = (0.25, 2.0);
+/// If twice the generations take less than this much longer, large steps pay however long they are.
+const CHEAP_GROWTH: f64 = 1.4;
+/// Each step of unchanged size lowers the expected growth, so that a larger one is tried again.
+const FORGETTING: f64 = 0.97;
+
+pub struct Pacer {
+    /// Steps are 2^exponent generations.
+    exponent: u64,
+    /// The exponent and seconds of the last step of full size.
+    last: Option<(u64, f64)>,
+    /// How much longer a step of twice the size is expected to take.
+    growth: f64,
+    total_seconds: f64,
+}
+
+impl Default for Pacer {
+    fn default() -> Self {
+        Self { exponent: FIRST_EXPONENT, last: None, growth: 1.0, total_seconds: 0.0 }
+    }
+}
+
+impl Pacer {
+    pub fn longest(&self) -> BigUint {
+        BigUint::from(1u8) << self.exponent
+    }
+
+    /// The next step towards `remaining`. It starts at a multiple of its size, counted as `done`
+    /// is, so that its squares meet those of earlier steps at the same generations.
+    pub fn next(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
+        if remaining.bits() <= self.exponent + 1 {
+            return remaining.clone();
+        }
+        let aligned = done.trailing_zeros().unwrap_or(u64::MAX);
+        BigUint::from(1u8) << self.exponent.min(aligned)
+    }
+
+    pub fn allowed(&self) -> Duration {
+        Duration::from_secs_f64(self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1))
+    }
+
+    pub fn record(&mut self, generations: &BigUint, time: Duration) {
+        let seconds = time.as_secs_f64().max(1e-9);
+        self.total_seconds += seconds;
+        if generations.bits() <= self.exponent {
+            return;
+        }
+        self.growth = match self.last {
+            Some((exponent, before)) if exponent < self.exponent => seconds / before,
+            Some((exponent, before)) if exponent > self.exponent => before / seconds,
+            _ => self.growth * FORGETTING,
+        }
+        .clamp(1.0, 4.0);
+        self.last = Some((self.exponent, seconds));
+        let allowed = self.allowed().as_secs_f64();
+        if self.growth < CHEAP_GROWTH || seconds * self.growth <= allowed {
+            self.exponent += 1;
+        } else if seconds > 2.0 * allowed {
+            self.exponent = self.exponent.saturating_sub(1);
+        }
+    }
+
+    /// Makes the next step smaller than one that memory was too short for. False if none is.
+    pub fn back_off(&mut self, failed: &BigUint) -> bool {
+        let exponent = failed.bits().saturating_sub(1);
+        self.exponent = exponent.saturating_sub(2);
+        (self.last, self.growth) = (None, 4.0);
+        exponent > 0
+    }
+}

@@ -1,0 +1,183 @@
+//! Threads that share out jobs lasting microseconds.
+//!
+//! The calling thread works too, and waits only for jobs that another thread has begun. A helper
+//! that is asleep, or that the system has not scheduled, therefore holds nobody up.
+#![allow(unsafe_code)]
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// Waking a thread costs more than most gaps between tasks, so a helper looks out for this long.
+const VIGIL: Duration = Duration::from_micros(500);
+const HELPER_STACK: usize = 256 << 10;
+
+/// `Board::state` is the number of the task, whether it can still be joined, and who is in it.
+const TASK_NUMBER: u64 = 1 << 32;
+const OPEN: u64 = 1 << 31;
+const MEMBERS: u64 = OPEN - 1;
+
+type Task<'a> = &'a (dyn Fn(usize) + Sync);
+
+#[derive(Default)]
+struct Board {
+    state: AtomicU64,
+    /// Points to a `Task` while the state is open or has members.
+    task: AtomicPtr<()>,
+    someone_sleeps: AtomicBool,
+    panicked: AtomicBool,
+    closing_down: AtomicBool,
+}
+
+pub struct Pool {
+    size: usize,
+    board: Arc<Board>,
+    /// Started by the first work that is worth sharing.
+    helpers: Option<Vec<JoinHandle<()>>>,
+}
+
+/// Keeps what different threads lock on different cache lines.
+#[repr(align(64))]
+struct Slot<T>(Mutex<Option<T>>);
+
+impl<T> Slot<T> {
+    fn all(items: impl Iterator<Item = T>) -> Vec<Self> {
+        items.map(|item| Self(Mutex::new(Some(item)))).collect()
+    }
+
+    fn take(&self) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+impl Pool {
+    /// `size` counts the calling thread.
+    pub fn new(size: usize) -> Self {
+        Self { size, board: Arc::default(), helpers: None }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Does every job once. Each thread has one of `workers`, of which there are `size`.
+    ///
+    /// A thread starts on its own stretch of the jobs, so that it meets the same data in one call
+    /// after another, and then takes from the ends of the other stretches.
+    pub fn share<W: Send, J: Send>(
+        &mut self,
+        workers: impl Iterator<Item = W>,
+        jobs: impl Iterator<Item = J>,
+        work: impl Fn(&mut W, J) + Sync,
+    ) {
+        let (workers, jobs, size) = (Slot::all(workers), Slot::all(jobs), self.size);
+        let stretch =
+            |thread: usize| &jobs[thread * jobs.len() / size..(thread + 1) * jobs.len() / size];
+        self.run(&|thread| {
+            let Some(mut worker) = workers[thread].take() else { return };
+            stretch(thread).iter().map_while(Slot::take).for_each(|job| work(&mut worker, job));
+            for other in (1..size).map(|offset| (thread + offset) % size) {
+                // The caller has to see to every job, even where thieves have been before it.
+                for slot in stretch(other).iter().rev() {
+                    match slot.take() {
+                        Some(job) => work(&mut worker, job),
+                        None if thread == 0 => {}
+                        None => break,
+                    }
+                }
+            }
+            if thread == 0 {
+                stretch(0).iter().filter_map(Slot::take).for_each(|job| work(&mut worker, job));
+            }
+        });
+    }
+
+    /// Calls `task(0)` here, and `task(n)` on each helper that turns up before that returns.
+    fn run(&mut self, task: Task) {
+        let board = &self.board;
+        let helpers = self.helpers.get_or_insert_with(|| start_helpers(board, self.size));
+        board.task.store((&raw const task).cast_mut().cast(), Relaxed);
+        board.state.fetch_add(TASK_NUMBER | OPEN, SeqCst);
+        let closing = CloseOnDrop(board);
+        if board.someone_sleeps.load(SeqCst) && board.someone_sleeps.swap(false, SeqCst) {
+            helpers.iter().for_each(|helper| helper.thread().unpark());
+        }
+        task(0);
+        drop(closing);
+        assert!(!board.panicked.load(Relaxed), "a helper thread panicked");
+    }
+}
+
+/// Ends a task, also when unwinding: helpers must be out of it before its borrows end.
+struct CloseOnDrop<'a>(&'a Board);
+
+impl Drop for CloseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.state.fetch_and(!OPEN, AcqRel);
+        let mut spins = 0;
+        while self.0.state.load(Acquire) & MEMBERS != 0 {
+            relax(&mut spins);
+        }
+    }
+}
+
+/// Returns true each time it has let other threads run, which matters when they outnumber cores.
+fn relax(spins: &mut u32) -> bool {
+    *spins += 1;
+    let yields = spins.is_multiple_of(256);
+    if yields {
+        thread::yield_now()
+    } else {
+        std::hint::spin_loop()
+    }
+    yields
+}
+
+/// A helper that the system refuses is done without.
+fn start_helpers(board: &Arc<Board>, size: usize) -> Vec<JoinHandle<()>> {
+    let start = |number| {
+        let board = Arc::clone(board);
+        thread::Builder::new().stack_size(HELPER_STACK).spawn(move || help(&board, number)).ok()
+    };
+    (1..size).map_while(start).collect()
+}
+
+fn help(board: &Board, number: usize) {
+    let (mut last_task, mut spins, mut idle_since) = (0, 0, None);
+    while !board.closing_down.load(Relaxed) {
+        let state = board.state.load(Relaxed);
+        if state & OPEN != 0 && state / TASK_NUMBER != last_task {
+            if board.state.compare_exchange(state, state + 1, Acquire, Relaxed).is_ok() {
+                // SAFETY: this thread joined while the task was open, and `run` keeps the task
+                // alive until every member has left.
+                let task = unsafe { *board.task.load(Relaxed).cast::<Task>() };
+                if catch_unwind(AssertUnwindSafe(|| task(number))).is_err() {
+                    board.panicked.store(true, Relaxed);
+                }
+                board.state.fetch_sub(1, Release);
+                (last_task, spins, idle_since) = (state / TASK_NUMBER, 0, None);
+            }
+        } else if relax(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > VIGIL
+        {
+            board.someone_sleeps.store(true, SeqCst);
+            if board.state.load(SeqCst) == state {
+                thread::park();
+            }
+            (spins, idle_since) = (0, None);
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.board.closing_down.store(true, SeqCst);
+        for helper in self.helpers.take().into_iter().flatten() {
+            helper.thread().unpark();
+            // A panic in a task has been reported by `run` already.
+            let _ = helper.join();
+        }
+    }
+}

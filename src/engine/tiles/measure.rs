@@ -1,0 +1,101 @@
+//! Population and bounding box of tiles, measuring again only those that have been stepped.
+
+use super::board::{Board, GROUP, Set};
+use super::rim;
+use super::tile::{HALO, SIDE, Tile};
+use crate::bits::ones;
+use crate::kernel::InstructionSet;
+use crate::rect::Rect;
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub population: u64,
+    left: i64,
+    top: i64,
+    right: i64,
+    bottom: i64,
+}
+
+impl Extent {
+    const NOTHING: Self =
+        Self { population: 0, left: i64::MAX, top: i64::MAX, right: i64::MIN, bottom: i64::MIN };
+
+    #[inline(always)]
+    fn of(tile: &Tile, (left, top): (i64, i64)) -> Self {
+        let (mut population, mut columns, mut rows) = (0, 0, 0);
+        for y in 0..SIDE {
+            population += u64::from(tile.rows[y].count_ones());
+            columns |= tile.rows[y] >> HALO;
+            rows |= u64::from(tile.rows[y] != 0) << y;
+        }
+        if population == 0 {
+            return Self::NOTHING;
+        }
+        Self {
+            population,
+            left: left + i64::from(columns.trailing_zeros()),
+            top: top + i64::from(rows.trailing_zeros()),
+            right: left + i64::from(columns.ilog2()),
+            bottom: top + i64::from(rows.ilog2()),
+        }
+    }
+
+    #[inline(always)]
+    fn with(self, other: &Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        Rect::from_edges(self.left.into(), self.top.into(), self.right.into(), self.bottom.into())
+    }
+}
+
+/// What is known of one of a board's two states.
+#[derive(Default)]
+pub struct Measures {
+    tiles: Vec<Extent>,
+    groups: Vec<Extent>,
+    stale: Set,
+    total: Option<Extent>,
+}
+
+impl Measures {
+    #[inline(always)]
+    pub fn mark_stale(&mut self, tiles: &[u32]) {
+        self.stale.resize(tiles.len(), 0);
+        self.stale.iter_mut().zip(tiles).for_each(|(stale, tiles)| *stale |= tiles);
+        self.total = None;
+    }
+
+    pub fn total(&mut self, board: &Board, state: usize, instructions: InstructionSet) -> Extent {
+        if let Some(total) = self.total {
+            return total;
+        }
+        self.tiles.resize(board.groups() * GROUP, Extent::NOTHING);
+        self.groups.resize(board.groups(), Extent::NOTHING);
+        let total = instructions.vectorised(
+            #[inline(always)]
+            || {
+                for (group, stale) in
+                    self.stale.iter_mut().enumerate().filter(|(_, stale)| **stale != 0)
+                {
+                    let extents = &mut self.tiles[group * GROUP..][..GROUP];
+                    for at in ones(std::mem::take(stale).into()).map(|at| at as usize) {
+                        let tile = group * GROUP + at;
+                        let corner = rim::corner(board.grid, board.sites[tile].position);
+                        extents[at] = Extent::of(board.states[state].get(tile), corner);
+                    }
+                    self.groups[group] = extents.iter().fold(Extent::NOTHING, Extent::with);
+                }
+                self.groups.iter().fold(Extent::NOTHING, Extent::with)
+            },
+        );
+        *self.total.insert(total)
+    }
+}

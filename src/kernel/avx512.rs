@@ -1,0 +1,132 @@
+//! Eight rows to a vector, and any logic of three inputs in one instruction.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::Window;
+use super::lanes::{Count, Lanes};
+use super::logic::Logic;
+
+pub fn is_present() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt")]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt")]
+pub fn advance(logic: &mut Logic, window: &mut Window, generations: u32) {
+    logic.advance::<Vector, 8>(window, generations);
+}
+
+#[derive(Clone, Copy)]
+struct Vector(__m512i);
+
+macro_rules! intrinsic {
+    ($call:expr) => {{
+        // SAFETY: `Vector` is private and used only under `advance`, which has the features.
+        unsafe { $call }
+    }};
+}
+
+impl Lanes for Vector {
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self(bytemuck::cast([row; 8]))
+    }
+
+    #[inline(always)]
+    fn load(rows: &[u64]) -> Self {
+        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..8])))
+    }
+
+    #[inline(always)]
+    fn store(self, rows: &mut [u64]) {
+        rows[..8].copy_from_slice(&bytemuck::cast::<_, [u64; 8]>(self.0));
+    }
+
+    #[inline(always)]
+    fn transpose(block: &mut [Self]) {
+        // Each of three perfect shuffles moves one bit of the index from lane to vector.
+        let even = Self::load(&[0, 2, 4, 6, 8, 10, 12, 14]).0;
+        let odd = Self::load(&[1, 3, 5, 7, 9, 11, 13, 15]).0;
+        for _ in 0..3 {
+            let mut shuffled = [block[0]; 8];
+            for at in 0..4 {
+                let (a, b) = (block[2 * at].0, block[2 * at + 1].0);
+                shuffled[at].0 = intrinsic!(_mm512_permutex2var_epi64(a, even, b));
+                shuffled[at + 4].0 = intrinsic!(_mm512_permutex2var_epi64(a, odd, b));
+            }
+            block.copy_from_slice(&shuffled);
+        }
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(intrinsic!(_mm512_and_si512(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(intrinsic!(_mm512_or_si512(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        Self(intrinsic!(_mm512_xor_si512(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self(intrinsic!(_mm512_slli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self(intrinsic!(_mm512_srli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        Self(intrinsic!(_mm512_alignr_epi64::<7>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        Self(intrinsic!(_mm512_alignr_epi64::<1>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        // The instruction overwrites its first operand, and `self` is usually needed again.
+        logic::<0xb8>(if_clear, self, if_set)
+    }
+
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
+        [logic::<0x96>(a, b, c), logic::<0xe8>(a, b, c)]
+    }
+
+    #[inline(always)]
+    fn life(count: Count<Self>, centre: Self) -> Self {
+        // Found by trying every circuit of three instructions.
+        let Count { one, twos: [a, b], four } = count;
+        let just_one_bit = logic::<0x16>(one, a, four);
+        let cannot_live = logic::<0xd6>(b, four, just_one_bit);
+        logic::<0x54>(one, centre, cannot_live)
+    }
+}
+
+/// Bit `4a + 2b + c` of `TRUTH`, for each cell.
+#[inline(always)]
+fn logic<const TRUTH: i32>(a: Vector, b: Vector, c: Vector) -> Vector {
+    Vector(intrinsic!(_mm512_ternarylogic_epi64::<TRUTH>(a.0, b.0, c.0)))
+}

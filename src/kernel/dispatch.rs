@@ -1,0 +1,59 @@
+//! Running code with the vector instructions that the processor turns out to have.
+#![allow(unsafe_code)]
+
+use super::logic::Logic;
+use super::{Window, portable};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
+use crate::Kernel;
+
+/// A kernel that this processor is known to run.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(Kernel);
+
+impl InstructionSet {
+    pub fn detect(kernel: Kernel) -> Option<Self> {
+        let is_present = match kernel {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => avx512::is_present(),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => avx2::is_present(),
+            _ => kernel == Kernel::Portable,
+        };
+        is_present.then_some(Self(kernel))
+    }
+
+    /// Lets the compiler use these instructions for `work`, which must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorised<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` saw the features.
+            Kernel::Avx512 => unsafe { avx512::vectorised(work) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` saw the features.
+            Kernel::Avx2 => unsafe { avx2::vectorised(work) },
+            _ => work(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(self, logic: &mut Logic, window: &mut Window, generations: u32) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` saw the features.
+            Kernel::Avx512 => unsafe { avx512::advance(logic, window, generations) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` saw the features.
+            Kernel::Avx2 => unsafe { avx2::advance(logic, window, generations) },
+            _ => portable::advance(logic, window, generations),
+        }
+    }
+}
+
+impl Default for InstructionSet {
+    /// The fastest that this processor runs.
+    fn default() -> Self {
+        Kernel::ALL.into_iter().find_map(Self::detect).unwrap_or(Self(Kernel::Portable))
+    }
+}
