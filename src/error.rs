@@ -9,6 +9,9 @@ pub enum Error {
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// A file is not a pattern that can be read.
+    #[error(transparent)]
+    Parse(#[from] crate::ParseError),
     /// A rule string is malformed or not supported.
     #[error(transparent)]
     Rule(#[from] crate::RuleError),

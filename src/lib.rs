@@ -18,9 +18,10 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use engine::Progress;
 pub use error::Error;
+pub use format::{Format, Note, ParseError};
 pub use orientation::Orientation;
 pub use raster::Viewport;
 pub use rect::Rect;
 pub use rule::{Rule, RuleError};
 pub use settings::{Engine, Kernel, Settings};
-pub use universe::{Match, Metadata, Universe};
+pub use universe::{Loaded, Match, Metadata, ReadOptions, Universe};

@@ -5,6 +5,7 @@
 //! macrocell file, so its south-east quadrant begins at (0, 1). A trimmed root is therefore a
 //! function of the cells and their position alone.
 
+mod build;
 mod cache;
 mod collect;
 mod compare;
@@ -13,17 +14,23 @@ mod index;
 mod leaf;
 mod measure;
 mod node;
+mod per_square;
 mod region;
+mod rows;
 mod store;
+mod strip;
 mod table;
 mod transform;
 
 use num_bigint::BigInt;
 
+pub use build::{Builder, MAX_EXTENT, Scatter};
 pub use collect::Keep;
 pub use leaf::Leaf;
 pub use node::{Id, Memo, Node, Quad};
+pub use per_square::PerSquare;
 pub use region::Region;
+pub use rows::each_cell;
 pub use store::{Interner, Room, Store};
 
 use crate::error::{Error, OutOfMemory};

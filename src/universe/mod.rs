@@ -2,12 +2,14 @@
 
 mod advance;
 mod edit;
+mod files;
 
 use std::cell::{Ref, RefCell};
 
 use num_bigint::BigUint;
 
 pub use edit::Match;
+pub use files::{Loaded, ReadOptions};
 
 use crate::engine::{Cells, Driver};
 use crate::tree::Tree;

@@ -1,0 +1,149 @@
+//! Boards as nested arrays: JSON, and what Python, NumPy and C print or take. One row to a line,
+//! without the outer array, is read too.
+//!
+//! The text is streamed, since a whole board is usually one line.
+
+use super::{Board, build, cell_of, not_a_cell};
+use crate::Error;
+use crate::format::draft::Draft;
+use crate::format::error::Position;
+use crate::format::note::Remark;
+use crate::format::text::Text;
+use crate::tree::Tree;
+
+const OPENERS: [char; 2] = ['[', '{'];
+/// Longer than any way to write 0 or 1.
+const LONGEST_VALUE: usize = 64;
+
+/// The offset of a matrix that opens on the first line of `text`, perhaps after `board = ` or a key.
+pub fn find_json(text: &str) -> Option<usize> {
+    let line = text.lines().next()?;
+    line.match_indices(OPENERS).take(LONGEST_VALUE).map(|(at, _)| at).find(|&at| {
+        let inside = text[at + 1..].trim_start();
+        let is_nested = inside.starts_with(&text[at..=at]);
+        let first = inside.trim_start_matches(|c: char| c.is_whitespace() || "[{\"'".contains(c));
+        let value = first.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        let is_value = value.parse::<u64>().is_ok() || cell_of(value).is_some() || value == "null";
+        let opens_line = line[..at].trim().is_empty() && line[at..].starts_with('[');
+        (is_nested || opens_line) && (is_value || first.starts_with('-'))
+            || (opens_line && (first.is_empty() || first.starts_with(']')))
+    })
+}
+
+pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+    build(draft, |board, draft| {
+        let is_nested = text.peek(LONGEST_VALUE)?[1..].trim_start().starts_with(OPENERS);
+        let row_depth = if is_nested { 2 } else { 1 };
+        let mut arrays =
+            Arrays { board, row_depth, depth: 0, value: String::new(), has_value: false };
+        loop {
+            let start = text.position();
+            let chunk = text.peek(1)?;
+            let (taken, length) = (arrays.feed(chunk, start)?, chunk.len());
+            text.consume(taken);
+            arrays.board.builder.check_memory()?;
+            if length == 0 && arrays.depth > 0 {
+                return Err(start.error("the board is cut short: a ']' is missing"));
+            } else if length == 0 || taken < length {
+                break;
+            }
+        }
+        read_afterword(preamble, text, draft)
+    })
+}
+
+struct Arrays<'a, 'b> {
+    board: &'a mut Board<'b>,
+    row_depth: usize,
+    depth: usize,
+    /// The value being read, which may span two chunks.
+    value: String,
+    /// Whether a value has come since the last comma or bracket.
+    has_value: bool,
+}
+
+impl Arrays<'_, '_> {
+    /// Returns the bytes taken, which are fewer than all if the board has ended.
+    fn feed(&mut self, chunk: &str, start: Position) -> Result<usize, Error> {
+        for (offset, c) in chunk.char_indices() {
+            let at = || start.after(&chunk[..offset]);
+            let is_blank = matches!(c, ' ' | '\t' | '\n' | '"' | '\'');
+            let is_over = self.depth == 0 && self.board.height > 0;
+            if is_over && (self.row_depth == 2 || !(is_blank || c == ',' || c == '[')) {
+                return Ok(offset);
+            }
+            if !is_blank
+                && !matches!(c, ',' | '[' | ']' | '{' | '}')
+                && self.value.len() < LONGEST_VALUE
+            {
+                self.value.push(c);
+                continue;
+            }
+            self.end_value(at)?;
+            match c {
+                ',' if self.depth == self.row_depth && !self.has_value => {
+                    return Err(at().error(not_a_cell("")));
+                }
+                '[' | '{' if self.depth == self.row_depth => {
+                    return Err(
+                        at().error("a board is an array of rows, with no arrays in the rows")
+                    );
+                }
+                '[' | '{' => self.depth += 1,
+                ']' | '}' if self.depth == self.row_depth => {
+                    self.board.end_row(at)?;
+                    self.depth -= 1;
+                }
+                ']' | '}' => self.depth -= 1,
+                _ => {}
+            }
+            self.has_value &= is_blank;
+        }
+        Ok(chunk.len())
+    }
+
+    #[inline]
+    fn end_value(&mut self, end: impl Fn() -> Position) -> Result<(), Error> {
+        if self.value.is_empty() {
+            return Ok(());
+        }
+        let fault = match cell_of(&self.value) {
+            Some(alive) if self.depth == self.row_depth => {
+                self.board.add(alive);
+                self.value.clear();
+                self.has_value = true;
+                return Ok(());
+            }
+            Some(_) => "this cell is outside the rows of the board".to_owned(),
+            None => not_a_cell(&self.value),
+        };
+        let Position { line, column } = end();
+        Err(Position { line, column: column - self.value.chars().count() }.error(fault))
+    }
+}
+
+/// Looks at what surrounds the matrix for signs that it is not the whole story.
+fn read_afterword(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
+    let mut names_rule = preamble.contains("\"rule\"");
+    let mut remark = None;
+    while let Some(line) = text.peek_line()? {
+        let rest = line.text.trim_start_matches([' ', '\t', ',', ';', ')', '}', '"', '\'']);
+        names_rule |= line.text.contains("\"rule\"");
+        let number = line.start.line;
+        if rest.is_empty() || matches!(remark, Some(Remark::SecondPattern { .. })) {
+        } else if rest == "[" || rest.replace(' ', "").contains("[[") {
+            remark = Some(Remark::SecondPattern { line: number });
+        } else if remark.is_none() && rest.starts_with(['[', ']', '0', '1']) {
+            return Err(line.error(rest, "the board has already ended here: check its brackets"));
+        } else {
+            remark.get_or_insert(Remark::TextAfter { line: number });
+        }
+        text.skip_line()?;
+    }
+    if names_rule && draft.replacement().is_none() {
+        let message = "a JSON board is only its matrix, so the \"rule\" beside it would be lost";
+        return Err(crate::format::error::refusal(format!("{message}; give the rule separately")));
+    }
+    remark.into_iter().for_each(|remark| draft.note(remark));
+    Ok(())
+}

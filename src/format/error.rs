@@ -1,0 +1,62 @@
+//! Faults in a file, and where they are.
+
+use crate::Error;
+
+/// A file is not a pattern that can be read. It displays as the cause alone, without the place.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ParseError {
+    message: String,
+    position: Option<Position>,
+}
+
+impl ParseError {
+    /// The line of the fault, from 1, unless it concerns the whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.position.map(|position| position.line)
+    }
+
+    /// The column of the fault, in characters from 1, unless it concerns the whole file.
+    pub fn column(&self) -> Option<usize> {
+        self.position.map(|position| position.column)
+    }
+}
+
+/// A fault of the whole file.
+pub fn refusal(message: impl Into<String>) -> Error {
+    Error::Parse(ParseError { message: message.into(), position: None })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where `text` ends if it begins here.
+    pub fn after(self, text: &str) -> Self {
+        match memchr::memrchr(b'\n', text.as_bytes()) {
+            None => Self { column: self.column + text.chars().count(), ..self },
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', text.as_bytes()).count(),
+                column: text[last..].chars().count(),
+            },
+        }
+    }
+
+    #[cold]
+    pub fn error(self, message: impl Into<String>) -> Error {
+        Error::Parse(ParseError { message: message.into(), position: Some(self) })
+    }
+}
+
+/// Text from a file, made short and printable for a message.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let shown: String = text.chars().take(SHOWN).collect();
+    let more = if shown.len() < text.len() { "..." } else { "" };
+    format!("'{}{more}'", shown.escape_debug())
+}

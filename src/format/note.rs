@@ -1,0 +1,73 @@
+//! What a user should know about a read or a write that succeeded.
+
+use std::fmt;
+
+use super::Format;
+
+/// A remark on a file that was read or written. It displays as a sentence without a full stop.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Note(pub(super) Remark);
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(super) enum Remark {
+    TextBefore { line: usize },
+    TextAfter { line: usize },
+    SecondPattern { line: usize },
+    MissingEnd { rows: u128, promised: u128 },
+    EmptyRow { line: usize },
+    CommentsDropped,
+    BoardUnbounded { grid: String },
+    NotHeld { format: Format, lost: Vec<String> },
+    FarForGolly,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Remark::TextBefore { line } => {
+                write!(f, "skipped the text before the pattern, which begins on line {line}")
+            }
+            Remark::TextAfter { line } => {
+                write!(f, "skipped the text after the pattern, from line {line} on")
+            }
+            Remark::SecondPattern { line } => {
+                write!(f, "a second pattern begins on line {line}; only the first was read")
+            }
+            Remark::MissingEnd { rows, promised } => write!(
+                f,
+                "the file may be cut short: it has no closing '!', and {rows} of the {promised} \
+                 rows that its header promises"
+            ),
+            Remark::EmptyRow { line } => {
+                write!(
+                    f,
+                    "empty lines within the board, as on line {line}, are not counted as rows"
+                )
+            }
+            Remark::CommentsDropped => {
+                write!(
+                    f,
+                    "only the first {} MiB of comments is kept",
+                    super::limits::COMMENTS >> 20
+                )
+            }
+            Remark::BoardUnbounded { grid } => write!(
+                f,
+                "the rule given has no grid, so the board has lost its edges; end the rule with \
+                 :{grid} to keep them"
+            ),
+            Remark::NotHeld { format, lost } => {
+                let list = match lost.as_slice() {
+                    [others @ .., last] if !others.is_empty() => {
+                        format!("{} or {last}", others.join(", "))
+                    }
+                    _ => lost.concat(),
+                };
+                write!(f, "{} cannot hold {list}; RLE and macrocell can", format.title())
+            }
+            Remark::FarForGolly => f.write_str(
+                "Golly misplaces RLE cells more than 10^9 from the origin; macrocell (.mc) is safe",
+            ),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The words after a pasted pattern, in the formats that have no end mark.
+
+use super::draft::Draft;
+use super::note::Remark;
+use super::text::{Line, Text};
+use crate::Error;
+
+/// Gives `read` each line to the end of the file. A line that it refuses ends the pattern, with a
+/// note, if it is prose and nothing that resembles cells comes from there on. `read` must then have
+/// added none of that line's cells.
+#[inline]
+pub fn read_lines(
+    text: &mut Text,
+    draft: &mut Draft,
+    resembles_cells: fn(&str) -> bool,
+    mut read: impl FnMut(&Line, &mut Draft) -> Result<(), Error>,
+) -> Result<(), Error> {
+    while let Some(line) = text.next_line()? {
+        let Err(fault) = read(&line, draft) else { continue };
+        let (content, number) = (line.text.trim(), line.start.line);
+        let is_prose = has_words(content) && !content.starts_with('#') && !resembles_cells(content);
+        if !matches!(fault, Error::Parse(_)) || !(is_prose || is_ruler(content)) {
+            return Err(fault);
+        }
+        while let Some(line) = text.peek_line()? {
+            if resembles_cells(line.text.trim()) {
+                return Err(fault);
+            }
+            text.skip_line()?;
+        }
+        draft.note(Remark::TextAfter { line: number });
+    }
+    Ok(())
+}
+
+fn has_words(line: &str) -> bool {
+    line.chars().filter(|c| c.is_alphabetic()).nth(1).is_some()
+}
+
+/// A line drawn across the page, as above a signature.
+pub fn is_ruler(line: &str) -> bool {
+    line.len() > 1 && line.chars().all(|c| "-_=".contains(c))
+}

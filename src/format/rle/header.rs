@@ -1,0 +1,124 @@
+//! The header of RLE: `key = value` fields in any order, case and spacing.
+
+use crate::Error;
+use crate::format::draft::strip_prefix_any_case;
+use crate::format::error::{Position, quoted};
+use crate::format::text::Text;
+
+#[derive(Default)]
+pub struct Header {
+    /// 0 if not given.
+    pub width: u128,
+    pub height: u128,
+    pub rule: Option<(String, Position)>,
+}
+
+impl Header {
+    /// Consumes the fields, which may go on over lines and may have cells after them.
+    pub fn read(text: &mut Text) -> Result<Self, Error> {
+        let mut header = Self::default();
+        while let Some(line) = text.peek_line()? {
+            let rest = line.text.trim_start_matches(is_separator);
+            if rest.is_empty() {
+                text.skip_line()?;
+                continue;
+            }
+            let Some((key, value)) = split_field(rest) else {
+                let separators = line.text.len() - rest.len();
+                text.consume(separators);
+                break;
+            };
+            let length = if key == "rule" {
+                let name = &value[..rule_length(value)];
+                let name_alone = name.trim_matches(|c| is_separator(c) || c == '"' || c == '\'');
+                if !name_alone.is_empty() {
+                    header.rule = Some((name_alone.to_owned(), line.position_of(name)));
+                }
+                name.len()
+            } else {
+                let number = &value[..number_length(value)];
+                if number.is_empty() {
+                    let found = quoted(value);
+                    return Err(line.error(value, format!("{key} should be a number, not {found}")));
+                }
+                // Sizes are only a hint, and are often wrong.
+                let size = if key == "x" { &mut header.width } else { &mut header.height };
+                *size = number.replace(',', "").parse().unwrap_or(0);
+                number.len()
+            };
+            let consumed = line.text.len() - value.len() + length;
+            text.consume(consumed);
+        }
+        Ok(header)
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    matches!(c, ' ' | '\t' | ',' | ';')
+}
+
+/// The key that `text` begins with, and what follows its `=`.
+fn split_field(text: &str) -> Option<(&'static str, &str)> {
+    ["x", "y", "rule"].into_iter().find_map(|key| {
+        let value = strip_prefix_any_case(text, key)?.trim_start().strip_prefix('=')?;
+        Some((key, value.trim_start()))
+    })
+}
+
+/// The length of a leading number, which may have a sign and commas between its thousands.
+fn number_length(text: &str) -> usize {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let sign = usize::from(text.starts_with(['-', '+']));
+    let mut length = sign + digits(&text[sign..]);
+    while text[length..].strip_prefix(',').is_some_and(|rest| digits(rest) == 3) {
+        length += 4;
+    }
+    if length > sign { length } else { 0 }
+}
+
+/// The length of a leading rule: its words up to the cells, another field or a remark.
+fn rule_length(text: &str) -> usize {
+    let mut length = 0;
+    for word in text.split_inclusive([' ', '\t']) {
+        let (before, bare) = (text[..length].trim_end(), word.trim_end());
+        let is_cells = bare.contains(['$', '!'])
+            || (!before.ends_with(['/', ':', ',', '+', '-'])
+                && bare.starts_with(|c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.')));
+        if length > 0 && (is_cells || bare.starts_with('#') || has_field(&text[length..])) {
+            break;
+        }
+        length += word.len();
+    }
+    length
+}
+
+/// Whether a line begins with a header.
+pub fn is_header(line: &str) -> bool {
+    match split_field(line.trim_start()) {
+        Some(("rule", rest)) => find_header(rest).is_some(),
+        Some((_, rest)) => {
+            let after_value = rest.trim_start_matches(|c| !is_separator(c));
+            let after = after_value.trim_start_matches(is_separator);
+            after.is_empty() || has_field(after) || has_field(&rest[number_length(rest)..])
+        }
+        None => false,
+    }
+}
+
+fn has_field(text: &str) -> bool {
+    split_field(text).is_some()
+}
+
+/// The offset of `x = 3, y = 3` within a line of prose, if a rule, cells or nothing follows it.
+pub fn find_header(line: &str) -> Option<usize> {
+    fn after_size<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+        let (_, value) = split_field(text).filter(|field| field.0 == key)?;
+        let length = Some(number_length(value)).filter(|&length| length > 0)?;
+        Some(value[length..].trim_start_matches(is_separator))
+    }
+    line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
+        let rest = after_size(&line[at..], "x").and_then(|rest| after_size(rest, "y"));
+        !line[..at].ends_with(char::is_alphanumeric)
+            && rest.is_some_and(|rest| rest.is_empty() || has_field(rest) || super::is_body(rest))
+    })
+}

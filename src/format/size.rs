@@ -1,0 +1,194 @@
+//! What a format can hold and how large the file will be, known before a byte is written.
+
+use num_bigint::BigUint;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+use super::output::Pattern;
+use super::{Format, limits};
+use crate::rule::{Grid, Topology};
+use crate::tree::{Id, PerSquare, Store};
+use crate::{Error, Metadata, Rect, Rule};
+
+/// The rectangle that a plaintext file or a board shows. A board shows its whole grid, and at
+/// least one cell.
+pub fn frame(pattern: &Pattern, format: Format) -> Option<Rect> {
+    if format == Format::Plaintext {
+        return pattern.bounds.clone();
+    }
+    let cells = pattern.bounds.clone().or_else(|| Rect::new(0, 0, 1, 1))?;
+    let Some(grid) = pattern.rule.grid() else { return Some(cells) };
+    let (left, width) = match grid.width {
+        0 => (cells.left().clone(), cells.width()),
+        width => (grid.left().into(), width.unsigned_abs().into()),
+    };
+    let (top, height) = match grid.height {
+        0 => (cells.top().clone(), cells.height()),
+        height => (grid.top().into(), height.unsigned_abs().into()),
+    };
+    Rect::new(left, top, width, height)
+}
+
+/// Refuses a pattern whose file could not be read again.
+pub fn check(pattern: &Pattern, format: Format) -> Result<(), Error> {
+    let title = format.title();
+    let refuse = |what: &str| {
+        Err(Error::Limit(format!("{title} is limited to {what}; macrocell (.mc) can hold this")))
+    };
+    let exceeds = |frame: Option<Rect>, width: u128, height: u128| {
+        frame.is_some_and(|f| f.width() > width.into() || f.height() > height.into())
+    };
+    let generation = pattern.generation;
+    match format {
+        _ if !format.is_writable() => {
+            Err(Error::Limit(format!("{title} can be read but not written")))
+        }
+        Format::Rle | Format::Macrocell
+            if generation.bits() > 3 * limits::DIGITS as u64
+                && *generation >= BigUint::from(10u8).pow(limits::DIGITS as u32) =>
+        {
+            Err(Error::Limit(format!(
+                "the generation is past the limit of {} digits",
+                limits::DIGITS
+            )))
+        }
+        Format::Rle if exceeds(pattern.bounds.clone(), limits::EXTENT, limits::EXTENT) => {
+            refuse("10^36 columns and rows")
+        }
+        Format::Life106 if pattern.reach() > limits::COORDINATE.into() => {
+            refuse("coordinates up to 10^35")
+        }
+        Format::Rle | Format::Macrocell | Format::Life106 => Ok(()),
+        _ if exceeds(frame(pattern, format), limits::MATRIX_WIDTH, limits::BOARD_SIDE as u128) => {
+            refuse("10^6 columns and 2 x 10^9 rows")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What will not be the same when the file is read again.
+pub fn losses(pattern: &Pattern, format: Format) -> Vec<String> {
+    let frame = frame(pattern, format);
+    let (rule_read, corner_read) = match (format, &frame) {
+        (Format::Rle | Format::Macrocell, _) => return Vec::new(),
+        (Format::Life106, _) | (_, None) => (Rule::default(), None),
+        (Format::Plaintext, _) => (Rule::default(), Some((0, 0))),
+        (_, Some(frame)) => {
+            let side = |side: BigUint| side.to_i64().unwrap_or(i64::MAX);
+            let (width, height) = (side(frame.width()), side(frame.height()));
+            let grid = Grid { topology: Topology::Plane, width, height };
+            (Rule::default().with_grid(Some(grid)), Some((grid.left(), grid.top())))
+        }
+    };
+    let mut lost = Vec::new();
+    if *pattern.rule != rule_read {
+        let is_only_the_edges = *pattern.rule == Rule::default();
+        lost.push(match is_only_the_edges {
+            true => "the unbounded plane".to_owned(),
+            false => format!("the rule {}", pattern.rule),
+        });
+    }
+    if let Some((frame, (left, top))) = frame.zip(corner_read)
+        && (frame.left(), frame.top()) != (&left.into(), &top.into())
+    {
+        lost.push("the position".to_owned());
+    }
+    if *pattern.generation != BigUint::ZERO {
+        lost.push("the generation".to_owned());
+    }
+    if format != Format::Plaintext && *pattern.metadata != Metadata::default() {
+        lost.push("the description".to_owned());
+    }
+    lost
+}
+
+/// Bytes: close for boards, and otherwise within a small factor.
+pub fn estimate(pattern: &Pattern, format: Format) -> Result<BigUint, Error> {
+    check(pattern, format)?;
+    let area = |per_cell: u8, per_row: u8| {
+        frame(pattern, format)
+            .map_or(BigUint::ZERO, |f| (f.width() * per_cell + per_row) * f.height())
+    };
+    let text = pattern.metadata.comments.iter().map(|comment| comment.len() + 4).sum::<usize>();
+    let heading = BigUint::from(text + 60) + pattern.generation.bits() * 3 / 10;
+    Ok(match format {
+        Format::Rle => heading + rle_body(pattern),
+        Format::Macrocell => heading + macrocell_body(pattern),
+        Format::Plaintext => heading + area(1, 1),
+        Format::Life106 => {
+            pattern.tree.population() * (2 * pattern.reach().to_string().len() + 3) + 11u8
+        }
+        Format::JsonBoard => area(2, 2) + 2u8,
+        Format::CsvBoard => area(2, 0),
+        _ => area(1, 1),
+    })
+}
+
+fn macrocell_body(pattern: &Pattern) -> u64 {
+    const NODE_BYTES: u64 = 24;
+    let store = &pattern.tree.store;
+    let (mut seen, mut unseen, mut bytes) = (PerSquare::new(store), vec![pattern.tree.root.id], 0);
+    while let Some(id) = unseen.pop() {
+        if id.is_empty() || std::mem::replace(seen.at(id), true) {
+            continue;
+        }
+        bytes += NODE_BYTES;
+        if id.is_leaf() {
+            bytes += 2 * u64::from(store.leaf(id).population());
+        } else {
+            unseen.extend(store.children(id));
+        }
+    }
+    bytes
+}
+
+/// Takes the runs to be spread evenly over the bounding box.
+fn rle_body(pattern: &Pattern) -> BigUint {
+    let Some(bounds) = &pattern.bounds else { return BigUint::ZERO };
+    let store = &pattern.tree.store;
+    let runs = RunCounter { store, roots: PerSquare::new(store) }.count(pattern.tree.root.id).abs();
+    let side = |side: BigUint| side.to_f64().unwrap_or(f64::MAX);
+    let rows = side(bounds.height()).min(runs);
+    let spacing = (side(bounds.width()) * rows / runs).max(1.0);
+    BigUint::from_f64(runs * (2.4 + spacing.log10()) + rows).unwrap_or_default()
+}
+
+struct RunCounter<'a> {
+    store: &'a Store,
+    /// Fourth roots of the counts, with their signs, since a count itself can overflow an `f32`.
+    roots: PerSquare<f32>,
+}
+
+impl RunCounter<'_> {
+    /// About how many runs of live cells a square has; negated if each fills its whole row.
+    fn count(&mut self, id: Id) -> f64 {
+        if id.is_empty() {
+            return -0.0;
+        }
+        let root = f64::from(*self.roots.at(id));
+        if root != 0.0 {
+            return root.powi(4).copysign(root);
+        }
+        let count = if id.is_leaf() {
+            let rows = &self.store.leaf(id).rows;
+            let runs =
+                f64::from(rows.iter().map(|row| (row & !(row << 1)).count_ones()).sum::<u32>());
+            if rows.iter().all(|&row| row == 0 || row == u32::MAX) { -runs } else { runs }
+        } else {
+            let [nw, ne, sw, se] = self.store.children(id);
+            let (north, south) = (self.count_pair(nw, ne), self.count_pair(sw, se));
+            let is_solid = north.is_sign_negative() && south.is_sign_negative();
+            if is_solid { north + south } else { north.abs() + south.abs() }
+        };
+        *self.roots.at(id) = count.abs().sqrt().sqrt().copysign(count) as f32;
+        count
+    }
+
+    fn count_pair(&mut self, west: Id, east: Id) -> f64 {
+        let count = self.count(west);
+        if west == east && count.is_sign_negative() {
+            count
+        } else {
+            count.abs() + self.count(east).abs()
+        }
+    }
+}
