@@ -5,6 +5,7 @@ mod cells;
 mod chooser;
 mod driver;
 mod hashlife;
+pub mod naive;
 mod pacer;
 mod pool;
 mod reporter;

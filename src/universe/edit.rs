@@ -115,3 +115,6 @@ impl Universe {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,6 +3,7 @@
 mod advance;
 mod edit;
 mod files;
+mod verify;
 
 use std::cell::{Ref, RefCell};
 

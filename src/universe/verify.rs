@@ -1,0 +1,133 @@
+//! The cross-check: the same run on the fast engine and on the naive stepper, cell for cell.
+
+use std::ops::ControlFlow;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::Universe;
+use crate::engine::naive::Board;
+use crate::tree::Tree;
+use crate::{Engine, Error, Progress};
+
+type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+
+impl Universe {
+    /// Like [`advance_with`](Self::advance_with), but also runs a naive stepper that shares no code
+    /// with the engines, and compares every cell at the end.
+    ///
+    /// A difference is traced back to where it began, and returned as [`Error::Mismatch`]. A run
+    /// that is too large for the naive stepper is refused with [`Error::Limit`], which says what
+    /// would fit, and the universe is then unchanged.
+    pub fn advance_verified(
+        &mut self,
+        generations: impl Into<BigUint>,
+        mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.verify(generations.into(), &mut observer, |universe, generations, observer| {
+            universe.advance_with(generations, observer)
+        })
+    }
+
+    fn verify(
+        &mut self,
+        generations: BigUint,
+        observer: Observer,
+        engine: impl Fn(&mut Self, BigUint, Observer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let rule = self.rule().clone();
+        let mut agreed = Board::of_tree(&*self.tree()?, &rule, self.generation())?;
+        let start = self.try_clone()?;
+        let expected = start.run_naively(&agreed, &generations, observer)?;
+        engine(self, generations.clone(), observer)?;
+        let Some(mut cell) = self.first_difference_from(&expected)? else {
+            return Ok(());
+        };
+
+        // Each probe is one call from the start, since a fault may need large steps to show.
+        let (mut good, mut bad) = (BigUint::ZERO, generations);
+        while &good + 1u8 < bad {
+            let middle: BigUint = (&good + &bad) / 2u8;
+            let expected = start.run_naively(&agreed, &(&middle - &good), observer)?;
+            let mut probe = start.try_clone()?;
+            engine(&mut probe, middle.clone(), observer)?;
+            match probe.first_difference_from(&expected)? {
+                Some(earlier) => (bad, cell) = (middle, earlier),
+                None => (good, agreed) = (middle, expected),
+            }
+        }
+        Err(Error::Mismatch { generation: start.generation() + bad, x: cell.0, y: cell.1 })
+    }
+
+    /// A board after some generations. To the observer this is one step, that leaves `self` as it is.
+    fn run_naively<'a>(
+        &self,
+        board: &Board<'a>,
+        generations: &BigUint,
+        observer: Observer,
+    ) -> Result<Board<'a>, Error> {
+        let mut progress = Progress {
+            generation: self.generation().clone(),
+            step_target: self.generation() + generations,
+            step_done: 0.0,
+            population: None,
+            memory_used: self.memory_used(),
+            engine: Engine::Naive,
+            between_steps: false,
+        };
+        let total = num_traits::ToPrimitive::to_f64(generations).unwrap_or(f64::INFINITY);
+        let mut board = board.clone();
+        let done = board.run(generations, self.settings().memory, &mut |done| {
+            progress.step_done = done as f64 / total;
+            observer(&progress)
+        })?;
+        if done == *generations { Ok(board) } else { Err(Error::Cancelled) }
+    }
+
+    fn first_difference_from(&self, board: &Board) -> Result<Option<(BigInt, BigInt)>, Error> {
+        let (tree, expected) = (self.tree()?, board.cells());
+        if tree.population() == expected.len().into() && tree.cells().as_ref() == Some(&expected) {
+            return Ok(None);
+        }
+        let expected = Tree::from_cells(expected, self.settings().memory)?;
+        Ok(tree.difference(&expected)?.first_cell()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn go_on(_: &Progress) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    #[test]
+    fn the_classic_methuselahs_are_within_the_bound() {
+        for (rle, lifespan, population) in
+            [("b2o$2o$bo!", 1103u32, 116u32), ("bo$3bo$2o2b3o!", 5206, 633)]
+        {
+            let mut universe: Universe = rle.parse().unwrap();
+            universe.advance_verified(lifespan, go_on).unwrap();
+            assert_eq!(universe.population(), population.into());
+        }
+    }
+
+    #[test]
+    fn a_run_beyond_the_bound_is_refused_untouched() {
+        let mut universe: Universe = "b2o$2o$bo!".parse().unwrap();
+        assert!(matches!(universe.advance_verified(u64::MAX, go_on), Err(Error::Limit(_))));
+        assert_eq!(*universe.generation(), BigUint::ZERO);
+    }
+
+    #[test]
+    fn a_faulty_engine_is_caught_where_it_first_goes_wrong() {
+        let mut glider: Universe = "#CXRLE Gen=100\nx=3,y=3\nbo$2bo$3o!".parse().unwrap();
+        let result = glider.verify(1000u32.into(), &mut go_on, |universe, generations, _| {
+            let slips = generations >= 40u8.into();
+            universe.advance(generations)?;
+            universe.shift(&i32::from(slips).into(), &BigInt::ZERO)
+        });
+        let Err(Error::Mismatch { generation, x, y }) = result else { panic!("{result:?}") };
+        assert_eq!((generation, x, y), (140u8.into(), 11.into(), 10.into()));
+    }
+}
