@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::kernel::InstructionSet;
+use crate::kernel::Kernel;
 
 /// A way of advancing a pattern. All give the same cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -19,36 +19,6 @@ pub enum Engine {
     Streams,
     /// One cell at a time, sharing no code with the others. For checking small runs.
     Naive,
-}
-
-/// The vector instructions that step the cells. All give the same cells.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// 512-bit vectors on x86-64.
-    Avx512,
-    /// 256-bit vectors on x86-64.
-    Avx2,
-    /// Plain Rust, for any processor.
-    Portable,
-}
-
-impl Kernel {
-    pub(crate) const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
-
-    /// The kernels that this processor can run, fastest first.
-    pub fn available() -> Vec<Self> {
-        Self::ALL.into_iter().filter(|&kernel| InstructionSet::detect(kernel).is_some()).collect()
-    }
-
-    /// The name in lower case: `avx512`, `avx2` or `portable`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Portable => "portable",
-        }
-    }
 }
 
 /// Resources and choices for a [`Universe`](crate::Universe). Start from the default and set fields.

@@ -9,6 +9,8 @@ pub mod naive;
 mod pacer;
 mod pool;
 mod reporter;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub use cells::Cells;

@@ -31,6 +31,21 @@ pub struct Progress {
     pub between_steps: bool,
 }
 
+impl Progress {
+    /// The naive stepper can stop at any generation, and has no store to measure.
+    pub(crate) fn naive(generation: &BigUint) -> Self {
+        Self {
+            generation: generation.clone(),
+            step_target: generation.clone(),
+            step_done: 1.0,
+            population: None,
+            memory_used: 0,
+            engine: Engine::Naive,
+            between_steps: true,
+        }
+    }
+}
+
 pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 pub struct Reporter<'a> {

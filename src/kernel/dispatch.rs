@@ -5,7 +5,36 @@ use super::logic::Logic;
 use super::{Window, portable};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
-use crate::Kernel;
+
+/// The vector instructions that step the cells. All give the same cells.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// 512-bit vectors on x86-64.
+    Avx512,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// Plain Rust, for any processor.
+    Portable,
+}
+
+impl Kernel {
+    const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
+
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|&kernel| InstructionSet::detect(kernel).is_some()).collect()
+    }
+
+    /// The name in lower case: `avx512`, `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        }
+    }
+}
 
 /// A kernel that this processor is known to run.
 #[derive(Clone, Copy, Debug)]

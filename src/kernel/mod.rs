@@ -13,7 +13,7 @@ mod lanes;
 mod logic;
 mod portable;
 
-pub use dispatch::InstructionSet;
+pub use dispatch::{InstructionSet, Kernel};
 
 use crate::rule::Table;
 use logic::Logic;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::Universe;
-use crate::engine::Driver;
-use crate::{Error, Progress};
+use crate::engine::{Driver, naive};
+use crate::{Engine, Error, Progress};
 
 impl Universe {
     /// Advances by exactly this many generations.
@@ -23,6 +23,18 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        if self.settings.engine == Engine::Naive {
+            let tree = self.cells.get_mut().tree_mut()?;
+            let mut report = |generation: &BigUint| observer(&Progress::naive(generation));
+            let generations = generations.into();
+            return naive::advance(
+                tree,
+                &self.rule,
+                &mut self.generation,
+                &generations,
+                &mut report,
+            );
+        }
         let new_driver = || Box::new(Driver::new(&self.rule, &self.settings, &self.generation));
         let driver = self.driver.get_or_insert_with(new_driver);
         driver.advance(

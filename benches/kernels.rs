@@ -1,0 +1,91 @@
+//! Cell updates a second on one core: of each kernel alone, and of the tile engine on a dense torus.
+
+// The kernels are private to the library, so they are compiled in again, and only partly used.
+#[path = "../src/bits.rs"]
+mod bits;
+#[allow(dead_code, unused_imports)]
+#[path = "../src/kernel/mod.rs"]
+mod kernel;
+#[allow(dead_code)]
+#[path = "../src/orientation.rs"]
+mod orientation;
+#[allow(dead_code, unused_imports)]
+#[path = "../src/rule/mod.rs"]
+mod rule;
+
+use std::hint::black_box;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use kernel::{InstructionSet, Kernel, Stepper, Window};
+use life_explorer::{Engine, Settings, Universe};
+use orientation::Orientation;
+
+const RULES: [(&str, &str); 3] =
+    [("life", "B3/S23"), ("totalistic", "B36/S23"), ("isotropic", "B3/S2-i34q")];
+
+fn random_words() -> impl FnMut() -> u64 {
+    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
+    move || {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        state
+    }
+}
+
+/// The base case of HashLife: a window for 16 generations.
+fn window(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("window");
+    group.throughput(Throughput::Elements((Window::SIDE * Window::SIDE * 16) as u64));
+    for kernel in Kernel::available() {
+        for (kind, rule) in RULES {
+            let rule: rule::Rule = rule.parse().unwrap();
+            let mut stepper = Stepper::new(rule.tables(), InstructionSet::detect(kernel).unwrap());
+            let mut word = random_words();
+            let mut window = Window { rows: std::array::from_fn(|_| word()) };
+            group.bench_function(format!("{}/{kind}", kernel.name()), |bencher| {
+                bencher.iter(|| stepper.advance(black_box(&mut window), black_box(16), false));
+            });
+        }
+    }
+}
+
+/// A soup so young that no tile sleeps.
+fn torus(criterion: &mut Criterion) {
+    const SIDE: u64 = 1024;
+    const GENERATIONS: u64 = 256;
+    let mut word = random_words();
+    let mut row = || (0..SIDE).map(|_| if word() & 1 == 0 { 'b' } else { 'o' }).collect::<String>();
+    let body = (0..SIDE).map(|_| row()).collect::<Vec<_>>().join("$\n");
+    let soup = format!("x = {SIDE}, y = {SIDE}, rule = B3/S23:T{SIDE},{SIDE}\n{body}!");
+
+    let mut group = criterion.benchmark_group("torus");
+    group.throughput(Throughput::Elements(SIDE * SIDE * GENERATIONS)).sample_size(30);
+    for kernel in life_explorer::Kernel::available() {
+        let mut settings = Settings::default();
+        (settings.engine, settings.threads, settings.kernel) =
+            (Engine::Tiles, NonZeroUsize::new(1), Some(kernel));
+        let on_tiles = || {
+            let mut universe: Universe = soup.parse().unwrap();
+            universe.set_settings(&settings).unwrap();
+            universe.advance(16u8).unwrap();
+            universe
+        };
+        group.bench_function(kernel.name(), |bencher| {
+            bencher.iter_batched_ref(
+                on_tiles,
+                |universe| universe.advance(GENERATIONS).unwrap(),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+criterion_group! {
+    name = kernels;
+    config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
+    targets = window, torus
+}
+criterion_main!(kernels);
