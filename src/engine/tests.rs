@@ -240,12 +240,12 @@ fn many_threads_agree_with_the_naive_stepper_under_constant_collection() {
     for engine in ENGINES {
         let mut universe = universe(&cells, &Rule::default(), 0, &settings(engine, 16, AMPLE));
         let mut cramped = universe.try_clone().unwrap();
-        cramped.set_settings(&settings(engine, 16, 2 << 20)).unwrap();
+        cramped.set_settings(&settings(engine, 16, 512 << 10)).unwrap();
         for universe in [&mut universe, &mut cramped] {
             universe.advance(333u32).unwrap();
             assert!(cells_of(universe) == expected, "{engine:?}");
         }
-        assert!(cramped.memory_used() <= 2 << 20);
+        assert!(cramped.memory_used() <= 512 << 10);
         assert!(collections(&cramped) > 0 || matches!(engine, Engine::Tiles | Engine::Auto));
     }
 }
@@ -254,10 +254,10 @@ fn many_threads_agree_with_the_naive_stepper_under_constant_collection() {
 fn a_tiny_budget_only_costs_time() {
     let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
     for engine in [Engine::HashLife, Engine::Streams] {
-        let mut universe = universe(&acorn, &Rule::default(), 0, &settings(engine, 2, 200 << 10));
+        let mut universe = universe(&acorn, &Rule::default(), 0, &settings(engine, 2, 120 << 10));
         universe.advance(6000u32).unwrap();
         assert_eq!(universe.population(), 633u32.into());
-        assert!(collections(&universe) > 20);
+        assert!(collections(&universe) > 20, "{}", collections(&universe));
     }
 }
 
