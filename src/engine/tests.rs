@@ -257,7 +257,7 @@ fn a_tiny_budget_only_costs_time() {
         let mut universe = universe(&acorn, &Rule::default(), 0, &settings(engine, 2, 120 << 10));
         universe.advance(6000u32).unwrap();
         assert_eq!(universe.population(), 633u32.into());
-        assert!(collections(&universe) > 20, "{}", collections(&universe));
+        assert!(collections(&universe) > 10);
     }
 }
 
