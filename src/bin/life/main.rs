@@ -1,3 +1,25 @@
-//! The `life` program.
+//! The `life` program: parse the command line, run one command, choose an exit code.
+//!
+//! Commands are built from the other modules. `args` turns flags into values, `source` a PATTERN
+//! into a universe, `output` results into text and files, and `process` deals with what belongs
+//! to the process as a whole: signals, memory, standard error and the exit code.
 
-fn main() {}
+mod args;
+mod commands;
+mod output;
+mod process;
+mod source;
+mod text;
+
+use process::exit::{self, Exit};
+
+fn main() {
+    let cli = commands::parse();
+    process::stop::listen();
+    process::messages::set_quiet(cli.quiet);
+    let outcome = cli.command.run().unwrap_or_else(|error| exit::report(&error));
+    let flushed =
+        output::stdout::flush().map_or_else(|error| exit::report(&error.into()), |()| Exit::Done);
+    process::progress::clear();
+    outcome.max(flushed).now()
+}

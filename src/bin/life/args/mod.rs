@@ -1,0 +1,141 @@
+//! Options that several commands share, to `#[command(flatten)]`, and the parsers of their values.
+
+pub mod number;
+pub mod units;
+
+use std::num::NonZeroUsize;
+
+use anyhow::bail;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use life_explorer::{BigUint, Engine, Kernel, Rect, Rule, Settings};
+
+use crate::process::memory;
+use crate::text::grouped;
+
+/// How far to advance.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Span {
+    /// Advance by N generations: 100000, 1e30, 2^64+1
+    #[arg(short, long, value_name = "N", value_parser = number::count, allow_negative_numbers = true)]
+    pub gens: Option<BigUint>,
+    /// Advance up to generation G, from the one that the file is at
+    #[arg(long, value_name = "G", value_parser = number::count, allow_negative_numbers = true)]
+    pub to: Option<BigUint>,
+}
+
+impl Span {
+    pub fn is_given(&self) -> bool {
+        self.gens.is_some() || self.to.is_some()
+    }
+
+    /// The generation to reach from `start`, which is `start` itself if no option was given.
+    pub fn target(&self, start: &BigUint) -> anyhow::Result<BigUint> {
+        match (&self.gens, &self.to) {
+            (Some(gens), _) => Ok(start + gens),
+            (_, Some(to)) => not_before(to, start, "--to").map(|()| to.clone()),
+            _ => Ok(start.clone()),
+        }
+    }
+}
+
+/// Refuses a generation that a pattern at `start` has already passed.
+pub fn not_before(generation: &BigUint, start: &BigUint, option: &str) -> anyhow::Result<()> {
+    if generation < start {
+        let start = grouped(start);
+        bail!("the pattern is already at generation {start}, past {option} {generation}");
+    }
+    Ok(())
+}
+
+/// How to read a pattern.
+#[derive(clap::Args)]
+pub struct Input {
+    /// Replace the file's rule: B36/S23, B2-a/S12, B3/S23:T100,100
+    #[arg(short, long, value_name = "RULE")]
+    pub rule: Option<Rule>,
+}
+
+/// A part of the plane.
+#[derive(clap::Args)]
+pub struct Window {
+    /// Keep only the cells in this window
+    #[arg(long, value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = number::rectangle, allow_hyphen_values = true)]
+    pub crop: Option<Rect>,
+}
+
+/// The memory option alone, for commands that never advance.
+#[derive(clap::Args)]
+pub struct Memory {
+    /// The most memory to use: 512M, 8GiB [default: half of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = units::memory, help_heading = RESOURCES)]
+    pub memory: Option<u64>,
+}
+
+impl Memory {
+    /// The settings for each of this many universes that exist at once.
+    pub fn settings(&self, universes: usize) -> Settings {
+        let mut settings = Settings::default();
+        let budget = usize::try_from(memory::budget(self.memory)).unwrap_or(usize::MAX);
+        settings.memory = budget / universes.max(1);
+        settings
+    }
+}
+
+/// The heading in `--help` for options about time, memory and processors.
+pub const RESOURCES: &str = "Resources";
+
+pub const ENGINES: [(&str, Engine); 5] = [
+    ("auto", Engine::Auto),
+    ("hashlife", Engine::HashLife),
+    ("tiles", Engine::Tiles),
+    ("streams", Engine::Streams),
+    ("naive", Engine::Naive),
+];
+
+/// What advancing may use.
+#[derive(clap::Args)]
+pub struct Resources {
+    /// The way to advance; all give the same cells
+    #[arg(long, default_value = "auto", value_parser = one_of(ENGINES), help_heading = RESOURCES)]
+    pub engine: Engine,
+    /// The vector instructions to use [default: the fastest]
+    #[arg(long, value_parser = kernel(), help_heading = RESOURCES)]
+    pub kernel: Option<Kernel>,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = number::threads, help_heading = RESOURCES)]
+    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub memory: Memory,
+}
+
+impl Resources {
+    /// The settings for each of this many universes that exist at once.
+    pub fn settings(&self, universes: usize) -> Settings {
+        let mut settings = self.memory.settings(universes);
+        (settings.engine, settings.kernel) = (self.engine, self.kernel);
+        settings.threads = self.threads;
+        settings
+    }
+}
+
+/// A parser for one of some named values, which help and completions then list.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.map(|&(_, value)| value).ok_or("not one of the choices")
+    })
+}
+
+fn kernel() -> impl TypedValueParser<Value = Kernel> {
+    let kernels = [Kernel::Avx512, Kernel::Avx2, Kernel::Portable];
+    one_of(kernels.map(|kernel| (kernel.name(), kernel))).try_map(|kernel| {
+        Kernel::available()
+            .contains(&kernel)
+            .then_some(kernel)
+            .ok_or("this processor cannot run it")
+    })
+}

@@ -1,0 +1,89 @@
+//! `life convert`: another format, window, orientation or position.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use life_explorer::{BigInt, Error, Orientation, Universe};
+
+use crate::args::{Input, Memory, Window, number, one_of};
+use crate::output::pattern::{PerPattern, Saver, Saving};
+use crate::output::{file, template};
+use crate::process::exit::{self, Exit};
+use crate::source;
+
+pub const EXAMPLES: &str = "\
+life convert pasted.txt -o clean.rle
+life convert glider --rotate 90 --shift 100,-20 -o - --format cells
+life convert huge.mc.gz --crop -500,-500,1000,1000 -o middle.rle
+life convert finds/*.rle -o 'small/{name}.mc.gz'";
+
+pub const ROTATIONS: [(&str, Orientation); 5] = [
+    ("0", Orientation::Identity),
+    ("90", Orientation::Rotate90),
+    ("180", Orientation::Rotate180),
+    ("270", Orientation::Rotate270),
+    ("-90", Orientation::Rotate270),
+];
+
+pub const FLIPS: [(&str, Orientation); 4] = [
+    ("horizontal", Orientation::FlipHorizontal),
+    ("vertical", Orientation::FlipVertical),
+    ("diagonal", Orientation::FlipDiagonal),
+    ("antidiagonal", Orientation::FlipAntidiagonal),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
+    patterns: Vec<OsString>,
+    /// Where to save; the extension picks the format, and {gen} and {name} are filled in
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    window: Window,
+    /// Turn clockwise, keeping the top-left corner of the bounding box
+    #[arg(long, value_name = "DEGREES", value_parser = one_of(ROTATIONS))]
+    #[arg(allow_negative_numbers = true)]
+    rotate: Option<Orientation>,
+    /// Mirror, keeping that corner; horizontal swaps left and right
+    #[arg(long, value_name = "WAY", value_parser = one_of(FLIPS))]
+    flip: Option<Orientation>,
+    /// Move X cells to the right and Y cells down
+    #[arg(long, value_name = "X,Y", value_parser = number::offset, allow_hyphen_values = true)]
+    shift: Option<(BigInt, BigInt)>,
+    #[command(flatten)]
+    memory: Memory,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let mut files = PerPattern::new(&args.output, "-o", args.patterns.len())?;
+    let mut saver = Saver::new(&args.output, &args.saving)?;
+    let settings = args.memory.settings(1);
+    Ok(exit::for_each(&args.patterns, |argument| {
+        let mut pattern = source::load(argument, &args.input, &settings)?;
+        let generation = pattern.universe.generation();
+        let path =
+            template::with_generation(&files.claim(&pattern.stem())?, generation, generation);
+        files.make_folders(&path)?;
+        file::check(&path)?;
+        edit(&mut pattern.universe, &args).with_context(|| pattern.origin.label())?;
+        saver.save(&pattern.universe, &path, true)?;
+        Ok(Exit::Done)
+    }))
+}
+
+fn edit(universe: &mut Universe, args: &Args) -> Result<(), Error> {
+    if let Some(window) = &args.window.crop {
+        universe.crop(window)?;
+    }
+    let orientation = args.rotate.unwrap_or_default().then(args.flip.unwrap_or_default());
+    if orientation != Orientation::Identity {
+        universe.orient(orientation)?;
+    }
+    args.shift.as_ref().map_or(Ok(()), |(dx, dy)| universe.shift(dx, dy))
+}

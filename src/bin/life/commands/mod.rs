@@ -1,0 +1,123 @@
+//! The commands. Each has a module with its `Args`, its `EXAMPLES` and a function `run`.
+
+mod completions;
+mod convert;
+mod diff;
+mod info;
+mod manpages;
+mod patterns;
+mod run;
+
+use std::sync::LazyLock;
+
+use clap::builder::styling::Style;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use life_explorer::Kernel;
+
+use crate::process::exit::Exit;
+
+const EXAMPLES: &str = "\
+life run rpentomino --gens 100000
+life analyze 'b2o$2o$bo!'
+life view gosper
+life help run";
+
+/// A fast, exact explorer for Game of Life patterns
+#[derive(Parser)]
+#[command(name = "life", bin_name = "life", version = version(), before_help = examples(EXAMPLES))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print no progress and no notes
+    #[arg(short, long, global = true, display_order = 900)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum Command {
+    /// Advance a pattern, report on it and save it
+    #[command(before_help = examples(run::EXAMPLES))]
+    Run(run::Args),
+    /// Report on a pattern as it is
+    #[command(before_help = examples(info::EXAMPLES))]
+    Info(info::Args),
+    /// Save a pattern in another format; crop, rotate, flip and shift it, in that order
+    #[command(before_help = examples(convert::EXAMPLES))]
+    Convert(convert::Args),
+    /// Say whether two patterns have the same cells, or the same but moved or turned
+    #[command(before_help = examples(diff::EXAMPLES))]
+    Diff(diff::Args),
+    /// List the built-in patterns
+    #[command(before_help = examples(patterns::EXAMPLES))]
+    Patterns(patterns::Args),
+    /// Print a script of completions for a shell
+    #[command(before_help = examples(completions::EXAMPLES))]
+    Completions(completions::Args),
+    /// Write the manual pages into a folder
+    #[command(before_help = examples(manpages::EXAMPLES))]
+    Manpages(manpages::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Info(args) => info::run(args),
+            Self::Convert(args) => convert::run(args),
+            Self::Diff(args) => diff::run(args),
+            Self::Patterns(args) => patterns::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Manpages(args) => manpages::run(args),
+        }
+    }
+}
+
+/// The command line, or else help or a complaint and the end of the program.
+pub fn parse() -> Cli {
+    let mut definition = definition();
+    let parsed = Cli::from_arg_matches_mut(&mut definition.get_matches_mut());
+    let cli = parsed.unwrap_or_else(|error| error.format(&mut definition).exit());
+    // Freeing it would take a noticeable part of a short run.
+    std::mem::forget(definition);
+    cli
+}
+
+/// Every command and option, for parsing, help, completions and manual pages.
+fn definition() -> clap::Command {
+    const LAYOUT: &str =
+        "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+    let laid_out = |command: clap::Command| command.help_template(LAYOUT).max_term_width(100);
+    laid_out(Cli::command()).mut_subcommands(laid_out)
+}
+
+fn examples(commands: &str) -> String {
+    let heading = Style::new().bold().underline();
+    format!("{heading}Examples:{heading:#}\n  {}", commands.replace('\n', "\n  "))
+}
+
+fn version() -> &'static str {
+    static VERSION: LazyLock<String> = LazyLock::new(|| {
+        let kernel = Kernel::available().first().copied().unwrap_or(Kernel::Portable);
+        format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), kernel.name())
+    });
+    &VERSION
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        definition().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_of_itself() {
+        for command in definition().get_subcommands() {
+            let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
+            assert!(examples.contains(&format!("life {}", command.get_name())), "{examples}");
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `life patterns`: the built-in patterns.
+
+use std::path::Path;
+
+use anyhow::bail;
+use life_explorer::catalog::{self, Entry};
+use serde::Serialize;
+
+use crate::output::report::{Report, Reporter, Row, Style};
+use crate::process::exit::Exit;
+use crate::source;
+
+pub const EXAMPLES: &str = "\
+life patterns
+life patterns gun
+life patterns 'period 30' --json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// List only those with this in their name, kind, description or credit, and describe them
+    word: Option<String>,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let word = args.word.as_deref().unwrap_or_default().to_lowercase();
+    let listings = catalog::all().iter().map(|entry| Listing::of(entry, args.word.is_some()));
+    let found: Vec<_> = listings.filter(|listing| listing.mentions(&word)).collect();
+    if found.is_empty() {
+        let keys = catalog::all().iter().map(|entry| entry.key().into());
+        let hint = source::did_you_mean(Path::new(&word), keys).unwrap_or_default();
+        bail!("no built-in pattern matches '{word}'{hint}");
+    }
+    let mut reporter = Reporter::new(args.style);
+    found.iter().try_for_each(|listing| reporter.print(listing))?;
+    Ok(Exit::Done)
+}
+
+#[derive(Serialize)]
+struct Listing {
+    key: &'static str,
+    name: &'static str,
+    kind: &'static str,
+    behavior: &'static str,
+    description: &'static str,
+    credit: &'static str,
+    #[serde(skip)]
+    in_full: bool,
+}
+
+impl Listing {
+    fn of(entry: &Entry, in_full: bool) -> Self {
+        let (key, name, kind) = (entry.key(), entry.name(), entry.kind());
+        let (behavior, description, credit) =
+            (entry.behavior(), entry.description(), entry.credit());
+        Self { key, name, kind, behavior, description, credit, in_full }
+    }
+
+    fn fields(&self) -> [&'static str; 6] {
+        [self.key, self.name, self.kind, self.behavior, self.description, self.credit]
+    }
+
+    /// `guns` finds what `gun` does.
+    fn mentions(&self, word: &str) -> bool {
+        word.strip_suffix('s') == Some(self.kind)
+            || self.fields().iter().any(|field| field.to_lowercase().contains(word))
+    }
+}
+
+impl Report for Listing {
+    const COLUMNS: &'static str = "key,name,kind,behavior,description,credit";
+
+    fn csv(&self, row: &mut Row) {
+        for field in self.fields() {
+            row.text(field);
+        }
+    }
+
+    fn text(&self) -> Vec<String> {
+        let Self { key, name, kind, behavior, description, credit, .. } = self;
+        if !self.in_full {
+            return vec![format!("{key:<16}{kind:<13}{behavior}")];
+        }
+        let details = [description, credit].into_iter().filter(|detail| !detail.is_empty());
+        let mut lines = vec![format!("{key:<16}{name}: {kind}, {behavior}")];
+        lines.extend(details.map(|detail| format!("{:16}{detail}", "")));
+        lines
+    }
+}

@@ -1,0 +1,210 @@
+//! The run of one pattern: from sample to sample, with checkpoints in between.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use life_explorer::{BigUint, Error, Format, Progress, Universe};
+
+use super::Shared;
+use super::checkpoint::Checkpoint;
+use super::sample::{Layout, Sample};
+use crate::args::not_before;
+use crate::output::{file, stdout, template};
+use crate::process::exit::{self, Exit};
+use crate::process::{messages, progress, stop};
+use crate::source::Pattern;
+use crate::text::grouped;
+
+pub struct Job<'a, 'b> {
+    pub shared: &'a mut Shared<'b>,
+    pub pattern: &'a mut Pattern,
+    pub start: BigUint,
+    pub target: BigUint,
+    /// The `-o` file, with `{gen}` still to fill in.
+    pub output: Option<PathBuf>,
+    pub checkpoint: Option<Checkpoint>,
+    /// The generation of the latest report.
+    pub reported: Option<BigUint>,
+    pub began: Duration,
+    rule: String,
+    layout: Layout,
+    exit: Exit,
+}
+
+impl<'a, 'b> Job<'a, 'b> {
+    /// Refuses now whatever can be known to fail later.
+    pub fn new(shared: &'a mut Shared<'b>, pattern: &'a mut Pattern) -> anyhow::Result<Self> {
+        let args = shared.args;
+        let start = pattern.universe.generation().clone();
+        let target = target_from(&start, args).with_context(|| pattern.origin.label())?;
+
+        let mut output = None;
+        if let Some((files, _)) = &mut shared.output {
+            let name = files.claim(&pattern.stem())?;
+            let last = template::with_generation(&name, &target, &target);
+            files.make_folders(&last)?;
+            file::check(&last)?;
+            output = Some(name);
+        }
+        let mut checkpoint = None;
+        if let Some(files) = &mut shared.checkpoints {
+            let path = files.claim(&pattern.stem())?;
+            files.make_folders(&path)?;
+            file::check(&path)?;
+            checkpoint = Some(Checkpoint::new(path, args.checkpoint_every, &start));
+        }
+
+        let mut layout = Layout::Alone;
+        if args.series.is_given() {
+            stop::watch();
+            layout = Layout::TableRow { first: true, width: grouped(&target).len().clamp(10, 41) };
+        }
+        let (rule, began) = (pattern.universe.rule().to_string(), stop::elapsed());
+        let (reported, exit) = (None, Exit::Done);
+        Ok(Self {
+            shared,
+            pattern,
+            start,
+            target,
+            output,
+            checkpoint,
+            reported,
+            began,
+            rule,
+            layout,
+            exit,
+        })
+    }
+
+    pub fn run(mut self) -> anyhow::Result<Exit> {
+        let hold = stop::hold();
+        self.shared.reporter.new_paragraph();
+        if let Err(error) = self.take_samples() {
+            return self.rescue(error, hold);
+        }
+        if self.shared.args.verify {
+            let (label, target) = (self.pattern.origin.label(), grouped(&self.target));
+            let verdict = "every cell agrees with the naive stepper";
+            messages::note(format_args!("{label}: verified to generation {target}: {verdict}"));
+        }
+        Ok(self.exit)
+    }
+
+    fn take_samples(&mut self) -> anyhow::Result<()> {
+        let saves_each =
+            self.output.as_ref().is_some_and(|name| template::has(name, template::GENERATION));
+        let mut from = self.start.clone();
+        loop {
+            let generation = self.shared.args.series.next(&from, &self.target);
+            self.advance_to(&generation)?;
+            let is_last = generation == self.target;
+            if self.checkpoint.as_ref().is_some_and(|it| is_last || it.is_due(&generation)) {
+                self.save_checkpoint();
+            }
+            let cropped = self.cropped()?;
+            if saves_each || is_last {
+                self.save(cropped.as_ref())?;
+            }
+            self.report(cropped.as_ref(), None)?;
+            if is_last {
+                return Ok(());
+            }
+            stdout::flush_if_due()?;
+            stop::check()?;
+            from = generation + 1u8;
+        }
+    }
+
+    fn advance_to(&mut self, generation: &BigUint) -> anyhow::Result<()> {
+        while self.pattern.universe.generation() < generation {
+            let mut flushed = Ok(());
+            let observer = |progress: &Progress| {
+                if flushed.is_ok() {
+                    flushed = stdout::flush_if_due();
+                }
+                let wants_saving =
+                    self.checkpoint.as_ref().is_some_and(|it| it.interrupts(progress));
+                if flushed.is_err() || wants_saving {
+                    return ControlFlow::Break(());
+                }
+                progress::observe(progress, &self.start, &self.target)
+            };
+            let universe = &mut self.pattern.universe;
+            let generations = generation - universe.generation();
+            let advanced = if self.shared.args.verify {
+                universe.advance_verified(generations, observer)
+            } else {
+                universe.advance_with(generations, observer)
+            };
+            flushed?;
+            match advanced {
+                Err(Error::Cancelled) if stop::requested().is_none() => self.save_checkpoint(),
+                advanced => advanced.with_context(|| self.pattern.origin.label())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A checkpoint that fails is no reason to give up the run, and the next may succeed.
+    fn save_checkpoint(&mut self) {
+        if let Some(checkpoint) = &mut self.checkpoint
+            && let Err(error) = checkpoint.save(&self.pattern.universe)
+        {
+            self.exit = self.exit.max(exit::report(&error));
+        }
+    }
+
+    /// The cells in the window of `--crop`, if there is one.
+    pub fn cropped(&self) -> Result<Option<Universe>, Error> {
+        let window = self.shared.args.window.crop.as_ref();
+        window.map(|window| self.pattern.universe.cropped(window)).transpose()
+    }
+
+    /// The `-o` file for the generation that the pattern is at.
+    pub fn output_path(&self) -> Option<PathBuf> {
+        let fill = |name: &Path| {
+            template::with_generation(name, self.pattern.universe.generation(), &self.target)
+        };
+        self.output.as_deref().map(fill)
+    }
+
+    fn save(&mut self, cropped: Option<&Universe>) -> anyhow::Result<()> {
+        let (Some(path), Some((files, saver))) = (self.output_path(), &mut self.shared.output)
+        else {
+            return Ok(());
+        };
+        files.make_folders(&path)?;
+        // To break off a macrocell file would only be to write the same again as a partial one.
+        let stoppable = saver.format() != Format::Macrocell || file::is_stream(&path);
+        let universe = cropped.unwrap_or(&self.pattern.universe);
+        saver.save(universe, &path, stoppable)
+    }
+
+    pub fn report(
+        &mut self,
+        cropped: Option<&Universe>,
+        stopped: Option<&'static str>,
+    ) -> std::io::Result<()> {
+        let universe = cropped.unwrap_or(&self.pattern.universe);
+        let mut sample = Sample::of(universe, &self.pattern.name, &self.rule, self.layout);
+        (sample.verified, sample.stopped) = (self.shared.args.verify && stopped.is_none(), stopped);
+        if let Layout::TableRow { first, .. } = &mut self.layout {
+            *first = false;
+        }
+        self.reported = Some(universe.generation().clone());
+        self.shared.reporter.print(&sample)
+    }
+}
+
+fn target_from(start: &BigUint, args: &super::Args) -> anyhow::Result<BigUint> {
+    if let Some(first) = args.series.at.first() {
+        not_before(first, start, "--at")?;
+    }
+    let target = args.span.target(start)?;
+    if let Some(last) = args.series.at.last().filter(|&last| *last > target) {
+        bail!("the run ends at generation {}, before --at {last}", grouped(&target));
+    }
+    Ok(target)
+}

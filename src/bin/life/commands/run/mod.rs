@@ -1,0 +1,123 @@
+//! `life run`: advance, report and save. This file checks the options, and `job` does the work.
+
+mod checkpoint;
+mod job;
+mod rescue;
+mod sample;
+mod series;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::bail;
+
+use crate::args::{Input, RESOURCES, Resources, Span, Window, units};
+use crate::output::file;
+use crate::output::pattern::{PerPattern, Saver, Saving};
+use crate::output::report::{Reporter, Style};
+use crate::output::stdout;
+use crate::process::exit::{self, Exit, Usage};
+use crate::process::{messages, stop};
+use crate::source;
+use job::Job;
+
+pub const EXAMPLES: &str = "\
+life run rpentomino --gens 100000
+life run gosper --gens 10^100 --json
+life run acorn --gens 5206 -o ash.rle
+life run acorn --gens 1000 --every 100 -o 'snap-{gen}.rle' --csv
+life run big.mc --to 2^40 --memory 8G --timeout 2h --checkpoint big-state.mc";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
+    patterns: Vec<OsString>,
+    #[command(flatten)]
+    span: Span,
+    #[command(flatten)]
+    input: Input,
+    /// Save the result; the extension picks the format, and {gen} and {name} are filled in
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    window: Window,
+    #[command(flatten)]
+    style: Style,
+    /// Also run the naive stepper, and compare every cell
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    series: series::Series,
+    #[command(flatten)]
+    resources: Resources,
+    /// Stop after this long: 90s, 5m, 1h30m
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
+    timeout: Option<Duration>,
+    /// Keep the state in this macrocell file: at intervals, when stopped and at the end
+    #[arg(long, value_name = "FILE", help_heading = RESOURCES)]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
+    #[arg(default_value = "5m", requires = "checkpoint")]
+    checkpoint_every: Duration,
+}
+
+/// What the jobs of one command share.
+struct Shared<'a> {
+    args: &'a Args,
+    reporter: Reporter,
+    output: Option<(PerPattern<'a>, Saver)>,
+    checkpoints: Option<PerPattern<'a>>,
+}
+
+pub fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.series.at.sort();
+    if !args.span.is_given() {
+        args.span.to = args.series.at.last().cloned();
+    }
+    let mut shared = Shared::new(&args)?;
+    if let Some(timeout) = args.timeout {
+        stop::set_timeout(timeout);
+    }
+    let settings = args.resources.settings(1);
+    let mut waiting = &args.patterns[..];
+    let exit = exit::for_each(&args.patterns, |argument| {
+        waiting = &waiting[1..];
+        stdout::flush()?;
+        let mut pattern = source::load(argument, &args.input, &settings)?;
+        let exit = Job::new(&mut shared, &mut pattern)?.run();
+        if waiting.is_empty() {
+            source::leave(pattern);
+        }
+        exit
+    });
+    if !waiting.is_empty() && stop::requested().is_some() {
+        let names: Vec<_> = waiting.iter().map(|name| name.to_string_lossy()).collect();
+        messages::plain(format_args!("not run: {}", names.join(" ")));
+    }
+    Ok(exit)
+}
+
+impl<'a> Shared<'a> {
+    fn new(args: &'a Args) -> anyhow::Result<Self> {
+        if !args.span.is_given() {
+            bail!(Usage("say how far to run, with --gens N or --to G".to_owned()));
+        }
+        let count = args.patterns.len();
+        let mut output = None;
+        if let Some(path) = &args.output {
+            output = Some((PerPattern::new(path, "-o", count)?, Saver::new(path, &args.saving)?));
+        }
+        let mut checkpoints = None;
+        if let Some(path) = &args.checkpoint {
+            checkpoint::check_name(path, args.output.as_deref())?;
+            checkpoints = Some(PerPattern::new(path, "--checkpoint", count)?);
+        }
+        let pattern_on_stdout = args.output.as_deref().is_some_and(file::is_stdout);
+        let reporter = Reporter::new(args.style).on_stderr(pattern_on_stdout);
+        Ok(Self { args, reporter, output, checkpoints })
+    }
+}

@@ -1,0 +1,7 @@
+//! Results: reports on standard output, and files that are replaced only when whole.
+
+pub mod file;
+pub mod pattern;
+pub mod report;
+pub mod stdout;
+pub mod template;

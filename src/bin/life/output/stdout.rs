@@ -1,0 +1,91 @@
+//! Standard output, buffered. Commands write to [`Stdout`], never with `println!`, which panics
+//! at a closed pipe and cannot be stopped at a full one.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::process::{progress, stop};
+
+const CAPACITY: usize = 128 << 10;
+/// How long [`flush_if_due`] lets output wait.
+const LATENCY: Duration = Duration::from_millis(50);
+
+struct Buffer {
+    bytes: Vec<u8>,
+    due: Duration,
+    state: State,
+}
+
+enum State {
+    Open,
+    /// A write is still blocked, and the program is stopping.
+    Abandoned,
+    Failed(io::ErrorKind, String),
+}
+
+static BUFFER: Mutex<Buffer> =
+    Mutex::new(Buffer { bytes: Vec::new(), due: LATENCY, state: State::Open });
+
+/// The program flushes it at the end. Flush it sooner before work that may take long.
+pub struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut buffer = buffer();
+        buffer.bytes.extend_from_slice(bytes);
+        if buffer.bytes.len() >= CAPACITY {
+            buffer.flush()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        flush()
+    }
+}
+
+pub fn flush() -> io::Result<()> {
+    buffer().flush()
+}
+
+/// Keeps a stream of small results prompt without a system call for each.
+pub fn flush_if_due() -> io::Result<()> {
+    let mut buffer = buffer();
+    if stop::elapsed() >= buffer.due { buffer.flush() } else { Ok(()) }
+}
+
+fn buffer() -> MutexGuard<'static, Buffer> {
+    BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Buffer {
+    fn flush(&mut self) -> io::Result<()> {
+        let bytes = std::mem::take(&mut self.bytes);
+        match &self.state {
+            State::Open if !bytes.is_empty() => {}
+            State::Open | State::Abandoned => return Ok(()),
+            State::Failed(kind, message) => return Err(io::Error::new(*kind, message.clone())),
+        }
+        if io::stdout().is_terminal() {
+            progress::clear();
+        }
+        let written = stop::unless_blocked(move || {
+            let mut stdout = io::stdout().lock();
+            stdout.write_all(&bytes).and_then(|()| stdout.flush())
+        });
+        self.due = stop::elapsed() + LATENCY;
+        match written {
+            Ok(()) => Ok(()),
+            Err(error) if stop::caused(&error) => {
+                self.state = State::Abandoned;
+                Err(error)
+            }
+            Err(error) => {
+                let message = format!("cannot write to standard output: {error}");
+                self.state = State::Failed(error.kind(), message);
+                self.flush()
+            }
+        }
+    }
+}

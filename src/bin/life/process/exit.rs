@@ -1,0 +1,90 @@
+//! Exit codes, and the one place where an error becomes a message and a code.
+
+use std::io;
+
+use life_explorer::Error;
+
+use super::{messages, stop};
+
+/// How the program ended. When several things happen, the greatest decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Exit {
+    Done = 0,
+    /// Bad input, or a read or write failed.
+    Failed = 1,
+    Usage = 2,
+    /// Out of time or memory.
+    StoppedEarly = 3,
+    Different = 4,
+    Interrupted = 130,
+    Terminated = 143,
+}
+
+impl Exit {
+    /// Ends the process without running destructors.
+    pub fn now(self) -> ! {
+        std::process::exit(self as i32)
+    }
+}
+
+/// A command line that parses, but asks for something impossible.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+/// Tells the user of an error, and gives the exit code for it.
+pub fn report(error: &anyhow::Error) -> Exit {
+    if is_closed_pipe(error) {
+        return Exit::Done;
+    }
+    if let Some(request) = stop_behind(error) {
+        messages::plain(request);
+        return request.exit();
+    }
+    messages::error(format_args!("{error:#}"));
+    match error.downcast_ref() {
+        Some(Error::OutOfMemory) => {
+            messages::plain(super::memory::advice());
+            Exit::StoppedEarly
+        }
+        _ if error.is::<Usage>() => Exit::Usage,
+        _ => Exit::Failed,
+    }
+}
+
+/// Does a job for each item. One that fails is reported and the others still run, unless the
+/// user has asked to stop or nobody reads the results any more.
+pub fn for_each<T>(
+    items: impl IntoIterator<Item = T>,
+    mut job: impl FnMut(T) -> anyhow::Result<Exit>,
+) -> Exit {
+    let mut worst = Exit::Done;
+    for item in items {
+        let outcome = stop::check().map_err(Into::into).and_then(|()| job(item));
+        let ends_all = outcome.as_ref().is_err_and(is_closed_pipe);
+        let exit = outcome.unwrap_or_else(|error| report(&error));
+        worst = worst.max(exit);
+        if ends_all || stop::requested().is_some_and(|request| request.exit() == exit) {
+            break;
+        }
+    }
+    worst
+}
+
+/// The request to stop that caused this error, if one did.
+pub fn stop_behind(error: &anyhow::Error) -> Option<stop::Request> {
+    let cancelled = matches!(error.downcast_ref(), Some(Error::Cancelled));
+    let gave_up = io_cause(error).is_some_and(stop::caused);
+    stop::requested().filter(|_| cancelled || gave_up)
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    io_cause(error).is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn io_cause(error: &anyhow::Error) -> Option<&io::Error> {
+    error.chain().find_map(|cause| match cause.downcast_ref() {
+        Some(Error::Io(inner)) => Some(inner),
+        _ => cause.downcast_ref(),
+    })
+}

@@ -1,0 +1,52 @@
+//! Notes and errors on standard error. Each is one line of printable text.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clap::builder::styling::AnsiColor;
+
+use super::progress;
+use crate::output::stdout;
+use crate::text::printable;
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Relaxed);
+}
+
+pub fn is_quiet() -> bool {
+    QUIET.load(Relaxed)
+}
+
+/// Something worth knowing, which `--quiet` hides.
+pub fn note(message: impl Display) {
+    if !is_quiet() {
+        labelled("note", AnsiColor::Cyan, message);
+    }
+}
+
+pub fn error(message: impl Display) {
+    labelled("error", AnsiColor::Red, message);
+}
+
+/// A line without a label, which `--quiet` does not hide.
+pub fn plain(message: impl Display) {
+    say("", message);
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = colour.on_default().bold();
+    say(&format!("{style}{label}:{style:#} "), message);
+}
+
+fn say(label: &str, message: impl Display) {
+    // Results that came first are shown first. A failure comes up again at the last flush.
+    let _ = stdout::flush();
+    progress::clear();
+    let line = format!("{label}{}\n", printable(&message.to_string()));
+    // There is nowhere left to report a failure of standard error.
+    let _ = anstream::stderr().write_all(line.as_bytes());
+}

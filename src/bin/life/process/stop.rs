@@ -1,0 +1,189 @@
+//! Requests to stop: Ctrl-C, SIGTERM and `--timeout`.
+//!
+//! For its first few milliseconds the program has nothing to lose, and a signal ends it on the
+//! spot. That spares short runs a thread. Once it [`watch`]es, a signal is only a request, which
+//! the work polls with [`requested`]. A watching thread ends the process itself if a request goes
+//! unanswered while no [`Hold`] exists, or if a second signal comes.
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, LazyLock, Once, OnceLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::exit::Exit;
+use super::progress;
+use crate::output::file;
+
+const NOTHING_TO_LOSE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(20);
+/// `timeout` signals its child and then its own group. Signals this close are one request.
+const ECHO: Duration = Duration::from_millis(250);
+/// How long a request may go unanswered.
+const PATIENCE: Duration = Duration::from_millis(600);
+/// How long a write may block once there is a request.
+const PIPE_PATIENCE: Duration = Duration::from_millis(200);
+
+/// Why the program should stop.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+pub enum Request {
+    #[error("stopped by Ctrl-C")]
+    Interrupt,
+    #[error("stopped by SIGTERM")]
+    Terminate,
+    #[error("stopped by --timeout")]
+    Timeout,
+}
+
+impl Request {
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Interrupt => Exit::Interrupted,
+            Self::Terminate => Exit::Terminated,
+            Self::Timeout => Exit::StoppedEarly,
+        }
+    }
+}
+
+const SIGNALS: [(i32, Request); 2] = [(SIGINT, Request::Interrupt), (SIGTERM, Request::Terminate)];
+
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+static END_ON_SIGNAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+/// The number of the latest signal, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static TIMEOUT: OnceLock<Duration> = OnceLock::new();
+/// The first request.
+static REQUEST: OnceLock<Request> = OnceLock::new();
+static HOLDS: AtomicUsize = AtomicUsize::new(0);
+static WATCHER: Once = Once::new();
+
+/// Starts the clock and takes over the signals. One that cannot be taken still ends the program.
+pub fn listen() {
+    LazyLock::force(&START);
+    for (signal, request) in SIGNALS {
+        let code = request.exit() as i32;
+        let _ = flag::register_conditional_shutdown(signal, code, Arc::clone(&END_ON_SIGNAL));
+        let _ = flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize);
+    }
+    // A write past `ulimit -f` then fails like any other, instead of killing the process.
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
+}
+
+/// The time since the program started.
+pub fn elapsed() -> Duration {
+    START.elapsed()
+}
+
+/// Asks to stop this long after the program's start.
+pub fn set_timeout(timeout: Duration) {
+    TIMEOUT.get_or_init(|| timeout);
+    watch();
+}
+
+/// From now on a signal is a request. Call it before making anything that needs clearing up.
+pub fn watch() {
+    WATCHER.call_once(|| {
+        let started = small_thread().spawn(keep_watch).is_ok();
+        END_ON_SIGNAL.store(!started, SeqCst);
+    });
+}
+
+/// Whether to stop. Cheap enough to ask a million times a second.
+pub fn requested() -> Option<Request> {
+    if let Some(&request) = REQUEST.get() {
+        return Some(request);
+    }
+    let elapsed = elapsed();
+    if elapsed > NOTHING_TO_LOSE {
+        watch();
+    }
+    let timed_out = TIMEOUT.get().is_some_and(|&timeout| elapsed >= timeout);
+    let request = request_of(SIGNAL.load(SeqCst)).or(timed_out.then_some(Request::Timeout))?;
+    Some(*REQUEST.get_or_init(|| request))
+}
+
+/// [`requested`] as an error, for `?`.
+pub fn check() -> io::Result<()> {
+    requested().map_or(Ok(()), |request| Err(io::Error::other(request)))
+}
+
+/// Whether this is the error of [`check`].
+pub fn caused(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|inner| inner.is::<Request>())
+}
+
+/// While one exists, there is work to save, and only a second signal ends the process by force.
+pub struct Hold(());
+
+pub fn hold() -> Hold {
+    HOLDS.fetch_add(1, SeqCst);
+    Hold(())
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        HOLDS.fetch_sub(1, SeqCst);
+    }
+}
+
+/// Makes a call that a pipe may block for ever, and leaves it behind if asked to stop meanwhile.
+pub fn unless_blocked<T: Send + 'static>(
+    call: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
+    if !WATCHER.is_completed() {
+        return call();
+    }
+    let (sender, receiver) = mpsc::sync_channel(1);
+    small_thread().spawn(move || sender.send(call()))?;
+    loop {
+        match receiver.recv_timeout(PIPE_PATIENCE) {
+            Ok(result) => return result,
+            Err(mpsc::RecvTimeoutError::Timeout) => check()?,
+            Err(lost) => return Err(io::Error::other(lost)),
+        }
+    }
+}
+
+fn small_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(256 << 10)
+}
+
+fn request_of(number: usize) -> Option<Request> {
+    SIGNALS.into_iter().find(|&(signal, _)| signal as usize == number).map(|(_, request)| request)
+}
+
+fn keep_watch() {
+    let mut answer_by = Instant::now() + PATIENCE;
+    let mut first_signal = None;
+    loop {
+        thread::sleep(POLL);
+        progress::tick();
+        let (request, now) = (requested(), Instant::now());
+        if request.is_none() || HOLDS.load(SeqCst) > 0 {
+            answer_by = now + PATIENCE;
+        }
+        let Some(request) = request else { continue };
+        if let Some(signal) = request_of(SIGNAL.swap(0, SeqCst))
+            && now - *first_signal.get_or_insert(now) > ECHO
+        {
+            end_by_force(signal);
+        }
+        if now > answer_by {
+            end_by_force(request);
+        }
+    }
+}
+
+fn end_by_force(request: Request) -> ! {
+    file::remove_unfinished();
+    let _ = unless_blocked(move || {
+        progress::clear();
+        writeln!(io::stderr(), "{request}")
+    });
+    request.exit().now()
+}
