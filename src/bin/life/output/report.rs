@@ -8,7 +8,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::stdout::Stdout;
-use crate::process::progress;
+use crate::process::messages;
 use crate::text::{is_control, printable, spreadsheet_safe};
 
 /// The form of reports, to `#[command(flatten)]`.
@@ -81,8 +81,7 @@ impl Reporter {
         self.started = true;
         let written = if self.to_stderr {
             Stdout.flush()?;
-            progress::clear();
-            io::stderr().write_all(&self.line)
+            messages::write(self.line.clone())
         } else {
             Stdout.write_all(&self.line)
         };

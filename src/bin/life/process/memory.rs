@@ -49,7 +49,7 @@ pub fn advice() -> String {
 
 /// The machine's memory, or the limit of this process's control group if that is less.
 fn physical() -> Option<u64> {
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
     let group = sysinfo::get_current_pid().ok().and_then(|pid| {

@@ -1,13 +1,13 @@
 //! Notes and errors on standard error. Each is one line of printable text.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::builder::styling::AnsiColor;
 
-use super::progress;
+use super::{progress, stop};
 use crate::output::stdout;
 use crate::text::printable;
 
@@ -45,8 +45,15 @@ fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
 fn say(label: &str, message: impl Display) {
     // Results that came first are shown first. A failure comes up again at the last flush.
     let _ = stdout::flush();
-    progress::clear();
     let line = format!("{label}{}\n", printable(&message.to_string()));
     // There is nowhere left to report a failure of standard error.
-    let _ = anstream::stderr().write_all(line.as_bytes());
+    let _ = write(line.into());
+}
+
+/// Writes to standard error in place of the progress bar. Only a terminal gets colour.
+pub fn write(text: Vec<u8>) -> io::Result<()> {
+    stop::unless_blocked(move || {
+        progress::clear();
+        anstream::stderr().write_all(&text)
+    })
 }

@@ -5,7 +5,7 @@
 //! the work polls with [`requested`]. A watching thread ends the process itself if a request goes
 //! unanswered while no [`Hold`] exists, or if a second signal comes.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Once, OnceLock, mpsc};
@@ -16,7 +16,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::exit::Exit;
-use super::progress;
+use super::{messages, progress};
 use crate::output::file;
 
 const NOTHING_TO_LOSE: Duration = Duration::from_millis(10);
@@ -158,32 +158,53 @@ fn request_of(number: usize) -> Option<Request> {
 }
 
 fn keep_watch() {
-    let mut answer_by = Instant::now() + PATIENCE;
-    let mut first_signal = None;
+    let mut watch = Watch::default();
     loop {
         thread::sleep(POLL);
         progress::tick();
-        let (request, now) = (requested(), Instant::now());
-        if request.is_none() || HOLDS.load(SeqCst) > 0 {
-            answer_by = now + PATIENCE;
-        }
-        let Some(request) = request else { continue };
-        if let Some(signal) = request_of(SIGNAL.swap(0, SeqCst))
-            && now - *first_signal.get_or_insert(now) > ECHO
-        {
-            end_by_force(signal);
-        }
-        if now > answer_by {
-            end_by_force(request);
+        let Some(request) = requested() else { continue };
+        let signal = request_of(SIGNAL.swap(0, SeqCst));
+        if watch.gives_up(elapsed(), signal.is_some(), HOLDS.load(SeqCst) > 0) {
+            file::remove_unfinished();
+            let _ = messages::write(format!("{request}\n").into());
+            request.exit().now();
         }
     }
 }
 
-fn end_by_force(request: Request) -> ! {
-    file::remove_unfinished();
-    let _ = unless_blocked(move || {
-        progress::clear();
-        writeln!(io::stderr(), "{request}")
-    });
-    request.exit().now()
+/// What has happened since the first request.
+#[derive(Default)]
+struct Watch {
+    first_signal: Option<Duration>,
+    unheld_since: Option<Duration>,
+}
+
+impl Watch {
+    fn gives_up(&mut self, now: Duration, signalled: bool, held: bool) -> bool {
+        self.unheld_since = if held { None } else { self.unheld_since.or(Some(now)) };
+        (signalled && now - *self.first_signal.get_or_insert(now) > ECHO)
+            || self.unheld_since.is_some_and(|since| now - since > PATIENCE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the watch gives up at each of these milliseconds.
+    fn verdicts<const N: usize>(times: [u64; N], signalled: bool, held: bool) -> [bool; N] {
+        let mut watch = Watch::default();
+        times.map(|time| watch.gives_up(Duration::from_millis(time), signalled, held))
+    }
+
+    #[test]
+    fn a_second_signal_ends_it_but_an_echo_does_not() {
+        assert_eq!(verdicts([5000, 5020, 5400], true, true), [false, false, true]);
+    }
+
+    #[test]
+    fn only_a_hold_makes_it_wait_for_long() {
+        assert_eq!(verdicts([5000, 5100, 5900], false, false), [false, false, true]);
+        assert_eq!(verdicts([5000, 5100, 900_000], false, true), [false; 3]);
+    }
 }

@@ -1,0 +1,150 @@
+//! Signals, time limits and checkpoints: however a run ends, its work can be continued.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout};
+
+use crate::sandbox::{GLIDER, Outcome, Sandbox};
+
+/// Chaos on a small torus, which takes little memory and never repeats.
+const CHAOS: &str = "acorn --rule B2/S23:T61,67";
+
+/// A run that has printed its first report.
+struct Running<'a> {
+    sandbox: &'a Sandbox,
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+}
+
+impl<'a> Running<'a> {
+    fn start(sandbox: &'a Sandbox, arguments: &str) -> Self {
+        let mut child = sandbox.command(arguments).spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        assert_ne!(stdout.read_line(&mut String::new()).unwrap(), 0);
+        Self { sandbox, child, stdout }
+    }
+
+    fn endless(sandbox: &'a Sandbox, options: &str) -> Self {
+        Self::start(sandbox, &format!("run {CHAOS} --gens 1e30 --at 100 --json {options}"))
+    }
+
+    /// Sends the signals, and reads no more of standard output until the program has ended.
+    fn stop(self, signals: &[&str]) -> Outcome {
+        let kills = signals.iter().map(|signal| format!("kill -{signal} {};", self.child.id()));
+        self.sandbox.shell(&kills.collect::<String>());
+        let outcome = Outcome::from(self.child.wait_with_output().unwrap());
+        Outcome { stdout: std::io::read_to_string(self.stdout).unwrap(), ..outcome }
+    }
+}
+
+/// Asserts that a file holds some generation of the endless run, past its start.
+#[track_caller]
+fn assert_is_chaos(sandbox: &Sandbox, file: &str) {
+    let generation = &sandbox.life(&format!("info {file} --json")).done().each("generation")[0];
+    assert_ne!(generation, "0");
+    sandbox.assert_holds(file, &format!("{CHAOS} --gens {generation}"));
+}
+
+#[test]
+fn a_signal_saves_beside_the_output_and_leaves_it_alone() {
+    for (signal, code, reason) in [("INT", 130, "interrupt"), ("TERM", 143, "terminate")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("out.rle", GLIDER);
+        let outcome = Running::endless(&sandbox, "-o out.rle").stop(&[signal]).exits(code);
+        let outcome = outcome.says("life run out.partial.mc --to 1e30 --output out.rle --json");
+        assert_eq!(outcome.json()["stopped"], reason);
+        assert_eq!(sandbox.list("."), ["out.partial.mc", "out.rle"]);
+        assert_eq!(sandbox.read("out.rle"), GLIDER);
+        assert_is_chaos(&sandbox, "out.partial.mc");
+    }
+}
+
+#[test]
+fn a_doubled_signal_is_one_request() {
+    let sandbox = Sandbox::new();
+    let running = Running::endless(&sandbox, "--checkpoint state.mc");
+    running.stop(&["TERM", "TERM"]).exits(143).says("life run state.mc --to 1e30");
+    assert_is_chaos(&sandbox, "state.mc");
+}
+
+#[test]
+fn with_nowhere_to_save_it_says_how_to_keep_the_work() {
+    let sandbox = Sandbox::new();
+    Running::endless(&sandbox, "").stop(&["INT"]).exits(130).says("add --checkpoint FILE");
+    assert_eq!(sandbox.list("."), [""; 0]);
+}
+
+#[test]
+fn the_partial_file_of_another_run_is_not_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.partial.mc", GLIDER);
+    Running::endless(&sandbox, "-o out.rle").stop(&["INT"]).says("out.partial-2.mc");
+    assert_eq!(sandbox.read("out.partial.mc"), GLIDER);
+}
+
+#[test]
+fn a_run_blocked_on_a_full_pipe_stops_and_its_command_continues_it() {
+    let sandbox = Sandbox::new();
+    let options = "--gens 6000 --crop -20,-20,40,40";
+    let running =
+        Running::start(&sandbox, &format!("run {CHAOS} {options} --every 1 -o it's.rle --json"));
+    let stderr = running.stop(&["INT"]).exits(130).stderr;
+    let continued = sandbox.shell(stderr.lines().last().unwrap()).done().each("generation");
+    assert!(continued.len() < 6000 && continued.last().unwrap() == "6000", "{stderr}");
+    sandbox.assert_holds("it's.rle", &format!("{CHAOS} {options}"));
+}
+
+#[test]
+fn a_timeout_exits_with_3_and_skips_the_other_patterns() {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.life(&format!("run {CHAOS} block --gens 1e30 --timeout 300ms --json"));
+    outcome.exits(3).says("--timeout").says("not run: ").says("block");
+}
+
+#[test]
+fn a_timeout_ends_a_wait_for_input_or_for_a_reader() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("run - --gens 1 --timeout 100ms").spawn().unwrap();
+    let _kept_open = child.stdin.take();
+    Outcome::from(child.wait_with_output().unwrap()).refuses(3, "--timeout");
+
+    sandbox.shell("mkfifo pipe; life run glider --gens 1 -o pipe --timeout 100ms").exits(3);
+}
+
+#[test]
+fn a_signal_ends_a_read() {
+    let sandbox = Sandbox::new();
+    let mut running = Running::start(&sandbox, "run block - --gens 1 --json");
+    let mut stdin = running.child.stdin.take().unwrap();
+    stdin.write_all(b"x = 3, y = 3\nbo$2bo").unwrap();
+    assert_eq!(running.stop(&["TERM"]).exits(143).stdout, "");
+}
+
+#[test]
+fn a_signal_ends_a_write_and_the_state_is_kept() {
+    let sandbox = Sandbox::new();
+    let run = "run gosper --gens 1e8 -o - --checkpoint state.mc";
+    Running::start(&sandbox, run).stop(&["INT"]).exits(130).says("life run state.mc --to 1e8");
+    sandbox.assert_holds("state.mc", "gosper --gens 1e8");
+}
+
+#[test]
+fn a_kill_during_checkpoints_leaves_a_whole_one() {
+    for rewrites in [1, 2, 5] {
+        let sandbox = Sandbox::new();
+        let mut running =
+            Running::endless(&sandbox, "--checkpoint state.mc --checkpoint-every 1ms");
+        let mut seen = std::collections::HashSet::new();
+        while seen.len() < rewrites {
+            assert_eq!(running.child.try_wait().unwrap(), None);
+            seen.extend(std::fs::read(sandbox.path("state.mc")));
+            std::thread::yield_now();
+        }
+        assert_eq!(running.stop(&["KILL"]).code, None);
+        // What a reader saw at any moment is what a kill at that moment would have left.
+        for content in seen {
+            sandbox.write("seen.mc", content);
+            assert_is_chaos(&sandbox, "seen.mc");
+        }
+        assert_is_chaos(&sandbox, "state.mc");
+    }
+}

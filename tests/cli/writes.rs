@@ -1,0 +1,94 @@
+//! Files are checked before the run, and replaced only when whole.
+
+use crate::sandbox::{GLIDER, Sandbox};
+
+#[test]
+fn a_path_that_cannot_be_written_is_refused_before_the_first_sample() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("folder.rle")).unwrap();
+    for (option, words) in [
+        ("-o missing/out.rle", "no folder missing"),
+        ("-o folder.rle", "is a folder"),
+        ("--checkpoint missing/state.mc", "no folder missing"),
+    ] {
+        sandbox.life(&format!("run glider --gens 4 --every 1 {option}")).refuses(1, words);
+    }
+    assert_eq!(sandbox.list("."), ["folder.rle"]);
+}
+
+#[test]
+fn a_result_too_large_for_its_format_is_kept_as_macrocell() {
+    let sandbox = Sandbox::new();
+    sandbox.write("gun.rle", GLIDER);
+    sandbox.write("gun.mc", GLIDER);
+    sandbox.life("run gosper --gens 1e30 -o gun.rle").exits(1).says("macrocell").says("gun-2.mc");
+    assert_eq!([sandbox.read("gun.rle"), sandbox.read("gun.mc")], [GLIDER; 2]);
+    sandbox.assert_holds("gun-2.mc", "gosper --gens 1e30");
+
+    sandbox.life("convert gun-2.mc -o board.json").refuses(1, "macrocell");
+    sandbox.life("convert gosper -o small.rle --max-size 10").refuses(1, "--max-size");
+    assert_eq!(sandbox.list("."), ["gun-2.mc", "gun.mc", "gun.rle"]);
+}
+
+#[test]
+fn two_patterns_of_one_name_do_not_replace_each_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write("block.txt", GLIDER);
+    sandbox.life("convert block.txt block -o {name}.mc").exits(1).says("already taken");
+    sandbox.life("diff block.txt block.mc").done();
+}
+
+#[test]
+fn a_finished_run_leaves_its_checkpoint_at_the_end() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run acorn --gens 500 --crop 0,0,5,5 --checkpoint state.mc.gz").done();
+    sandbox.assert_holds("state.mc.gz", "acorn --gens 500");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let sandbox = Sandbox::new();
+    for arguments in ["run blinker --gens 1e30 --every 1", "convert gosper -o -", "completions zsh"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{arguments}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_past_the_file_size_limit_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    for name in ["out.rle", "out.rle.gz"] {
+        sandbox.write(name, GLIDER);
+        let run = format!("ulimit -f 1; life run puffertrain --gens 5000 -o {name}");
+        sandbox.shell(&run).refuses(1, &format!("cannot write {name}"));
+        assert_eq!(sandbox.read(name), GLIDER);
+    }
+    assert_eq!(sandbox.list("."), ["out.rle", "out.rle.gz"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_device_is_one_error() {
+    let sandbox = Sandbox::new();
+    sandbox.life("convert glider -o /dev/full").refuses(1, "cannot write /dev/full");
+    for line in ["life run glider --gens 1 > /dev/full", "life info glider block > /dev/full"] {
+        let outcome = sandbox.shell(line).exits(1).says("standard output");
+        assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_permissions_and_named_pipes_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real.rle", "old");
+    sandbox.shell("chmod 640 real.rle && ln -s real.rle link.rle && mkfifo pipe").done();
+    sandbox.life("convert glider -o link.rle").done();
+    assert!(sandbox.path("link.rle").is_symlink());
+    assert!(sandbox.shell("ls -l real.rle").stdout.starts_with("-rw-r-----"));
+    sandbox.shell("life convert glider -o pipe & life diff real.rle pipe && test -p pipe").done();
+}
