@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::{BufWriter, Write};
-use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -44,7 +43,7 @@ pub struct TooLarge(String);
 pub struct Saver {
     format: Format,
     max_size: u64,
-    noted: HashSet<Discriminant<Note>>,
+    noted: HashSet<String>,
 }
 
 impl Saver {
@@ -66,7 +65,7 @@ impl Saver {
         self.format
     }
 
-    /// Saves, and prints each kind of note the first time that it comes up.
+    /// Saves, and prints each note that differs from the earlier ones in more than its numbers.
     pub fn save(
         &mut self,
         universe: &Universe,
@@ -75,7 +74,7 @@ impl Saver {
     ) -> anyhow::Result<()> {
         let size = self.size_of(universe).with_context(|| file::cannot_write(path))?;
         for note in write(universe, path, self.format, size, stoppable)? {
-            if self.noted.insert(discriminant(&note)) {
+            if self.noted.insert(note.to_string().replace(|c: char| c.is_numeric() || c == '-', "")) {
                 messages::note(note);
             }
         }
