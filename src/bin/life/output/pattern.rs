@@ -74,7 +74,8 @@ impl Saver {
     ) -> anyhow::Result<()> {
         let size = self.size_of(universe).with_context(|| file::cannot_write(path))?;
         for note in write(universe, path, self.format, size, stoppable)? {
-            if self.noted.insert(note.to_string().replace(|c: char| c.is_numeric() || c == '-', "")) {
+            if self.noted.insert(note.to_string().replace(|c: char| c.is_numeric() || c == '-', ""))
+            {
                 messages::note(note);
             }
         }
