@@ -65,6 +65,9 @@ pub fn grouped(number: impl Display) -> String {
 /// A count where room is short: [`grouped`] up to 15 digits, then cut to `1.234e30`.
 pub fn abridged(count: impl Display) -> String {
     let digits = count.to_string();
+    if let Some(magnitude) = digits.strip_prefix('-') {
+        return format!("-{}", abridged(magnitude));
+    }
     if digits.len() <= 15 {
         return grouped(digits);
     }
@@ -115,6 +118,7 @@ mod tests {
         assert_eq!([0, 999, 1000, -123_456].map(grouped), ["0", "999", "1,000", "-123,456"]);
         assert_eq!(abridged(1_234_567_u64), "1,234,567");
         assert_eq!(abridged(u64::MAX), "1.844e19");
+        assert_eq!(abridged(i64::MIN), "-9.223e18");
         assert_eq!([0, 1536, 64 << 20].map(byte_size), ["0 bytes", "1.5 KiB", "64 MiB"]);
     }
 }

@@ -72,14 +72,24 @@ impl Saver {
         path: &Path,
         stoppable: bool,
     ) -> anyhow::Result<()> {
-        let size = self.size_of(universe).with_context(|| file::cannot_write(path))?;
-        for note in write(universe, path, self.format, size, stoppable)? {
+        for note in self.save_silently(universe, path, stoppable)? {
             if self.noted.insert(note.to_string().replace(|c: char| c.is_numeric() || c == '-', ""))
             {
                 messages::note(note);
             }
         }
         Ok(())
+    }
+
+    /// Saves, and leaves the notes to the caller.
+    pub fn save_silently(
+        &self,
+        universe: &Universe,
+        path: &Path,
+        stoppable: bool,
+    ) -> anyhow::Result<Vec<Note>> {
+        let size = self.size_of(universe).with_context(|| file::cannot_write(path))?;
+        write(universe, path, self.format, size, stoppable)
     }
 
     fn size_of(&self, universe: &Universe) -> anyhow::Result<Option<u64>> {

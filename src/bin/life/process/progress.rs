@@ -26,9 +26,8 @@ static DISPLAY: Mutex<Display> = Mutex::new(Display { bar: None, next_update: DE
 
 /// Shows the share done, if that is known, and a message. `status` is called only when due.
 pub fn show(status: impl FnOnce() -> (Option<f64>, String)) {
-    static WANTED: LazyLock<bool> =
-        LazyLock::new(|| !messages::is_quiet() && io::stderr().is_terminal());
-    if !*WANTED {
+    static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    if messages::is_quiet() || !*ON_TERMINAL {
         return;
     }
     let now = stop::elapsed();
@@ -86,7 +85,7 @@ pub fn observe(progress: &Progress, start: &BigUint, target: &BigUint) -> Contro
         }
         (Some(from + (to - from) * progress.step_done), message)
     });
-    stop::requested().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+    stop::flow()
 }
 
 fn share_of(generation: &BigUint, start: &BigUint, target: &BigUint) -> f64 {

@@ -6,6 +6,7 @@
 //! unanswered while no [`Hold`] exists, or if a second signal comes.
 
 use std::io;
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Once, OnceLock, mpsc};
@@ -110,6 +111,11 @@ pub fn requested() -> Option<Request> {
 /// [`requested`] as an error, for `?`.
 pub fn check() -> io::Result<()> {
     requested().map_or(Ok(()), |request| Err(io::Error::other(request)))
+}
+
+/// [`requested`] as the answer of an observer.
+pub fn flow() -> ControlFlow<()> {
+    requested().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
 }
 
 /// Whether this is the error of [`check`].
