@@ -14,11 +14,33 @@ use crate::tree::{Scatter, Tree};
 const STRIP: i64 = 5;
 const LONGEST_GAP: i64 = 4 + 35;
 
+/// The code in a line, and the rule after it, as in the address of a page of Catagolue.
+fn split_rule(line: &str) -> (&str, Option<&str>) {
+    let line = line.trim();
+    let line = line
+        .split_once("/object/")
+        .filter(|_| line.starts_with("http"))
+        .map_or(line, |(_, code)| code);
+    line.split_once('/')
+        .map_or((line, None), |(code, rule)| (code, Some(rule.trim_end_matches('/'))))
+}
+
+/// What follows the `_`, if `code` begins with one of these classes and a number.
+fn after_class<'a>(code: &'a str, classes: &[&str]) -> Option<&'a str> {
+    let (class, rest) = code.split_once('_')?;
+    let number = classes.iter().find_map(|kind| class.strip_prefix(kind))?;
+    (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some(rest)
+}
+
 /// What follows the class and the `_`, if `line` begins with a code.
 pub(super) fn strips(line: &str) -> Option<&str> {
-    let (class, strips) = line.trim().split_once('_')?;
-    let number = ["xs", "xp", "xq"].into_iter().find_map(|kind| class.strip_prefix(kind))?;
-    (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some(strips)
+    after_class(split_rule(line).0, &["xs", "xp", "xq"])
+}
+
+/// Whether `line` is a code that only names a kind of growth or an oversized object.
+pub(super) fn is_without_cells(line: &str) -> bool {
+    let code = split_rule(line).0;
+    after_class(code, &["yl"]).is_some() || code.starts_with("zz_") || code.starts_with("ov_")
 }
 
 pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
@@ -47,7 +69,10 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         if in_gap || code.is_empty() {
             return Err(line.error(&code[code.len()..], "the apgcode is cut short"));
         }
-        let whole = line.text.trim();
+        let (whole, rule) = split_rule(line.text);
+        if let Some(name) = rule.filter(|name| !name.is_empty()) {
+            draft.set_rule(name, line.position_of(name))?;
+        }
         let claimed = whole.strip_prefix("xs").and_then(|rest| rest.split('_').next());
         if let Some(claimed) = claimed.filter(|claimed| claimed.parse() != Ok(population)) {
             let claimed = quoted(claimed);

@@ -96,6 +96,8 @@ fn by_cells(head: &str, is_all: bool) -> Option<Start> {
             return Some((Format::Plaintext, offset));
         } else if apgcode::strips(line).is_some() {
             return Some((Format::Apgcode, offset));
+        } else if is_drawn_in_rle_letters(&head[offset..]) {
+            return Some((Format::Plaintext, offset));
         } else if rle::is_body(line) {
             return Some((Format::Rle, offset));
         } else if let Some(at) = board::find_json(&head[offset..]) {
@@ -108,7 +110,7 @@ fn by_cells(head: &str, is_all: bool) -> Option<Start> {
             return Some((format, offset));
         } else if picture::is_dead_row(line) {
             picture_start.get_or_insert(offset);
-        } else if picture::resembles_row(line) {
+        } else if picture::resembles_row(line) && !is_capitalised_word(line) {
             return Some((Format::Plaintext, picture_start.unwrap_or(offset)));
         } else {
             picture_start = None;
@@ -116,6 +118,19 @@ fn by_cells(head: &str, is_all: bool) -> Option<Start> {
     }
     let has_dots = |&offset: &usize| is_all && head[offset..].contains('.');
     picture_start.filter(has_dots).map(|offset| (Format::Plaintext, offset))
+}
+
+/// Rows of `b` and `o` with no `$`, which as RLE would be joined into one.
+fn is_drawn_in_rle_letters(text: &str) -> bool {
+    text.bytes().all(|byte| b"bo\n".contains(&byte)) && text.trim().contains('\n')
+}
+
+/// A title such as `Box`, whose letters happen to be marks for cells.
+fn is_capitalised_word(line: &str) -> bool {
+    let [first, rest @ ..] = line.as_bytes() else { return false };
+    first.is_ascii_uppercase()
+        && rest.iter().all(u8::is_ascii_lowercase)
+        && rest.iter().any(|letter| !letter.eq_ignore_ascii_case(first))
 }
 
 /// Says what a file without a pattern is.
@@ -133,9 +148,15 @@ fn explain(head: &str) -> Error {
         _ if ["<!doctype html", "<html", "<body"].iter().any(|tag| lower.contains(tag)) => {
             refusal("this is an HTML page, not a pattern: did a download go wrong?")
         }
+        None if rle::find_header(head).is_some() => {
+            refusal("the pattern is inside a comment: have the line ends been lost?")
+        }
         None => refusal("there are comments here but no cells"),
         Some(line) if line.text.trim_start().starts_with("@RULE") => {
             refusal("this is a rule table, not a pattern")
+        }
+        Some(line) if apgcode::is_without_cells(line.text) => {
+            refusal("only the apgcodes that begin with xs, xp or xq hold cells")
         }
         Some(line) => line.error(
             line.text.trim(),

@@ -17,6 +17,7 @@ pub struct Draft<'a> {
     replacement: Option<&'a Rule>,
     /// The file's rule until the cells are [placed](Self::place).
     pub rule: Rule,
+    has_rule: bool,
     pub(super) overlay: Overlay,
     pub generation: BigUint,
     pub metadata: Metadata,
@@ -38,6 +39,7 @@ impl<'a> Draft<'a> {
             budget,
             replacement,
             rule: Rule::default(),
+            has_rule: false,
             overlay: Overlay::None,
             generation: BigUint::ZERO,
             metadata: Metadata::default(),
@@ -57,12 +59,31 @@ impl<'a> Draft<'a> {
 
     /// A rule that is going to be replaced need not be one that we know.
     pub(super) fn set_rule(&mut self, name: &str, at: Position) -> Result<(), Error> {
+        self.has_rule = true;
         match Rule::parse_in_file(name) {
             Ok(parsed) => (self.rule, self.overlay) = parsed,
             Err(error) if self.replacement.is_none() => return Err(at.error(error.to_string())),
             Err(_) => {}
         }
         Ok(())
+    }
+
+    /// Points out a line such as `Rule: B36/S23`, in `preamble` or a comment, that has no effect.
+    pub(super) fn note_rule_in_text(&mut self, preamble: &str) {
+        if self.has_rule || self.replacement.is_some() {
+            return;
+        }
+        let mut lines = preamble.lines().chain(self.metadata.comments.iter().map(String::as_str));
+        let mentioned = lines.find_map(|line| {
+            let after = strip_prefix_any_case(line.trim_start(), "rule")?;
+            let name = after.trim_start_matches([' ', ':', '=', ',', ';']).split(' ').next()?;
+            let name = name.trim_end_matches([',', ';', '.']);
+            name.parse::<Rule>().ok().filter(|_| name.contains('/'))
+        });
+        if let Some(rule) = mentioned.filter(|rule| *rule != Rule::default() && *rule != self.rule)
+        {
+            self.note(Remark::RuleInText { rule: rule.to_string() });
+        }
     }
 
     pub(super) fn set_generation(&mut self, line: &Line, digits: &str) -> Result<(), Error> {

@@ -57,9 +57,10 @@ pub(crate) fn read<'a>(
         Format::MCell => mcell::read(text, &mut draft),
         Format::Apgcode => apgcode::read(text, &mut draft),
         Format::JsonBoard => board::read_json(&preamble, text, &mut draft),
-        Format::CsvBoard | Format::DigitBoard => board::read_table(text, &mut draft),
+        Format::CsvBoard | Format::DigitBoard => board::read_table(&preamble, text, &mut draft),
     }?;
     text.finish()?;
+    draft.note_rule_in_text(&preamble);
     draft.place(&mut tree)?;
     Ok((tree, format, draft))
 }

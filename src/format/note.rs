@@ -14,6 +14,8 @@ pub(super) enum Remark {
     TextAfter { line: usize },
     SecondPattern { line: usize },
     MissingEnd { rows: u128, promised: u128 },
+    RootIsNotAll,
+    RuleInText { rule: String },
     EmptyRow { line: usize },
     CommentsDropped,
     BoardUnbounded { grid: String },
@@ -37,6 +39,15 @@ impl fmt::Display for Note {
                 f,
                 "the file may be cut short: it has no closing '!', and {rows} of the {promised} \
                  rows that its header promises"
+            ),
+            Remark::RootIsNotAll => f.write_str(
+                "the file may be cut short: its last node, which was read as the pattern, leaves \
+                 out earlier ones",
+            ),
+            Remark::RuleInText { rule } => write!(
+                f,
+                "the text mentions the rule {rule}, but the pattern itself has none and is read \
+                 as B3/S23"
             ),
             Remark::EmptyRow { line } => {
                 write!(

@@ -12,7 +12,7 @@ use crate::Error;
 pub fn read_lines(
     text: &mut Text,
     draft: &mut Draft,
-    resembles_cells: fn(&str) -> bool,
+    resembles_cells: impl Fn(&str) -> bool,
     mut read: impl FnMut(&Line, &mut Draft) -> Result<(), Error>,
 ) -> Result<(), Error> {
     while let Some(line) = text.next_line()? {
@@ -22,18 +22,30 @@ pub fn read_lines(
         if !matches!(fault, Error::Parse(_)) || !(is_prose || is_ruler(content)) {
             return Err(fault);
         }
-        while let Some(line) = text.peek_line()? {
-            if resembles_cells(line.text.trim()) {
-                return Err(fault);
-            }
-            text.skip_line()?;
-        }
-        draft.note(Remark::TextAfter { line: number });
+        skip_rest(text, draft, number, &resembles_cells, fault)?;
     }
     Ok(())
 }
 
-fn has_words(line: &str) -> bool {
+/// Skips the prose that began on line `first`, or gives `fault` if cells come after it.
+pub fn skip_rest(
+    text: &mut Text,
+    draft: &mut Draft,
+    first: usize,
+    resembles_cells: impl Fn(&str) -> bool,
+    fault: Error,
+) -> Result<(), Error> {
+    while let Some(line) = text.peek_line()? {
+        if resembles_cells(line.text.trim()) {
+            return Err(fault);
+        }
+        text.skip_line()?;
+    }
+    draft.note(Remark::TextAfter { line: first });
+    Ok(())
+}
+
+pub fn has_words(line: &str) -> bool {
     line.chars().filter(|c| c.is_alphabetic()).nth(1).is_some()
 }
 

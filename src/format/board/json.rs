@@ -18,13 +18,15 @@ const LONGEST_VALUE: usize = 64;
 /// The offset of a matrix that opens on the first line of `text`, perhaps after `board = ` or a key.
 pub fn find_json(text: &str) -> Option<usize> {
     let line = text.lines().next()?;
+    let text = &text[..text.floor_char_boundary(line.len() + 4 * LONGEST_VALUE)];
     line.match_indices(OPENERS).take(LONGEST_VALUE).map(|(at, _)| at).find(|&at| {
         let inside = text[at + 1..].trim_start();
         let is_nested = inside.starts_with(&text[at..=at]);
         let first = inside.trim_start_matches(|c: char| c.is_whitespace() || "[{\"'".contains(c));
         let value = first.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-        let is_value = value.parse::<u64>().is_ok() || cell_of(value).is_some() || value == "null";
-        let opens_line = line[..at].trim().is_empty() && line[at..].starts_with('[');
+        let is_missing = ["null", "None", "NaN", "nan", "Infinity"].contains(&value);
+        let is_value = value.parse::<u64>().is_ok() || cell_of(value).is_some() || is_missing;
+        let opens_line = line[..at].trim_start().is_empty() && line[at..].starts_with('[');
         (is_nested || opens_line) && (is_value || first.starts_with('-'))
             || (opens_line && (first.is_empty() || first.starts_with(']')))
     })

@@ -77,7 +77,7 @@ fn build(
     Ok(tree)
 }
 
-/// A cell as programs and spreadsheets write it: `1`, `1.0`, `1,0` or `TRUE`.
+/// A cell as programs and spreadsheets write it: `1`, `1.0`, `1,0`, `1E+00` or `TRUE`.
 #[inline]
 fn cell_of(value: &str) -> Option<bool> {
     match value {
@@ -85,7 +85,7 @@ fn cell_of(value: &str) -> Option<bool> {
         "1" => Some(true),
         _ if value.eq_ignore_ascii_case("false") => Some(false),
         _ if value.eq_ignore_ascii_case("true") => Some(true),
-        _ if value.contains(['.', ',']) => {
+        _ if value.contains(['.', ',', 'e', 'E']) => {
             let number: f64 = value.replace(',', ".").parse().ok()?;
             (number == 0.0 || number == 1.0).then_some(number == 1.0)
         }

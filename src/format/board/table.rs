@@ -1,5 +1,7 @@
 //! Boards with a row on each line: CSV with any usual separator, and spaced or plain digits.
 
+use std::cell::Cell;
+
 use super::{Board, build, cell_of, not_a_cell};
 use crate::format::draft::Draft;
 use crate::format::error::Position;
@@ -69,11 +71,35 @@ pub fn format_of_row(line: &str) -> Option<Format> {
     (2 * numbers > fields).then_some(format)
 }
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+/// Whether a line has the `width` of the board and some cells, so that it is a row with bad values
+/// and no title or comment.
+fn is_spoilt_row(line: &str, width: usize) -> bool {
+    let is_comment =
+        fields(line).next().is_some_and(|first| first.starts_with('#') && first.contains(' '));
+    !is_comment
+        && fields(line).count() == width
+        && fields(line).any(|field| cell_of(field).is_some())
+}
+
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.trim_matches(is_padding).split(SEPARATORS).map(|field| field.trim_matches(is_padding))
+}
+
+pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     build(draft, |board, draft| {
         let mut table = Table::default();
-        let resembles_row = |line: &str| format_of_row(line).is_some();
-        read_lines(text, draft, resembles_row, |line, draft| table.read_line(line, board, draft))?;
+        let width = Cell::new(0);
+        let resembles_row =
+            |line: &str| format_of_row(line).is_some() || is_spoilt_row(line, width.get());
+        read_lines(text, draft, resembles_row, |line, draft| {
+            table.read_line(line, board, draft).inspect(|()| width.set(board.width as usize))
+        })?;
+        if let Some(line) =
+            Line::all(preamble).last().filter(|line| is_spoilt_row(line.text, width.get()))
+        {
+            let bad = fields(line.text).find(|field| cell_of(field).is_none()).unwrap_or(line.text);
+            return Err(line.error(bad, not_a_cell(bad)));
+        }
         if let Some(line) = table.first_gap.filter(|&line| line < table.last_row) {
             draft.note(Remark::EmptyRow { line });
         }
@@ -108,7 +134,9 @@ impl Table {
             self.first_gap.get_or_insert(line.start.line);
             return Ok(());
         }
-        if let Some(comment) = row.strip_prefix('#') {
+        if let Some(comment) =
+            row.strip_prefix('#').filter(|_| !is_spoilt_row(row, board.width as usize))
+        {
             draft.add_tagged(comment);
             return Ok(());
         }

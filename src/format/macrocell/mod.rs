@@ -2,6 +2,7 @@
 //! the root last. Its leaves are 8 x 8, or 2 x 2 states, so those of a [`Leaf`] take several lines.
 
 mod read;
+mod squares;
 mod write;
 
 pub use read::read;
@@ -18,31 +19,39 @@ const BLOCK_LEVEL: u32 = 3;
 /// Up to 8 x 8 cells: a byte for each row from the top, and a bit for each column from the left.
 type Block = u64;
 
-/// A leaf as its quadrants and theirs.
-type Blocks = [[Block; 4]; 4];
+/// The rows of 16 x 16 cells.
+type Quarter = [u16; 16];
 
-/// The column and row at which a block begins in its leaf.
-fn corner(outer: usize, inner: usize) -> (usize, usize) {
-    (16 * (outer % 2) + 8 * (inner % 2), 16 * (outer / 2) + 8 * (inner / 2))
+#[inline]
+fn quarter_of([nw, ne, sw, se]: [Block; 4]) -> Quarter {
+    let [west, east]: [[u8; 16]; 2] =
+        bytemuck::cast([nw.to_le(), sw.to_le(), ne.to_le(), se.to_le()]);
+    let mut quarter = Quarter::default();
+    for (y, row) in quarter.iter_mut().enumerate() {
+        *row = u16::from(west[y]) | u16::from(east[y]) << 8;
+    }
+    quarter
 }
 
-fn leaf_of(blocks: &Blocks) -> Leaf {
+#[inline]
+fn leaf_of([nw, ne, sw, se]: [&Quarter; 4]) -> Leaf {
     let mut leaf = Leaf::EMPTY;
-    for (at, block) in blocks.as_flattened().iter().enumerate() {
-        let (x, y) = corner(at / 4, at % 4);
-        for (row, byte) in leaf.rows[y..].iter_mut().zip(block.to_le_bytes()) {
-            *row |= u32::from(byte) << x;
-        }
+    for y in 0..16 {
+        leaf.rows[y] = u32::from(nw[y]) | u32::from(ne[y]) << 16;
+        leaf.rows[16 + y] = u32::from(sw[y]) | u32::from(se[y]) << 16;
     }
     leaf
 }
 
-fn blocks_of(leaf: &Leaf) -> Blocks {
-    use std::array::from_fn;
-    from_fn(|outer| {
-        from_fn(|inner| {
-            let (x, y) = corner(outer, inner);
-            Block::from_le_bytes(from_fn(|row| (leaf.rows[y + row] >> x) as u8))
-        })
-    })
+/// A leaf as its quadrants and theirs.
+fn blocks_of(leaf: &Leaf) -> [[Block; 4]; 4] {
+    let mut blocks = [[0; 4]; 4];
+    for (at, block) in blocks.as_flattened_mut().iter_mut().enumerate() {
+        let (outer, inner) = (at / 4, at % 4);
+        let (x, y) = (16 * (outer % 2) + 8 * (inner % 2), 16 * (outer / 2) + 8 * (inner / 2));
+        for (down, row) in leaf.rows[y..y + 8].iter().enumerate() {
+            *block |= Block::from((row >> x) as u8) << (8 * down);
+        }
+    }
+    blocks
 }

@@ -8,6 +8,7 @@ pub use legend::{is_dead_row, is_hash_row, resembles_row};
 
 use super::draft::{Draft, Placement, strip_prefix_any_case};
 use super::error::{Position, quoted};
+use super::note::Remark;
 use super::output::Field;
 use super::prose::{is_ruler, read_lines};
 use super::text::{Line, Text};
@@ -29,6 +30,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         live_mark: None,
         second_live_mark: None,
         has_dead: false,
+        is_over: false,
     };
     read_lines(text, draft, resembles_row, |line, draft| picture.read_line(line, draft))?;
     if let Some(at) = picture.second_live_mark.filter(|_| !picture.has_dead) {
@@ -49,11 +51,24 @@ struct Picture<'a> {
     live_mark: Option<char>,
     second_live_mark: Option<Position>,
     has_dead: bool,
+    is_over: bool,
 }
 
 impl Picture<'_> {
     fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
         let content = line.text.trim();
+        let is_name = |comment| matches!(field_of(comment), (Field::Name, _));
+        if !self.is_over
+            && self.size.0 > 0
+            && draft.metadata.name.is_some()
+            && content.strip_prefix('!').is_some_and(is_name)
+        {
+            draft.note(Remark::SecondPattern { line: line.start.line });
+            self.is_over = true;
+        }
+        if self.is_over {
+            return Ok(());
+        }
         if legend::is_comment(content) {
             read_comment(content, draft);
             return Ok(());

@@ -17,17 +17,23 @@ impl Header {
     /// Consumes the fields, which may go on over lines and may have cells after them.
     pub fn read(text: &mut Text) -> Result<Self, Error> {
         let mut header = Self::default();
+        let mut awaits_rule = false;
         while let Some(line) = text.peek_line()? {
             let rest = line.text.trim_start_matches(is_separator);
             if rest.is_empty() {
                 text.skip_line()?;
                 continue;
             }
-            let Some((key, value)) = split_field(rest) else {
+            let is_wrapped_rule =
+                awaits_rule && !super::is_body(rest.split(' ').next().unwrap_or(rest));
+            let Some((key, value)) =
+                split_field(rest).or(is_wrapped_rule.then_some(("rule", rest)))
+            else {
                 let separators = line.text.len() - rest.len();
                 text.consume(separators);
                 break;
             };
+            awaits_rule = key == "rule" && value.is_empty();
             let length = if key == "rule" {
                 let name = &value[..rule_length(value)];
                 let name_alone = name.trim_matches(|c| is_separator(c) || c == '"' || c == '\'');
@@ -78,9 +84,9 @@ fn number_length(text: &str) -> usize {
 
 /// The length of a leading rule: its words up to the cells, another field or a remark.
 fn rule_length(text: &str) -> usize {
-    let mut length = 0;
+    let (mut length, mut before) = (0, "");
     for word in text.split_inclusive([' ', '\t']) {
-        let (before, bare) = (text[..length].trim_end(), word.trim_end());
+        let bare = word.trim_end();
         let is_cells = bare.contains(['$', '!'])
             || (!before.ends_with(['/', ':', ',', '+', '-'])
                 && bare.starts_with(|c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.')));
@@ -88,6 +94,7 @@ fn rule_length(text: &str) -> usize {
             break;
         }
         length += word.len();
+        before = if bare.is_empty() { before } else { bare };
     }
     length
 }
@@ -95,7 +102,7 @@ fn rule_length(text: &str) -> usize {
 /// Whether a line begins with a header.
 pub fn is_header(line: &str) -> bool {
     match split_field(line.trim_start()) {
-        Some(("rule", rest)) => find_header(rest).is_some(),
+        Some(("rule", rest)) => find_header(rest).is_some() || rest.contains('/'),
         Some((_, rest)) => {
             let after_value = rest.trim_start_matches(|c| !is_separator(c));
             let after = after_value.trim_start_matches(is_separator);

@@ -1,11 +1,13 @@
 //! Reading RLE.
 
+use memchr::memmem::Finder;
 use num_bigint::BigInt;
 
 use super::header::{Header, is_header};
 use crate::format::draft::{Draft, Placement, integer, split_tag, strip_prefix_any_case};
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
+use crate::format::prose;
 use crate::format::runs::{Dialect, Runs};
 use crate::format::text::{Line, Text};
 use crate::tree::{Builder, Tree};
@@ -49,7 +51,10 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
 
 impl Directives {
     fn read(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
-        let Some(after_hash) = line.text.trim_start().strip_prefix('#') else { return Ok(()) };
+        // A spreadsheet puts quotes around a line that has a comma.
+        let content = line.text.trim();
+        let unquoted = content.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let Some(after_hash) = unquoted.unwrap_or(content).strip_prefix('#') else { return Ok(()) };
         match split_tag(after_hash) {
             (tag, fields) if tag.eq_ignore_ascii_case("CXRLE") => {
                 if let Some(pair) = field(fields, "pos") {
@@ -64,6 +69,9 @@ impl Directives {
                 }
             }
             ("r", name) => self.rule = Some((name.to_owned(), line.position_of(name))),
+            ("R", name) if name.contains('/') => {
+                self.rule = Some((name.to_owned(), line.position_of(name)));
+            }
             // Old programs put the top-left corner here. Golly ignores it, and positions follow Golly.
             ("P" | "R", _) => {}
             _ => draft.add_tagged(after_hash),
@@ -98,9 +106,18 @@ fn default_corner(header: &Header, rule: &Rule) -> (BigInt, BigInt) {
 fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool, Error> {
     // Just after the last run, which is where a user would look for a fault at the end.
     let mut end = text.position();
+    let empty_line = Finder::new("\n\n");
     loop {
+        if text.position().column == 1 && text.peek(1)?.starts_with('\n') {
+            text.consume(1);
+            if skip_prose(text, draft)? {
+                return runs.end(end).map(|()| false);
+            }
+            continue;
+        }
         let start = text.position();
         let chunk = text.peek(1)?;
+        let chunk = empty_line.find(chunk.as_bytes()).map_or(chunk, |at| &chunk[..=at]);
         let (decoded, rest) = chunk.split_at(runs.feed(chunk, start)?);
         let (stop, is_last) = (rest.chars().next(), chunk.is_empty());
         let opens_line =
@@ -119,6 +136,7 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
                     draft.add_tagged(&line.text[1..]);
                 }
             }
+            Some('"' | '\'') => text.consume(1),
             Some(stray) => {
                 let stray = quoted(&stray.to_string());
                 let expected = "counts, b (dead), o (alive), $ (next row) and ! (end)";
@@ -128,6 +146,28 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
             }
         }
     }
+}
+
+/// Whether the paragraph that begins here ends a body which lacks its `!`. Words are skipped; a
+/// second header is left for [`read_afterword`].
+fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
+    let Some(line) = text.peek_line()? else { return Ok(false) };
+    let content = line.text.trim();
+    if is_header(content) {
+        return Ok(true);
+    }
+    let has_cells = |line: &str| line.contains('$') || is_body(line);
+    let is_foreign = |c: char| c.is_lowercase() && !matches!(c, 'b' | 'o'..='z');
+    if !content.contains(is_foreign)
+        || !prose::has_words(content)
+        || content.starts_with('#')
+        || has_cells(content)
+    {
+        return Ok(false);
+    }
+    let fault = line.error(content, format!("{} is in the middle of the cells", quoted(content)));
+    let number = line.start.line;
+    prose::skip_rest(text, draft, number, has_cells, fault).map(|()| true)
 }
 
 /// Keeps the `#C` lines after the body, and looks out for another pattern. The rest is free text.

@@ -6,6 +6,21 @@ use std::borrow::Cow;
 /// Markup that is dropped from either end of a line, in angle or square brackets.
 const TAGS: &[&str] = &["code", "pre", "br", "p", "div", "span", "tt", "quote", "blockquote"];
 
+/// What is left of characters in text from a web page, a string literal or Markdown.
+const ESCAPES: &[(&str, &str)] = &[
+    ("&nbsp;", " "),
+    ("&quot;", "\""),
+    ("<br>", "\n"),
+    ("<br/>", "\n"),
+    ("<br />", "\n"),
+    ("\\r\\n", "\n"),
+    ("\\n", "\n"),
+    ("\\$", "$"),
+    ("\\*", "*"),
+    ("\\!", "!"),
+    ("…", "..."),
+];
+
 /// Bytes 0x80 to 0x9f in Windows-1252, which is what "Latin-1" files really are.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
@@ -57,7 +72,12 @@ impl Tidier {
         if plain.is_some() || self.in_comment {
             out.push_str(line);
         } else {
-            out.extend(without_closing(line).chars().filter(|&c| !is_invisible(c)).map(plain_form));
+            out.extend(
+                unescaped(without_closing(line))
+                    .chars()
+                    .filter(|&c| !is_invisible(c))
+                    .map(plain_form),
+            );
         }
     }
 }
@@ -66,7 +86,13 @@ impl Tidier {
 fn as_plain(bytes: &[u8]) -> Option<&str> {
     let is_odd = |byte: u8| {
         let printable = (byte.wrapping_sub(b' ') < b'~' - b' ') | (byte == b'\n') | (byte == b'\t');
-        !printable | (byte == b'<') | (byte == b'>') | (byte == b'[') | (byte == b'`')
+        !printable
+            | (byte == b'<')
+            | (byte == b'>')
+            | (byte == b'[')
+            | (byte == b'`')
+            | (byte == b'&')
+            | (byte == b'\\')
     };
     let odd = bytes.iter().fold(0, |odd, &byte| odd | u8::from(is_odd(byte)));
     if odd == 0 { str::from_utf8(bytes).ok() } else { None }
@@ -90,6 +116,20 @@ fn is_invisible(c: char) -> bool {
         || matches!(c, '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}')
 }
 
+/// Without [`ESCAPES`] and a terminal's colour codes.
+fn unescaped(line: &str) -> Cow<'_, str> {
+    if !line.contains(['&', '<', '\\', '…', '\x1b']) {
+        return line.into();
+    }
+    let mut pieces = line.split("\x1b[");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        text.extend(after_numbers.strip_prefix('m').map_or(["\x1b[", piece], |rest| ["", rest]));
+    }
+    ESCAPES.iter().fold(text, |text, (escape, meaning)| text.replace(escape, meaning)).into()
+}
+
 fn plain_form(c: char) -> char {
     match c {
         '\t' | ' '..='~' => c,
@@ -109,7 +149,9 @@ fn without_opening(mut line: &str) -> &str {
         if let Some(rest) = line.strip_prefix("```").or_else(|| line.strip_prefix("~~~")) {
             let is_language = rest.trim().bytes().all(|byte| byte.is_ascii_alphabetic());
             line = if is_language { &rest[rest.len()..] } else { rest };
-        } else if let Some(rest) = line.strip_prefix('`').or_else(|| after_tag(line)) {
+        } else if let Some(rest) =
+            line.strip_prefix('`').or_else(|| line.strip_prefix("&gt;")).or_else(|| after_tag(line))
+        {
             line = rest;
         } else {
             return line;
