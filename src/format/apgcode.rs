@@ -124,3 +124,20 @@ pub fn encode(cells: &[(i64, i64)]) -> String {
     }
     if code.is_empty() { "0".to_owned() } else { code }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Universe;
+
+    #[test]
+    fn known_codes_are_encoded_as_they_are_decoded() {
+        let codes = ["xs0_0", "xq4_153", "xp15_4r4z4r4", "xs8_33w33", "xs8_33yz033", "xs2_1zzy31"];
+        for code in codes {
+            let universe: Universe = code.parse().unwrap();
+            let cells = universe.tree().unwrap().cells().unwrap();
+            let moved: Vec<_> = cells.iter().map(|(x, y)| (x - 7, y - 3)).collect();
+            assert_eq!(Some(encode(&moved).as_str()), strips(code));
+        }
+    }
+}

@@ -62,7 +62,9 @@ impl<'a> Draft<'a> {
         self.has_rule = true;
         match Rule::parse_in_file(name) {
             Ok(parsed) => (self.rule, self.overlay) = parsed,
-            Err(error) if self.replacement.is_none() => return Err(at.error(error.to_string())),
+            Err(error) if self.replacement.is_none() => {
+                return Err(at.error(error.to_string().replace(char::is_control, "\u{fffd}")));
+            }
             Err(_) => {}
         }
         Ok(())

@@ -66,7 +66,8 @@ fn read_pair(line: &Line, text: &str) -> Result<(i128, i128), Error> {
             line.error(field, format!("{wanted}, not {}", quoted(field)))
         })
     };
-    let mut fields = text.split([' ', '\t', ',', ';', '(', ')']).filter(|field| !field.is_empty());
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')');
+    let mut fields = text.split(is_separator).filter(|field| !field.is_empty());
     match [fields.next(), fields.next(), fields.next()] {
         [Some(x), Some(y), None] => Ok((coordinate(x)?, coordinate(y)?)),
         [.., third] => Err(line.error(third.unwrap_or(text), "a position is two numbers, x and y")),
