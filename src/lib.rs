@@ -1,5 +1,6 @@
 //! Advance, measure, analyse and save Game of Life patterns.
 
+pub mod analysis;
 mod bits;
 pub mod catalog;
 mod engine;

@@ -9,6 +9,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 pub use error::RuleError;
 pub(crate) use grid::{Grid, Topology};
 pub(crate) use table::{CENTRE, Table};
@@ -86,6 +88,12 @@ impl Rule {
     /// The transitions of true cells, in which empty space may come alive.
     pub(crate) fn as_written(&self) -> &Table {
         &self.written
+    }
+
+    /// Whether the transitions are those of B3/S23, however they were written.
+    pub(crate) fn is_life(&self) -> bool {
+        static LIFE: LazyLock<Table> = LazyLock::new(Table::life);
+        self.written == *LIFE
     }
 
     /// `None` on the unbounded plane.

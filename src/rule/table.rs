@@ -25,6 +25,11 @@ impl Table {
     pub fn next(&self, neighbourhood: usize) -> bool {
         self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 != 0
     }
+
+    /// Whether a turned neighbourhood always has the same fate.
+    pub fn is_symmetric(&self, turn: Orientation) -> bool {
+        (0..512).all(|cells| self.next(cells) == self.next(oriented(cells, turn)))
+    }
 }
 
 /// A neighbourhood turned or mirrored about its centre.

@@ -1,5 +1,6 @@
 //! The commands. Each has a module with its `Args`, its `EXAMPLES` and a function `run`.
 
+mod analyze;
 mod completions;
 mod convert;
 mod diff;
@@ -48,6 +49,9 @@ pub enum Command {
     /// Say whether two patterns have the same cells, or the same but moved or turned
     #[command(before_help = examples(diff::EXAMPLES))]
     Diff(diff::Args),
+    /// Say what a pattern is, or what it becomes
+    #[command(before_help = examples(analyze::EXAMPLES))]
+    Analyze(analyze::Args),
     /// List the built-in patterns
     #[command(before_help = examples(patterns::EXAMPLES))]
     Patterns(patterns::Args),
@@ -66,6 +70,7 @@ impl Command {
             Self::Info(args) => info::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Analyze(args) => analyze::run(args),
             Self::Patterns(args) => patterns::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Manpages(args) => manpages::run(args),

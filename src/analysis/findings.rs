@@ -1,0 +1,175 @@
+//! The answers of an analysis. Generations are counted as [`Universe::generation`] counts them.
+//!
+//! [`Universe::generation`]: crate::Universe::generation
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
+
+use super::Motion;
+use crate::Rect;
+
+/// What a pattern is, or what it becomes.
+#[derive(Clone, PartialEq, Debug)]
+#[non_exhaustive]
+pub enum Analysis {
+    /// It has no cells.
+    Empty,
+    /// It is a still life, an oscillator or a spaceship from its first generation.
+    Periodic(Periodic),
+    /// It becomes empty.
+    Dies(Ending),
+    /// It becomes still lifes, oscillators and spaceships that are proved never to meet.
+    Settles(Ending),
+    /// It is or becomes a gun, a puffer or a rake.
+    Linear(Linear),
+    /// It was seen to grow in some other way. This is an observation, not a proof.
+    Grows(Growth),
+    /// None of these was found within the limits.
+    Undecided(Undecided),
+}
+
+impl Analysis {
+    /// `empty`, `still_life`, `oscillator`, `spaceship`, `dies`, `settles`, `gun`, `puffer`, `grows`
+    /// or `undecided`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Periodic(periodic) if periodic.motion.moves() => "spaceship",
+            Self::Periodic(periodic) if periodic.motion.period == 1u8.into() => "still_life",
+            Self::Periodic(_) => "oscillator",
+            Self::Dies(_) => "dies",
+            Self::Settles(_) => "settles",
+            Self::Linear(linear) if linear.engines.first().is_some_and(Motion::moves) => "puffer",
+            Self::Linear(_) => "gun",
+            Self::Grows(_) => "grows",
+            Self::Undecided(_) => "undecided",
+        }
+    }
+}
+
+/// A still life, an oscillator or a spaceship. A measure is left out if it does not apply, or if
+/// the pattern has too many cells and phases to take it.
+#[derive(Clone, PartialEq, Debug)]
+#[non_exhaustive]
+pub struct Periodic {
+    /// The least period, and the displacement.
+    pub motion: Motion,
+    /// The least time after which it is back, if it may be rotated or reflected.
+    pub modulus: Option<BigUint>,
+    /// Its canonical code on Catagolue.
+    pub apgcode: Option<String>,
+    /// Its common name in B3/S23.
+    pub name: Option<&'static str>,
+    /// Births and deaths per generation.
+    pub heat: Option<f64>,
+    /// Of the cells that are ever alive, the share that changes. Spaceships have none.
+    pub volatility: Option<f64>,
+    /// The least and the greatest population of its phases.
+    pub population_range: Option<RangeInclusive<BigUint>>,
+    /// The symmetry of the phase given, as Catagolue names it: `C1`, `D2_x`, `D8_4` and so on.
+    pub symmetry: Option<&'static str>,
+    /// The separate objects that it consists of.
+    pub census: Vec<Tally>,
+}
+
+/// The end of a pattern that dies or settles.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The first generation from which there are only the final objects.
+    pub lifespan: BigUint,
+    /// The population at that generation.
+    pub population: BigUint,
+    /// The least and the greatest population from then on, unless it takes over 2^20 generations to
+    /// repeat.
+    pub population_range: Option<RangeInclusive<BigUint>>,
+    /// The first generation with the greatest population, up to the lifespan.
+    pub peak: Sample,
+    /// The box around all phases of the objects that do not escape.
+    pub ash: Option<Rect>,
+    /// The final objects.
+    pub census: Vec<Tally>,
+}
+
+/// Linear growth from periodic engines.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Linear {
+    /// One for each velocity at which there is an engine, the largest engine first. Never empty.
+    pub engines: Vec<Motion>,
+    /// The cells gained in every [`interval`](Self::interval).
+    pub gain: BigUint,
+    /// The least number of generations in which the gain is always the same.
+    pub interval: BigUint,
+    /// What is added in each period of the first engine. Empty if that is not a whole number of
+    /// separate objects, as when a wick is stretched.
+    pub emits: Vec<Tally>,
+    /// The furthest generation at which the engines and the population were checked.
+    pub checked_to: BigUint,
+}
+
+/// Growth as it was measured between two generations.
+#[derive(Clone, PartialEq, Debug)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The power of time that the population followed: 2 is quadratic.
+    pub order: f64,
+    /// The start of the measurement.
+    pub from: Sample,
+    /// Its end.
+    pub to: Sample,
+}
+
+/// What was seen before the analysis had to stop.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Undecided {
+    /// Why it stopped.
+    pub limit: Limit,
+    /// The last generation that was searched.
+    pub last: Sample,
+    /// The first generation with the greatest population so far.
+    pub peak: Sample,
+    /// If there are only periodic objects by now: the first generation at which two may meet.
+    pub meeting: Option<BigUint>,
+}
+
+/// A reason to stop without an answer.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Options::max_generations`](super::Options::max_generations) is not enough.
+    Generations,
+    /// The time ran out.
+    Time,
+    /// The memory budget ran out.
+    Memory,
+    /// The observer asked to stop.
+    Cancelled,
+    /// The pattern is not back after [`Options::period`](super::Options::period).
+    Period,
+}
+
+/// The population at one generation.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The generation.
+    pub generation: BigUint,
+    /// The number of live cells.
+    pub population: BigUint,
+}
+
+/// A line of a census. The most common objects come first.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The object's canonical code. One that exists only with the help of a grid's edges has
+    /// `grid_s` and its population, or `grid_p` or `grid_q` and its period.
+    pub apgcode: String,
+    /// Its common name in B3/S23.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: u64,
+}

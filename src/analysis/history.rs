@@ -1,0 +1,135 @@
+//! The population of every recent generation. A generation is given by its age: the distance from
+//! the start of the analysis.
+
+use std::ops::Range;
+
+/// When there are this many populations, the older half is dropped.
+const LONGEST: usize = 1 << 22;
+
+pub struct History {
+    first_age: u64,
+    populations: Vec<u64>,
+    /// Age and population of the peak among those that were dropped.
+    earlier_peak: (u64, u64),
+}
+
+/// A stretch up to the present in which every `period` generations added `gain` cells.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Rhythm {
+    pub length: u64,
+    pub period: u64,
+    pub gain: i128,
+}
+
+impl History {
+    pub fn new(population: u64) -> Self {
+        Self { first_age: 0, populations: vec![population], earlier_peak: (0, 0) }
+    }
+
+    /// The oldest age that is on record.
+    pub fn first_age(&self) -> u64 {
+        self.first_age
+    }
+
+    pub fn age(&self) -> u64 {
+        self.first_age + self.populations.len() as u64 - 1
+    }
+
+    pub fn at(&self, age: u64) -> u64 {
+        self.populations[(age - self.first_age) as usize]
+    }
+
+    pub fn latest(&self) -> u64 {
+        self.at(self.age())
+    }
+
+    pub fn push(&mut self, population: u64) {
+        if self.populations.len() == LONGEST {
+            self.drop_before(self.first_age + LONGEST as u64 / 2);
+        }
+        self.populations.push(population);
+    }
+
+    /// Goes on at a later age. The generations between must hold no new peak.
+    pub fn resume_at(&mut self, age: u64, population: u64) {
+        self.drop_before(self.age() + 1);
+        (self.first_age, self.populations) = (age, vec![population]);
+    }
+
+    fn drop_before(&mut self, age: u64) {
+        self.earlier_peak = self.peak(age - 1);
+        self.populations.drain(..(age - self.first_age) as usize);
+        self.first_age = age;
+    }
+
+    /// Age and population of the first peak up to an age.
+    pub fn peak(&self, until: u64) -> (u64, u64) {
+        let samples = (self.first_age..=until).zip(self.populations.iter().copied());
+        samples.fold(self.earlier_peak, |peak, next| if next.1 > peak.1 { next } else { peak })
+    }
+
+    /// The least and the greatest population, if all since the start are on record.
+    pub fn range(&self) -> Option<(u64, u64)> {
+        let (least, most) = (*self.populations.iter().min()?, *self.populations.iter().max()?);
+        (self.first_age == 0 && most < u64::MAX).then_some((least, most))
+    }
+
+    /// The mean population of the record's last quarter, over that of the quarter before.
+    pub fn trend(&self) -> f64 {
+        let (end, quarter) = (self.populations.len(), self.populations.len() / 4);
+        let sum =
+            |range: Range<usize>| self.populations[range].iter().map(|&n| n as f64).sum::<f64>();
+        sum(end - quarter..end) / sum(end - 2 * quarter..end - quarter)
+    }
+
+    /// The longest stretch in which the changes of population repeat a few times over.
+    pub fn rhythm(&self) -> Option<Rhythm> {
+        const REPEATS: usize = 3;
+        const SHORTEST: usize = 16;
+        let last = self.populations.len() - 1;
+        let change = |ago: usize| {
+            self.populations[last - ago].wrapping_sub(self.populations[last - ago - 1])
+        };
+        // Knuth, Morris and Pratt's borders of the changes, read backward from the present.
+        let (mut borders, mut found) = (vec![0u32; last], None);
+        for ago in 1..last {
+            let mut border = borders[ago - 1] as usize;
+            while border > 0 && change(ago) != change(border) {
+                border = borders[border - 1] as usize;
+            }
+            border += usize::from(change(ago) == change(border));
+            borders[ago] = border as u32;
+            let (length, period) = (ago + 1, ago + 1 - border);
+            if length >= REPEATS * period + SHORTEST {
+                found = Some((length, period));
+            }
+        }
+        found.map(|(length, period)| Rhythm {
+            length: length as u64,
+            period: period as u64,
+            gain: i128::from(self.latest()) - i128::from(self.populations[last - period]),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rhythm_is_found_after_an_irregular_start() {
+        let mut history = History::new(5);
+        [90, 7, 33].into_iter().for_each(|population| history.push(population));
+        assert_eq!(history.rhythm(), None);
+        (0..40).for_each(|age| history.push(age / 3 * 2 + [10, 14, 11][age as usize % 3]));
+        assert_eq!(history.rhythm(), Some(Rhythm { length: 39, period: 3, gain: 2 }));
+    }
+
+    #[test]
+    fn the_peak_outlives_the_record() {
+        let mut history = History::new(5);
+        [9, 9, 7].into_iter().for_each(|population| history.push(population));
+        history.resume_at(1000, 8);
+        assert_eq!((history.age(), history.peak(1000), history.range()), (1000, (1, 9), None));
+    }
+}

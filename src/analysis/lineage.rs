@@ -1,0 +1,103 @@
+//! Following cells through time, to learn which of them belong together.
+
+use super::medium::{Cell, Medium};
+use super::watch::Watch;
+use crate::Error;
+use crate::rule::CENTRE;
+
+/// Disjoint sets of the numbers below some count. A set's root is its least member.
+pub struct Sets(Vec<u32>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn root(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            let grandparent = self.0[self.0[member as usize] as usize];
+            (self.0[member as usize], member) = (grandparent, grandparent);
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    pub fn join_all(&mut self, shares: &[Share]) {
+        shares.windows(2).for_each(|pair| self.join(pair[0].group, pair[1].group));
+    }
+
+    /// The cells of each set, where a member is an index into `cells`.
+    pub fn groups(&mut self, cells: &[Cell]) -> Vec<Vec<Cell>> {
+        let (mut groups, mut places) = (Vec::new(), vec![0; cells.len()]);
+        for (index, &cell) in cells.iter().enumerate() {
+            let root = self.root(index as u32) as usize;
+            if root == index {
+                places[root] = groups.len();
+                groups.push(Vec::new());
+            }
+            groups[places[root]].push(cell);
+        }
+        groups
+    }
+}
+
+/// The part of a neighbourhood that one group supplies.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Share {
+    pub group: u32,
+    pub bits: usize,
+}
+
+pub fn add_share(shares: &mut Vec<Share>, group: u32, bits: usize) {
+    match shares.iter_mut().find(|share| share.group == group) {
+        Some(share) => share.bits |= bits,
+        None => shares.push(Share { group, bits }),
+    }
+}
+
+/// Steps the cells, and joins those whose descendants touch, in one generation or from one to the
+/// next. `at_gap` hears of each dead cell that stays dead between several groups, with the time.
+///
+/// Returns the sets of the first cells, and a member of its set for each of the last cells.
+pub fn follow(
+    medium: &Medium,
+    cells: &[Cell],
+    generations: u64,
+    watch: &mut Watch,
+    mut at_gap: impl FnMut(&mut Sets, &[Share], u64),
+) -> Result<(Sets, Vec<u32>), Error> {
+    let mut sets = Sets::new(cells.len());
+    let (mut cells, mut labels) = (cells.to_vec(), (0..cells.len() as u32).collect::<Vec<_>>());
+    let mut shares = Vec::new();
+    for time in 0..generations {
+        watch.spend(cells.len())?;
+        let table = medium.table(time);
+        let mut next = (Vec::with_capacity(cells.len()), Vec::with_capacity(cells.len()));
+        medium.scan(&cells, |block| {
+            let lives = table.next(block.neighbourhood);
+            let mut members = block.members().map(|(index, _)| labels[index]);
+            let label = members.next().unwrap_or_default();
+            if members.any(|other| other != label) {
+                shares.clear();
+                for (index, bit) in block.members() {
+                    add_share(&mut shares, sets.root(labels[index]), bit);
+                }
+                if lives || block.neighbourhood & CENTRE != 0 {
+                    sets.join_all(&shares);
+                } else if shares.len() > 1 {
+                    at_gap(&mut sets, &shares, time);
+                }
+            }
+            if lives {
+                next.0.push(block.centre);
+                next.1.push(sets.root(label));
+            }
+        });
+        (cells, labels) = next;
+    }
+    Ok((sets, labels))
+}

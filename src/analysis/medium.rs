@@ -1,0 +1,214 @@
+//! A rule and its grid, acting on lists of cells in reading order.
+//!
+//! The engines are faster by far, but cannot say which cells caused which, and take longer to set up
+//! than a small object takes to step. Under a rule that alternates, a list is taken at an even
+//! generation, and `time` counts from there.
+
+use std::ops::{Add, Mul, Sub};
+
+use crate::bits::ones;
+use crate::rule::{Grid, Table};
+use crate::{Orientation, Rule};
+
+/// A cell, or the way from one to another. They sort in reading order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub struct Cell {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Cell {
+    pub const ZERO: Self = Self { x: 0, y: 0 };
+
+    pub fn axes(self) -> [i64; 2] {
+        [self.x, self.y]
+    }
+
+    pub fn pair(self) -> (i64, i64) {
+        (self.x, self.y)
+    }
+
+    /// The king's moves from the origin.
+    pub fn length(self) -> i64 {
+        self.x.abs().max(self.y.abs())
+    }
+}
+
+impl From<(i64, i64)> for Cell {
+    fn from((x, y): (i64, i64)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + other * -1
+    }
+}
+
+impl Mul<i64> for Cell {
+    type Output = Self;
+    fn mul(self, factor: i64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+/// The top-left and bottom-right corners of the box around some cells.
+pub fn corners(cells: impl IntoIterator<Item = Cell>) -> Option<[Cell; 2]> {
+    cells.into_iter().map(|cell| [cell; 2]).reduce(|[low, high], [cell, _]| {
+        [(low.x.min(cell.x), low.y.min(cell.y)), (high.x.max(cell.x), high.y.max(cell.y))]
+            .map(Cell::from)
+    })
+}
+
+/// A 3 x 3 block that has a live cell.
+pub struct Block {
+    pub centre: Cell,
+    pub neighbourhood: usize,
+    /// For each live bit of the neighbourhood, that cell's index in the list.
+    indices: [u32; 9],
+}
+
+impl Block {
+    /// The index and the bit of each live cell.
+    #[inline(always)]
+    pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
+        ones(self.neighbourhood as u64).map(|bit| (self.indices[bit as usize] as usize, 1 << bit))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Medium {
+    tables: [Table; 2],
+    pub grid: Option<Grid>,
+    pub is_life: bool,
+}
+
+impl Medium {
+    pub fn of(rule: &Rule) -> Self {
+        Self { tables: *rule.tables(), grid: rule.grid(), is_life: rule.is_life() }
+    }
+
+    pub fn on_plane(self) -> Self {
+        Self { grid: None, ..self }
+    }
+
+    pub fn table(&self, time: u64) -> &Table {
+        &self.tables[(time % 2) as usize]
+    }
+
+    /// Whether the background blinks, so that every period is even.
+    pub fn alternates(&self) -> bool {
+        self.tables[0] != self.tables[1]
+    }
+
+    /// Whether x, and y, go on for ever. Only along such an axis does a shift change nothing.
+    pub fn endless_axes(&self) -> [bool; 2] {
+        self.grid.map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
+    }
+
+    /// The part of a shift that lies along the endless axes.
+    pub fn free_part(&self, shift: Cell) -> Cell {
+        let [along_x, along_y] = self.endless_axes();
+        Cell { x: shift.x * i64::from(along_x), y: shift.y * i64::from(along_y) }
+    }
+
+    /// The rotations and reflections that the rule cannot tell apart on the plane.
+    pub fn orientations(&self) -> Vec<Orientation> {
+        let serves = |&turn: &Orientation| self.tables[0].is_symmetric(turn);
+        Orientation::ALL.into_iter().filter(serves).collect()
+    }
+
+    pub fn step(&self, cells: &[Cell], time: u64) -> Vec<Cell> {
+        let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
+        self.scan(cells, |block| {
+            if table.next(block.neighbourhood) {
+                next.push(block.centre);
+            }
+        });
+        next
+    }
+
+    /// Visits, in reading order, every block of the grid that has a live cell.
+    #[inline(always)]
+    pub fn scan(&self, cells: &[Cell], mut visit: impl FnMut(&Block)) {
+        let Some(grid) = self.grid else {
+            return scan_plane(cells, |index| index as u32, visit);
+        };
+        let (places, indices): (Vec<Cell>, Vec<u32>) = with_images(grid, cells).into_iter().unzip();
+        let visit_inside = |block: &Block| {
+            if grid.contains(block.centre.x, block.centre.y) {
+                visit(block);
+            }
+        };
+        scan_plane(&places, |index| indices[index], visit_inside);
+    }
+}
+
+/// The cells and the places just outside the grid where they are seen, each with the cell's index.
+fn with_images(grid: Grid, cells: &[Cell]) -> Vec<(Cell, u32)> {
+    let outside = |(x, y): (i64, i64)| {
+        let around = (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1));
+        around.filter(move |&(x, y)| !grid.contains(x, y))
+    };
+    let mut all: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
+    for (&cell, index) in cells.iter().zip(0..) {
+        if !grid.contains(cell.x - 1, cell.y - 1) || !grid.contains(cell.x + 1, cell.y + 1) {
+            let across = outside(cell.pair()).filter_map(|(x, y)| grid.seen_at(x, y));
+            let images =
+                across.flat_map(outside).filter(|&(x, y)| grid.seen_at(x, y) == Some(cell.pair()));
+            all.extend(images.map(|image| (image.into(), index)));
+        }
+    }
+    all.sort();
+    all.dedup();
+    all
+}
+
+/// Slides a block along each three rows, skipping the gaps.
+#[inline(always)]
+fn scan_plane(cells: &[Cell], index_of: impl Fn(usize) -> u32, mut visit: impl FnMut(&Block)) {
+    let mut block = Block { centre: Cell::ZERO, neighbourhood: 0, indices: [0; 9] };
+    // Where the rows above, at and below the centre end in the list.
+    let mut ends = [0; 3];
+    loop {
+        let mut heads = ends;
+        block.centre.y = match cells.get(ends[2]) {
+            _ if ends[0] < ends[2] => block.centre.y + 1,
+            Some(cell) => cell.y - 1,
+            None => return,
+        };
+        let below = cells[ends[2]..].iter().take_while(|cell| cell.y == block.centre.y + 1).count();
+        ends = [ends[1], ends[2], ends[2] + below];
+        loop {
+            let head =
+                |row: usize| if heads[row] < ends[row] { cells[heads[row]].x } else { i64::MAX };
+            let columns = [head(0), head(1), head(2)];
+            block.neighbourhood = block.neighbourhood << 1 & 0o666;
+            let east = match block.neighbourhood {
+                0 => columns[0].min(columns[1]).min(columns[2]),
+                _ => block.centre.x + 2,
+            };
+            if east == i64::MAX {
+                break;
+            }
+            block.centre.x = east - 1;
+            for row in 0..3 {
+                let (bit, is_alive) = (6 - 3 * row, columns[row] == east);
+                block.indices.copy_within(bit..bit + 2, bit + 1);
+                block.indices[bit] = if is_alive { index_of(heads[row]) } else { 0 };
+                block.neighbourhood |= usize::from(is_alive) << bit;
+                heads[row] += usize::from(is_alive);
+            }
+            visit(&block);
+        }
+    }
+}

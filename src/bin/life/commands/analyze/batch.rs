@@ -1,0 +1,68 @@
+//! Jobs that run side by side, and results that are printed in order.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use crate::output::stdout;
+use crate::process::stop;
+
+/// How long finished results may wait in the buffer for a slow job.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// Does `work` for each item and hands the results to `print`. When asked to stop, or when printing
+/// fails, it starts no more, and the function that `work` is given turns `false`.
+pub fn in_order<T: Sync, R: Send>(
+    items: &[T],
+    workers: usize,
+    work: impl Fn(&T, &dyn Fn() -> bool) -> R + Sync,
+    mut print: impl FnMut(R) -> io::Result<()>,
+) -> io::Result<()> {
+    let (next, is_abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let is_wanted = || !is_abandoned.load(Relaxed) && stop::requested().is_none();
+    if let [only] = items {
+        return print(work(only, &is_wanted));
+    }
+    let (sender, receiver) = mpsc::channel();
+    let serve = |sender: mpsc::Sender<_>| {
+        while is_wanted()
+            && let at = next.fetch_add(1, Relaxed)
+            && let Some(item) = items.get(at)
+            && sender.send((at, work(item, &is_wanted))).is_ok()
+        {}
+    };
+    thread::scope(|scope| {
+        for (worker, sender) in std::iter::repeat_n(sender, workers).enumerate() {
+            match thread::Builder::new().spawn_scoped(scope, || serve(sender)) {
+                Err(error) if worker == 0 => return Err(error),
+                // Those that have started do it all.
+                Err(_) => break,
+                Ok(_) => {}
+            }
+        }
+        print_in_order(&receiver, &mut print).inspect_err(|_| is_abandoned.store(true, Relaxed))
+    })
+}
+
+fn print_in_order<R>(
+    results: &mpsc::Receiver<(usize, R)>,
+    print: &mut impl FnMut(R) -> io::Result<()>,
+) -> io::Result<()> {
+    let (mut early, mut printed) = (BTreeMap::new(), 0);
+    loop {
+        match results.recv_timeout(PATIENCE) {
+            Ok((at, result)) => drop(early.insert(at, result)),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+        while let Some(result) = early.remove(&printed) {
+            print(result)?;
+            printed += 1;
+        }
+        stdout::flush_if_due()?;
+    }
+}

@@ -1,0 +1,139 @@
+//! `life analyze`: what a pattern is, or what it becomes.
+
+mod batch;
+mod prose;
+mod record;
+
+use std::ffi::{OsStr, OsString};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::Context;
+use life_explorer::analysis::{Limit, Options};
+use life_explorer::{BigUint, Progress, Settings};
+use num_traits::ToPrimitive;
+
+use crate::args::{Input, Memory, RESOURCES, number, units};
+use crate::output::report::{Reporter, Style};
+use crate::process::exit::{self, Exit};
+use crate::process::{memory, messages, progress, stop};
+use crate::source;
+use crate::text::{abridged, grouped};
+use record::Record;
+
+pub const EXAMPLES: &str = "\
+life analyze rpentomino
+life analyze 'bo$2bo$3o!' --json
+life analyze finds/*.rle --csv > finds.csv
+life analyze demonoid.mc.gz --period 438852";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
+    patterns: Vec<OsString>,
+    #[command(flatten)]
+    input: Input,
+    /// Do not search, but jump P generations and see whether the pattern is back
+    #[arg(long, value_name = "P", value_parser = number::positive, allow_negative_numbers = true)]
+    period: Option<BigUint>,
+    /// Search at most N generations [default: 10^9]
+    #[arg(long, value_name = "N", value_parser = number::count, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "period")]
+    max_gens: Option<BigUint>,
+    #[command(flatten)]
+    style: Style,
+    /// Give up on a pattern after this long: 90s, 5m [default: 30s, or none with --period]
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
+    timeout: Option<Duration>,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = number::threads, help_heading = RESOURCES)]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    memory: Memory,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let cores = || std::thread::available_parallelism().ok();
+    let threads = args.threads.or_else(cores).map_or(1, NonZeroUsize::get);
+    let workers = threads.min(args.patterns.len());
+    let mut settings = args.memory.settings(workers);
+    settings.threads = NonZeroUsize::new(threads / workers);
+    let job = Job { args: &args, options: args.options(), settings, done: AtomicUsize::new(0) };
+
+    let (mut reporter, mut worst) = (Reporter::new(args.style), Exit::Done);
+    let analyze =
+        |argument: &OsString, is_wanted: &dyn Fn() -> bool| job.analyze(argument, is_wanted);
+    let finished = batch::in_order(&args.patterns, workers, analyze, |record| {
+        let exit = match record {
+            Ok(record) => reporter.print(&record).map(|()| args.exit_for(record.limit()))?,
+            Err(error) if exit::stop_behind(&error).is_some() => Exit::Done,
+            Err(error) => exit::report(&error),
+        };
+        worst = worst.max(exit);
+        Ok(())
+    });
+    let finished = finished.and_then(|()| stop::check());
+    Ok(worst.max(finished.map_or_else(|error| exit::report(&error.into()), |()| Exit::Done)))
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        if let Some(most) = &self.max_gens {
+            options.max_generations = most.to_u64().unwrap_or(u64::MAX);
+        }
+        options.timeout = self.timeout.or(options.timeout.filter(|_| self.period.is_none()));
+        options.period.clone_from(&self.period);
+        options
+    }
+
+    /// `undecided` is an answer like any other, unless the user or the machine cut the work short.
+    fn exit_for(&self, limit: Option<Limit>) -> Exit {
+        match limit {
+            Some(Limit::Time) if self.timeout.is_some() => Exit::StoppedEarly,
+            Some(Limit::Memory) => {
+                messages::plain(memory::advice());
+                Exit::StoppedEarly
+            }
+            _ => Exit::Done,
+        }
+    }
+}
+
+/// What the workers share.
+struct Job<'a> {
+    args: &'a Args,
+    options: Options,
+    settings: Settings,
+    done: AtomicUsize,
+}
+
+impl Job<'_> {
+    fn analyze(&self, argument: &OsStr, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Record> {
+        let pattern = source::load(argument, &self.args.input, &self.settings)?;
+        let analysis = pattern.universe.analyze_with(&self.options, |seen| {
+            progress::show(|| self.status(&pattern.name, seen));
+            if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        self.done.fetch_add(1, Relaxed);
+        let analysis = analysis.with_context(|| pattern.origin.label())?;
+        Ok(Record::new(&pattern, analysis, &self.options))
+    }
+
+    fn status(&self, name: &str, seen: &Progress) -> (Option<f64>, String) {
+        let mut message = format!("{name}: generation {}", abridged(&seen.generation));
+        if let Some(population) = &seen.population {
+            message += &format!(", population {}", abridged(population));
+        }
+        match (self.done.load(Relaxed), self.args.patterns.len()) {
+            (_, 1) => (None, message),
+            (done, all) => {
+                let message = format!("{} of {}; {message}", grouped(done), grouped(all));
+                (Some(done as f64 / all as f64), message)
+            }
+        }
+    }
+}
