@@ -43,6 +43,14 @@ impl Engine {
         let cells = window.map(|window| list(&universe.cropped(&window)?)).transpose()?.flatten();
         Ok(cells.is_some_and(|cells| contains(&cells, &self.cells, shift)))
     }
+
+    /// Whether, one period on, it is exactly some of these groups.
+    fn is_whole_in(&self, groups: &[Vec<Cell>]) -> bool {
+        let mut cells = self.cells.clone();
+        cells.sort_unstable();
+        let inside = groups.iter().filter(|group| contains(&cells, group, self.shift * -1));
+        inside.map(Vec::len).sum::<usize>() == cells.len()
+    }
 }
 
 fn contains(cells: &[Cell], part: &[Cell], shift: Cell) -> bool {
@@ -70,7 +78,7 @@ pub fn recognise(run: &Run, rhythm: Rhythm, watch: &mut Watch) -> Result<Option<
             }
         }
         drop(far);
-        shorten_periods(run, &mut engines, watch)?;
+        shorten_periods(run, &mut engines, (!has_wick).then_some(window), watch)?;
         // The standing end of a wick is not what stretches it.
         engines.sort_by_key(|engine| {
             (has_wick && engine.shift == Cell::ZERO, Reverse(engine.cells.len()))
@@ -195,8 +203,9 @@ fn find_engines(
     Ok(None)
 }
 
-/// Replaces the engines' common period by the least of each.
-fn shorten_periods(run: &Run, engines: &mut [Engine], watch: &mut Watch) -> Result<(), Error> {
+/// Replaces the engines' common period by the least of each. With a window, an engine must be back
+/// as whole groups, since one phase may be a part of another.
+fn shorten_periods(run: &Run, engines: &mut [Engine], window: Option<u64>, watch: &mut Watch) -> Result<(), Error> {
     let (common, mut later, mut done) = (engines[0].period, run.fork()?, 0);
     let is_in_step = |time: u64| time.is_multiple_of(2) || !run.medium.alternates();
     for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
@@ -205,7 +214,14 @@ fn shorten_periods(run: &Run, engines: &mut [Engine], watch: &mut Watch) -> Resu
         for engine in engines.iter_mut().filter(|engine| engine.period == common) {
             let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
             let shorter = Engine { cells: engine.cells.clone(), period: time, shift };
-            if shift * parts == engine.shift && shorter.is_in(&later, time)? {
+            if shift * parts != engine.shift || !shorter.is_in(&later, time)? {
+                continue;
+            }
+            let is_back = match window.zip(list(&later)?) {
+                Some((window, cells)) => shorter.is_whole_in(&separate(&run.medium, &cells, window, watch)?.1),
+                None => true,
+            };
+            if is_back {
                 *engine = shorter;
             }
         }
