@@ -123,6 +123,8 @@ fn a_bad_command_line_exits_with_2() {
         ("run glider --gens 1 --crop 0,0,5", "LEFT,TOP,WIDTH,HEIGHT"),
         ("run glider --gens 1 -o out.txt.png", "--format"),
         ("run glider block --gens 1 -o out.rle", "{name}"),
+        ("run glider --gens 2 --every 1 -o {generation}.rle", "not {generation}"),
+        ("glider --gens 1", "life run glider --gens"),
         ("run glider --gens 1 -o out.mc --checkpoint ./out.mc", "-o file"),
         ("run glider --gens 1 --checkpoint state.cells", "macrocell"),
     ];

@@ -55,6 +55,11 @@ pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Res
     Ok(Pattern { universe: loaded.universe, name, origin, format: loaded.format })
 }
 
+/// Whether a word is a file, a built-in name or an inline pattern.
+pub fn is_pattern(word: &str) -> bool {
+    Path::new(word).is_file() || catalog::find(word).is_some() || is_inline(word)
+}
+
 /// Lets go of a universe just before the program ends, without the time it takes to free it.
 pub fn leave(pattern: Pattern) {
     std::mem::forget(pattern);

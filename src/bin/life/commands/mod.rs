@@ -12,10 +12,13 @@ mod run;
 use std::sync::LazyLock;
 
 use clap::builder::styling::Style;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use life_explorer::Kernel;
 
 use crate::process::exit::Exit;
+use crate::source;
+use crate::text::{printable, shell_word};
 
 const EXAMPLES: &str = "\
 life run rpentomino --gens 100000
@@ -81,11 +84,29 @@ impl Command {
 /// The command line, or else help or a complaint and the end of the program.
 pub fn parse() -> Cli {
     let mut definition = definition();
-    let parsed = Cli::from_arg_matches_mut(&mut definition.get_matches_mut());
+    let matches = definition.try_get_matches_from_mut(std::env::args_os());
+    let mut matches = matches.unwrap_or_else(|error| with_commands_for_a_pattern(error).exit());
+    let parsed = Cli::from_arg_matches_mut(&mut matches);
     let cli = parsed.unwrap_or_else(|error| error.format(&mut definition).exit());
     // Freeing it would take a noticeable part of a short run.
     std::mem::forget(definition);
     cli
+}
+
+/// Where a pattern stands in place of a command, suggests commands that take one.
+fn with_commands_for_a_pattern(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::InvalidSubcommand
+        && let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && source::is_pattern(word)
+    {
+        let word = printable(&shell_word(word)).into_owned();
+        let tip = format!(
+            "try `life run {word} --gens 100`, `life analyze {word}` or `life view {word}`"
+        );
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// Every command and option, for parsing, help, completions and manual pages.

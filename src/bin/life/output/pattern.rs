@@ -152,6 +152,9 @@ pub struct PerPattern<'a> {
 impl<'a> PerPattern<'a> {
     /// Refuses a name that several patterns would all be saved under.
     pub fn new(template: &'a Path, option: &str, patterns: usize) -> Result<Self, Usage> {
+        if let Some(word) = template::unknown_placeholder(template) {
+            return Err(Usage(format!("{option} fills in {{gen}} and {{name}}, but not {word}")));
+        }
         if patterns > 1 && !template::has(template, template::NAME) && !file::is_stream(template) {
             return Err(Usage(format!(
                 "with several patterns, {option} needs {{name}} in it, or each would replace the last"

@@ -21,7 +21,17 @@ enum State {
     Open,
     /// A write is still blocked, and the program is stopping.
     Abandoned,
-    Failed(io::ErrorKind, String),
+    Failed(io::ErrorKind, Unwritable),
+}
+
+/// Inside the error of a write that failed, and of every write after it.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot write to standard output: {0}")]
+struct Unwritable(String);
+
+/// Whether this error says that no more results can be printed.
+pub fn caused(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|inner| inner.is::<Unwritable>())
 }
 
 static BUFFER: Mutex<Buffer> =
@@ -65,7 +75,7 @@ impl Buffer {
         match &self.state {
             State::Open if !bytes.is_empty() => {}
             State::Open | State::Abandoned => return Ok(()),
-            State::Failed(kind, message) => return Err(io::Error::new(*kind, message.clone())),
+            State::Failed(kind, cause) => return Err(io::Error::new(*kind, cause.clone())),
         }
         if io::stdout().is_terminal() {
             progress::clear();
@@ -82,8 +92,7 @@ impl Buffer {
                 Err(error)
             }
             Err(error) => {
-                let message = format!("cannot write to standard output: {error}");
-                self.state = State::Failed(error.kind(), message);
+                self.state = State::Failed(error.kind(), Unwritable(error.to_string()));
                 self.flush()
             }
         }

@@ -12,6 +12,16 @@ pub fn has(template: &Path, placeholder: &str) -> bool {
     template.to_str().is_some_and(|text| text.contains(placeholder))
 }
 
+/// The first word in braces in the file's name that nothing will fill in.
+pub fn unknown_placeholder(template: &Path) -> Option<&str> {
+    let name = template.file_name()?.to_str()?;
+    let mut braced = name.match_indices('{').filter_map(|(at, _)| {
+        let (word, _) = name[at + 1..].split_once('}')?;
+        word.chars().all(char::is_alphabetic).then(|| &name[at..at + word.len() + 2])
+    });
+    braced.find(|word| ![NAME, GENERATION].contains(word))
+}
+
 /// Fills in `{name}`, as one harmless part of a path whatever the name holds.
 pub fn with_name(template: &Path, name: &OsStr) -> PathBuf {
     const LONGEST_BYTES: usize = 150;

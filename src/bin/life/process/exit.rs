@@ -1,10 +1,12 @@
 //! Exit codes, and the one place where an error becomes a message and a code.
 
 use std::io;
+use std::sync::Once;
 
 use life_explorer::Error;
 
 use super::{messages, stop};
+use crate::output::stdout;
 
 /// How the program ended. When several things happen, the greatest decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -41,8 +43,14 @@ pub fn report(error: &anyhow::Error) -> Exit {
         messages::plain(request);
         return request.exit();
     }
+    if let Some(cause) = io_cause(error).filter(|cause| stdout::caused(cause)) {
+        static TOLD: Once = Once::new();
+        TOLD.call_once(|| messages::error(cause));
+        return Exit::Failed;
+    }
     messages::error(format_args!("{error:#}"));
     match error.downcast_ref() {
+        Some(Error::Mismatch { .. }) => Exit::Different,
         Some(Error::OutOfMemory) => {
             messages::plain(super::memory::advice());
             Exit::StoppedEarly
@@ -61,7 +69,9 @@ pub fn for_each<T>(
     let mut worst = Exit::Done;
     for item in items {
         let outcome = stop::check().map_err(Into::into).and_then(|()| job(item));
-        let ends_all = outcome.as_ref().is_err_and(is_closed_pipe);
+        let ends_all = outcome.as_ref().is_err_and(|error| {
+            is_closed_pipe(error) || io_cause(error).is_some_and(stdout::caused)
+        });
         let exit = outcome.unwrap_or_else(|error| report(&error));
         worst = worst.max(exit);
         if ends_all || stop::requested().is_some_and(|request| request.exit() == exit) {
@@ -87,4 +97,16 @@ fn io_cause(error: &anyhow::Error) -> Option<&io::Error> {
         Some(Error::Io(inner)) => Some(inner),
         _ => cause.downcast_ref(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No input makes the engines disagree, so the real program cannot show this one.
+    #[test]
+    fn a_failed_cross_check_exits_with_4() {
+        let mismatch = Error::Mismatch { generation: 7u8.into(), x: 1.into(), y: 2.into() };
+        assert_eq!(report(&anyhow::Error::new(mismatch).context("acorn")) as i32, 4);
+    }
 }

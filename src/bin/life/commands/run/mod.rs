@@ -11,6 +11,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
+use life_explorer::Settings;
+use num_traits::ToPrimitive;
 
 use crate::args::{Input, RESOURCES, Resources, Span, Window, units};
 use crate::output::file;
@@ -82,7 +84,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     if let Some(timeout) = args.timeout {
         stop::set_timeout(timeout);
     }
-    let settings = args.resources.settings(1);
+    let settings = settings(&args);
     let mut waiting = &args.patterns[..];
     let exit = exit::for_each(&args.patterns, |argument| {
         waiting = &waiting[1..];
@@ -99,6 +101,19 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         messages::plain(format_args!("not run: {}", names.join(" ")));
     }
     Ok(exit)
+}
+
+/// The settings of the running pattern, which leave room for the copies that are made of it.
+fn settings(args: &Args) -> Settings {
+    /// More than a leaf of 32 x 32 cells takes with its share of nodes and tables.
+    const BYTES_PER_LEAF: u32 = 512;
+    // The cross-check keeps the start of each advance, and the naive stepper's cells.
+    let mut settings = args.resources.settings(if args.verify { 3 } else { 1 });
+    if let Some(window) = &args.window.crop {
+        let bytes = (window.width() / 32u8 + 2u8) * (window.height() / 32u8 + 2u8) * BYTES_PER_LEAF;
+        settings.memory -= bytes.to_usize().unwrap_or(usize::MAX).min(settings.memory / 2);
+    }
+    settings
 }
 
 impl<'a> Shared<'a> {
