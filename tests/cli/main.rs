@@ -1,12 +1,19 @@
-//! Tests of the real `life` program. They wait for events, never for a time.
+//! Tests of the real `life` program. None of them depends on how fast it is.
 #![cfg(feature = "cli")]
 
 mod commands;
 mod conventions;
+mod kept;
+#[cfg(target_os = "linux")]
+mod memory;
 mod run;
+#[cfg(unix)]
+mod running;
 mod sandbox;
 mod series;
 mod sources;
 #[cfg(unix)]
 mod stopping;
+#[cfg(unix)]
+mod terminal;
 mod writes;

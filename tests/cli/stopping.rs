@@ -1,40 +1,11 @@
 //! Signals, time limits and checkpoints: however a run ends, its work can be continued.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout};
+use std::io::Write;
+use std::thread::sleep;
+use std::time::Duration;
 
+use crate::running::{CHAOS, Running, soup};
 use crate::sandbox::{GLIDER, Outcome, Sandbox};
-
-/// Chaos on a small torus, which takes little memory and never repeats.
-const CHAOS: &str = "acorn --rule B2/S23:T61,67";
-
-/// A run that has printed its first report.
-struct Running<'a> {
-    sandbox: &'a Sandbox,
-    child: Child,
-    stdout: BufReader<ChildStdout>,
-}
-
-impl<'a> Running<'a> {
-    fn start(sandbox: &'a Sandbox, arguments: &str) -> Self {
-        let mut child = sandbox.command(arguments).spawn().unwrap();
-        let mut stdout = BufReader::new(child.stdout.take().unwrap());
-        assert_ne!(stdout.read_line(&mut String::new()).unwrap(), 0);
-        Self { sandbox, child, stdout }
-    }
-
-    fn endless(sandbox: &'a Sandbox, options: &str) -> Self {
-        Self::start(sandbox, &format!("run {CHAOS} --gens 1e30 --at 100 --json {options}"))
-    }
-
-    /// Sends the signals, and reads no more of standard output until the program has ended.
-    fn stop(self, signals: &[&str]) -> Outcome {
-        let kills = signals.iter().map(|signal| format!("kill -{signal} {};", self.child.id()));
-        self.sandbox.shell(&kills.collect::<String>());
-        let outcome = Outcome::from(self.child.wait_with_output().unwrap());
-        Outcome { stdout: std::io::read_to_string(self.stdout).unwrap(), ..outcome }
-    }
-}
 
 /// Asserts that a file holds some generation of the endless run, past its start.
 #[track_caller]
@@ -64,6 +35,25 @@ fn a_doubled_signal_is_one_request() {
     let running = Running::endless(&sandbox, "--checkpoint state.mc");
     running.stop(&["TERM", "TERM"]).exits(143).says("life run state.mc --to 1e30");
     assert_is_chaos(&sandbox, "state.mc");
+}
+
+#[test]
+fn a_second_signal_does_not_wait_for_the_state_to_be_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.rle", soup(3000));
+    sandbox.write("state.mc.gz", GLIDER);
+    let run = "run large.rle --gens 1e30 --at 0 --checkpoint state.mc.gz --json";
+    let mut running = Running::start(&sandbox, run);
+    // The signals come far apart, but the program is let run for only a moment after each.
+    while running.child.try_wait().unwrap().is_none() {
+        running.send(&["STOP"]);
+        sleep(Duration::from_millis(300));
+        running.send(&["INT", "CONT"]);
+        sleep(Duration::from_millis(25));
+    }
+    assert_eq!(running.stop(&[]).exits(130).stderr, "stopped by Ctrl-C\n");
+    assert_eq!(sandbox.list("."), ["large.rle", "state.mc.gz"]);
+    assert_eq!(sandbox.read("state.mc.gz"), GLIDER);
 }
 
 #[test]

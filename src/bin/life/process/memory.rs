@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::messages;
 use crate::text::byte_size;
 
 /// The budget of a machine that does not say how much it has.
@@ -27,7 +28,15 @@ pub fn budget(option: Option<u64>) -> u64 {
         };
         // Tables reserve about twice what they touch, and each thread reserves a heap.
         match address_space().map(|bytes| bytes / 3) {
-            Some(bytes) if bytes < wanted.0 => (bytes, Bound::AddressSpace),
+            Some(bytes) if bytes < wanted.0 => {
+                if option.is_some() {
+                    let size = byte_size(bytes);
+                    messages::note(format_args!(
+                        "--memory is cut to {size}, a third of `ulimit -v`"
+                    ));
+                }
+                (bytes, Bound::AddressSpace)
+            }
             _ => wanted,
         }
     };

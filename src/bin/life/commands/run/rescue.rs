@@ -51,7 +51,7 @@ impl Job<'_, '_> {
         drop(hold);
 
         let label = self.pattern.origin.label();
-        let (generation, target) = (grouped(generation), number::spelled(&self.target));
+        let (generation, target) = (in_a_sentence(&generation), in_a_sentence(&self.target));
         messages::plain(format_args!("{label}: {reason} at generation {generation} of {target}"));
         if request.is_none() {
             messages::plain(memory::advice());
@@ -87,7 +87,7 @@ impl Job<'_, '_> {
         }
         let exit = exit::report(&error);
         if let Some(state) = saved? {
-            let (generation, state) = (grouped(generation), state.display());
+            let (generation, state) = (in_a_sentence(&generation), state.display());
             messages::plain(format_args!("generation {generation} is saved in {state} instead"));
         }
         Ok(exit)
@@ -173,4 +173,10 @@ impl Job<'_, '_> {
     fn samples_to_come(&self) -> impl Iterator<Item = &BigUint> {
         self.shared.args.series.at.iter().filter(|&at| at >= self.pattern.universe.generation())
     }
+}
+
+/// `1,000,000`, but `1e30` where that is much shorter.
+fn in_a_sentence(generation: &BigUint) -> String {
+    let (short, long) = (number::spelled(generation), grouped(generation));
+    if long.len() > 2 * short.len().max(8) { short } else { long }
 }

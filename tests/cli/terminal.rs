@@ -1,0 +1,85 @@
+//! Progress and colour, which only a terminal gets.
+
+use std::io::{Read, Write};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::running::CHAOS;
+use crate::sandbox::{LIFE, Sandbox};
+
+/// `life` on a terminal, with all that it has printed so far.
+struct Session {
+    child: Box<dyn Child + Send + Sync>,
+    terminal: Box<dyn MasterPty + Send>,
+    output: Box<dyn Read + Send>,
+    printed: Vec<u8>,
+}
+
+impl Session {
+    fn start(sandbox: &Sandbox, arguments: &str, no_color: &str) -> Self {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(LIFE);
+        command.args(arguments.split_whitespace());
+        command.cwd(sandbox.path("."));
+        command.env_clear();
+        command.env("TERM", "xterm");
+        command.env("NO_COLOR", no_color);
+        let child = pair.slave.spawn_command(command).unwrap();
+        let output = pair.master.try_clone_reader().unwrap();
+        Self { child, terminal: pair.master, output, printed: Vec::new() }
+    }
+
+    fn screen(&self) -> String {
+        let mut terminal = vt100::Parser::default();
+        terminal.process(&self.printed);
+        terminal.screen().contents()
+    }
+
+    /// Whether there was any more to read.
+    fn read(&mut self) -> bool {
+        let mut bytes = [0; 4096];
+        let count = self.output.read(&mut bytes).unwrap_or(0);
+        self.printed.extend(&bytes[..count]);
+        count > 0
+    }
+
+    /// The exit code.
+    fn finish(&mut self) -> u32 {
+        while self.read() {}
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+#[test]
+fn a_long_run_shows_a_bar_which_ctrl_c_takes_away() {
+    let sandbox = Sandbox::new();
+    let mut session =
+        Session::start(&sandbox, &format!("run {CHAOS} --gens 1e30 --timeout 1m"), "");
+    while !["] generation ", ", population ", "iB"].iter().all(|it| session.screen().contains(it)) {
+        assert!(session.read(), "{}", session.screen());
+    }
+    let mut keyboard = session.terminal.take_writer().unwrap();
+    keyboard.write_all(b"\x03").unwrap();
+    assert_eq!(session.finish(), 130);
+    let screen = session.screen();
+    assert!(screen.contains("stopped by Ctrl-C") && !screen.contains("] generation"), "{screen}");
+}
+
+#[test]
+fn there_is_no_bar_in_a_pipe_or_with_quiet() {
+    let (sandbox, run) = (Sandbox::new(), format!("run {CHAOS} --gens 1e30 --timeout 900ms"));
+    let mut session = Session::start(&sandbox, &format!("{run} --quiet"), "");
+    let piped = sandbox.life(&run).exits(3).stderr;
+    assert_eq!(session.finish(), 3);
+    assert!(!piped.contains('[') && !session.printed.contains(&b'['), "{piped}");
+}
+
+#[test]
+fn colour_honours_no_color() {
+    let sandbox = Sandbox::new();
+    for (no_color, is_coloured) in [("", true), ("1", false)] {
+        let mut session = Session::start(&sandbox, "info missing.rle", no_color);
+        assert_eq!(session.finish(), 1);
+        assert_eq!(session.printed.contains(&0x1b), is_coloured);
+    }
+}
