@@ -17,7 +17,7 @@ fn peak(sandbox: &Sandbox, options: &str) -> u64 {
 fn a_run_that_would_take_more_stays_within_its_budget() {
     const PROMISED: u64 = (8 << 20) * 11 / 10 + 16_000_000;
     let sandbox = Sandbox::new();
-    sandbox.write("soup.rle", soup(600));
+    sandbox.write("soup.rle", soup(1800));
     let (free, held) = (peak(&sandbox, "--memory 1G"), peak(&sandbox, "--memory 8M"));
     assert!(held <= PROMISED && PROMISED < free, "{held} and {free} bytes");
 }

@@ -18,9 +18,14 @@ pub struct Running<'a> {
 impl<'a> Running<'a> {
     pub fn start(sandbox: &'a Sandbox, arguments: &str) -> Self {
         let mut child = sandbox.command(arguments).spawn().unwrap();
-        let mut stdout = BufReader::new(child.stdout.take().unwrap());
-        assert_ne!(stdout.read_line(&mut String::new()).unwrap(), 0);
-        Self { sandbox, child, stdout }
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let mut running = Self { sandbox, child, stdout };
+        running.await_report();
+        running
+    }
+
+    pub fn await_report(&mut self) {
+        assert_ne!(self.stdout.read_line(&mut String::new()).unwrap(), 0);
     }
 
     pub fn endless(sandbox: &'a Sandbox, options: &str) -> Self {

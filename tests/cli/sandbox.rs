@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const LIFE: &str = env!("CARGO_BIN_EXE_life");
+const LIFE: &str = env!("CARGO_BIN_EXE_life");
 
 pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 
@@ -66,9 +66,7 @@ impl Sandbox {
     /// A line of shell, in which `life` is the program under test.
     #[cfg(unix)]
     pub fn shell(&self, line: &str) -> Outcome {
-        let folder = Path::new(LIFE).parent().unwrap().display();
-        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
-        self.program("sh").args(["-c", line]).env("PATH", path).output().unwrap().into()
+        self.program("sh").args(["-c", line]).env("PATH", search_path()).output().unwrap().into()
     }
 
     /// Asserts that a file holds the cells and the generation that `life run` gives.
@@ -90,6 +88,13 @@ impl Sandbox {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
+}
+
+/// A `PATH` on which `life` is the program under test.
+#[cfg(unix)]
+pub fn search_path() -> String {
+    let folder = Path::new(LIFE).parent().unwrap().display();
+    format!("{folder}:{}", std::env::var("PATH").unwrap())
 }
 
 impl From<Output> for Outcome {

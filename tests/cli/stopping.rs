@@ -1,8 +1,6 @@
 //! Signals, time limits and checkpoints: however a run ends, its work can be continued.
 
 use std::io::Write;
-use std::thread::sleep;
-use std::time::Duration;
 
 use crate::running::{CHAOS, Running, soup};
 use crate::sandbox::{GLIDER, Outcome, Sandbox};
@@ -44,12 +42,13 @@ fn a_second_signal_does_not_wait_for_the_state_to_be_saved() {
     sandbox.write("state.mc.gz", GLIDER);
     let run = "run large.rle --gens 1e30 --at 0 --checkpoint state.mc.gz --json";
     let mut running = Running::start(&sandbox, run);
-    // The signals come far apart, but the program is let run for only a moment after each.
+    // The signals come far apart, but the program runs for only a moment after each.
+    let id = running.child.id();
+    running.send(&["STOP"]);
     while running.child.try_wait().unwrap().is_none() {
-        running.send(&["STOP"]);
-        sleep(Duration::from_millis(300));
-        running.send(&["INT", "CONT"]);
-        sleep(Duration::from_millis(25));
+        sandbox.shell(&format!(
+            "sleep 0.3; kill -INT {id}; kill -CONT {id}; sleep 0.02; kill -STOP {id}"
+        ));
     }
     assert_eq!(running.stop(&[]).exits(130).stderr, "stopped by Ctrl-C\n");
     assert_eq!(sandbox.list("."), ["large.rle", "state.mc.gz"]);
@@ -75,8 +74,9 @@ fn the_partial_file_of_another_run_is_not_replaced() {
 fn a_run_blocked_on_a_full_pipe_stops_and_its_command_continues_it() {
     let sandbox = Sandbox::new();
     let options = "--gens 6000 --crop -20,-20,40,40";
-    let running =
+    let mut running =
         Running::start(&sandbox, &format!("run {CHAOS} {options} --every 1 -o it's.rle --json"));
+    (0..10).for_each(|_| running.await_report());
     let stderr = running.stop(&["INT"]).exits(130).stderr;
     let continued = sandbox.shell(stderr.lines().last().unwrap()).done().each("generation");
     assert!(continued.len() < 6000 && continued.last().unwrap() == "6000", "{stderr}");

@@ -5,9 +5,9 @@ use std::io::{Read, Write};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::running::CHAOS;
-use crate::sandbox::{LIFE, Sandbox};
+use crate::sandbox::{Sandbox, search_path};
 
-/// `life` on a terminal, with all that it has printed so far.
+/// A line of shell on a terminal, with all that it has printed so far.
 struct Session {
     child: Box<dyn Child + Send + Sync>,
     terminal: Box<dyn MasterPty + Send>,
@@ -16,14 +16,14 @@ struct Session {
 }
 
 impl Session {
-    fn start(sandbox: &Sandbox, arguments: &str, no_color: &str) -> Self {
+    fn start(sandbox: &Sandbox, line: &str) -> Self {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-        let mut command = CommandBuilder::new(LIFE);
-        command.args(arguments.split_whitespace());
+        let mut command = CommandBuilder::new("/bin/sh");
+        command.args(["-c", line]);
         command.cwd(sandbox.path("."));
         command.env_clear();
         command.env("TERM", "xterm");
-        command.env("NO_COLOR", no_color);
+        command.env("PATH", search_path());
         let child = pair.slave.spawn_command(command).unwrap();
         let output = pair.master.try_clone_reader().unwrap();
         Self { child, terminal: pair.master, output, printed: Vec::new() }
@@ -53,22 +53,36 @@ impl Session {
 #[test]
 fn a_long_run_shows_a_bar_which_ctrl_c_takes_away() {
     let sandbox = Sandbox::new();
-    let mut session =
-        Session::start(&sandbox, &format!("run {CHAOS} --gens 1e30 --timeout 1m"), "");
-    while !["] generation ", ", population ", "iB"].iter().all(|it| session.screen().contains(it)) {
+    for series in ["", "--every 1 --csv >/dev/null"] {
+        let line = format!("exec life run {CHAOS} --gens 1e30 --timeout 1m {series}");
+        let mut session = Session::start(&sandbox, &line);
+        while !["] gen ", " pop ", "iB"].iter().all(|part| session.screen().contains(part)) {
+            assert!(session.read(), "{}", session.screen());
+        }
+        let mut keyboard = session.terminal.take_writer().unwrap();
+        keyboard.write_all(b"\x03").unwrap();
+        assert_eq!(session.finish(), 130);
+        let screen = session.screen();
+        assert!(screen.contains("stopped by Ctrl-C") && !screen.contains("] gen "), "{screen}");
+    }
+}
+
+#[test]
+fn a_slow_read_shows_the_bytes_done() {
+    let sandbox = Sandbox::new();
+    let line = "while echo '#C more'; do sleep 0.05; done | life run - --gens 1 --timeout 1m";
+    let mut session = Session::start(&sandbox, line);
+    while !session.screen().contains("reading standard input: ") {
         assert!(session.read(), "{}", session.screen());
     }
-    let mut keyboard = session.terminal.take_writer().unwrap();
-    keyboard.write_all(b"\x03").unwrap();
-    assert_eq!(session.finish(), 130);
-    let screen = session.screen();
-    assert!(screen.contains("stopped by Ctrl-C") && !screen.contains("] generation"), "{screen}");
+    session.terminal.take_writer().unwrap().write_all(b"\x03").unwrap();
+    session.finish();
 }
 
 #[test]
 fn there_is_no_bar_in_a_pipe_or_with_quiet() {
     let (sandbox, run) = (Sandbox::new(), format!("run {CHAOS} --gens 1e30 --timeout 900ms"));
-    let mut session = Session::start(&sandbox, &format!("{run} --quiet"), "");
+    let mut session = Session::start(&sandbox, &format!("life {run} --quiet"));
     let piped = sandbox.life(&run).exits(3).stderr;
     assert_eq!(session.finish(), 3);
     assert!(!piped.contains('[') && !session.printed.contains(&b'['), "{piped}");
@@ -78,7 +92,8 @@ fn there_is_no_bar_in_a_pipe_or_with_quiet() {
 fn colour_honours_no_color() {
     let sandbox = Sandbox::new();
     for (no_color, is_coloured) in [("", true), ("1", false)] {
-        let mut session = Session::start(&sandbox, "info missing.rle", no_color);
+        let mut session =
+            Session::start(&sandbox, &format!("NO_COLOR={no_color} life info missing.rle"));
         assert_eq!(session.finish(), 1);
         assert_eq!(session.printed.contains(&0x1b), is_coloured);
     }

@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use tempfile::NamedTempFile;
@@ -66,10 +66,17 @@ pub fn same(a: &Path, b: &Path) -> bool {
     a == b || resolve(a).is_some_and(|a| Some(a) == resolve(b))
 }
 
+/// For just before a forced exit: from here on, whatever begins or commits a file waits for ever.
 pub fn remove_unfinished() {
-    if let Some(path) = UNFINISHED.lock().ok().and_then(|mut path| path.take()) {
+    let unfinished = unfinished();
+    if let Some(path) = &*unfinished {
         let _ = fs::remove_file(path);
     }
+    std::mem::forget(unfinished);
+}
+
+fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// How messages refer to a path.
@@ -129,13 +136,13 @@ impl Replacement {
             Err(error) => return Err(error),
         };
         stop::watch();
+        let mut unfinished = unfinished();
         let temporary = tempfile::Builder::new()
             .prefix(".life-")
             .suffix(".tmp")
             .make_in(folder, |path| File::create_new(path))?;
-        if let Ok(mut unfinished) = UNFINISHED.lock() {
-            *unfinished = Some(temporary.path().to_owned());
-        }
+        *unfinished = Some(temporary.path().to_owned());
+        drop(unfinished);
         if let Some(permissions) = permissions {
             // Not every file system has permissions to set.
             let _ = temporary.as_file().set_permissions(permissions);
@@ -145,7 +152,10 @@ impl Replacement {
 
     fn commit(self) -> io::Result<()> {
         self.temporary.as_file().sync_all()?;
+        let mut unfinished = unfinished();
         self.temporary.persist(&self.path)?;
+        *unfinished = None;
+        drop(unfinished);
         // The new name survives a power cut once its folder is synced, where the system allows it.
         let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         Ok(())

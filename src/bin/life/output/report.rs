@@ -7,8 +7,7 @@ use life_explorer::Rect;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::stdout::Stdout;
-use crate::process::messages;
+use super::stdout::{self, Stream};
 use crate::text::{is_control, printable, spreadsheet_safe};
 
 /// The form of reports, to `#[command(flatten)]`.
@@ -35,10 +34,10 @@ pub trait Report: Serialize {
     fn text(&self) -> Vec<String>;
 }
 
-/// Prints reports to [`Stdout`], which is buffered.
+/// Prints reports to [`stdout`], which is buffered.
 pub struct Reporter {
     style: Style,
-    to_stderr: bool,
+    stream: Stream,
     started: bool,
     row: Row,
     line: Vec<u8>,
@@ -46,12 +45,18 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn new(style: Style) -> Self {
-        Self { style, to_stderr: false, started: false, row: Row::default(), line: Vec::new() }
+        Self {
+            style,
+            stream: Stream::Output,
+            started: false,
+            row: Row::default(),
+            line: Vec::new(),
+        }
     }
 
     /// With `true` reports go to standard error, which leaves standard output to a pattern.
     pub fn on_stderr(self, to_stderr: bool) -> Self {
-        Self { to_stderr, ..self }
+        Self { stream: if to_stderr { Stream::Error } else { Stream::Output }, ..self }
     }
 
     /// In text, sets what follows apart from earlier reports by an empty line.
@@ -79,12 +84,7 @@ impl Reporter {
             }
         }
         self.started = true;
-        let written = if self.to_stderr {
-            Stdout.flush()?;
-            messages::write(self.line.clone())
-        } else {
-            Stdout.write_all(&self.line)
-        };
+        let written = stdout::write_to(self.stream, &self.line);
         self.line.clear();
         written
     }

@@ -5,14 +5,22 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::process::{progress, stop};
+use crate::process::{messages, progress, stop};
 
 const CAPACITY: usize = 128 << 10;
 /// How long [`flush_if_due`] lets output wait.
 const LATENCY: Duration = Duration::from_millis(50);
 
+/// Where results go. Reports move to standard error when a pattern takes standard output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
 struct Buffer {
     bytes: Vec<u8>,
+    stream: Stream,
     due: Duration,
     state: State,
 }
@@ -34,25 +42,35 @@ pub fn caused(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|inner| inner.is::<Unwritable>())
 }
 
-static BUFFER: Mutex<Buffer> =
-    Mutex::new(Buffer { bytes: Vec::new(), due: LATENCY, state: State::Open });
+static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
+    bytes: Vec::new(),
+    stream: Stream::Output,
+    due: LATENCY,
+    state: State::Open,
+});
 
 /// The program flushes it at the end. Flush it sooner before work that may take long.
 pub struct Stdout;
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut buffer = buffer();
-        buffer.bytes.extend_from_slice(bytes);
-        if buffer.bytes.len() >= CAPACITY {
-            buffer.flush()?;
-        }
-        Ok(bytes.len())
+        write_to(Stream::Output, bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         flush()
     }
+}
+
+/// The two streams share the buffer, and so keep their order.
+pub fn write_to(stream: Stream, bytes: &[u8]) -> io::Result<()> {
+    let mut buffer = buffer();
+    if buffer.stream != stream {
+        buffer.flush()?;
+        buffer.stream = stream;
+    }
+    buffer.bytes.extend_from_slice(bytes);
+    if buffer.bytes.len() >= CAPACITY { buffer.flush() } else { Ok(()) }
 }
 
 pub fn flush() -> io::Result<()> {
@@ -77,13 +95,10 @@ impl Buffer {
             State::Open | State::Abandoned => return Ok(()),
             State::Failed(kind, cause) => return Err(io::Error::new(*kind, cause.clone())),
         }
-        if io::stdout().is_terminal() {
-            progress::clear();
-        }
-        let written = stop::unless_blocked(move || {
-            let mut stdout = io::stdout().lock();
-            stdout.write_all(&bytes).and_then(|()| stdout.flush())
-        });
+        let written = match self.stream {
+            Stream::Output => write_out(bytes),
+            Stream::Error => messages::write(bytes),
+        };
         self.due = stop::elapsed() + LATENCY;
         match written {
             Ok(()) => Ok(()),
@@ -97,4 +112,14 @@ impl Buffer {
             }
         }
     }
+}
+
+fn write_out(bytes: Vec<u8>) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        progress::clear();
+    }
+    stop::unless_blocked(move || {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&bytes).and_then(|()| stdout.flush())
+    })
 }

@@ -1,7 +1,7 @@
 //! The progress bar. There is one, on standard error; it appears after half a second, on a
 //! terminal only, and whatever else is printed takes it away until its next update.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use life_explorer::{BigUint, Error, Progress, Universe};
 use num_traits::{CheckedSub, ToPrimitive};
 
-use super::{messages, stop};
+use super::{canvas, messages, stop};
 use crate::text::{abridged, byte_size, printable};
 
 const DELAY: Duration = Duration::from_millis(500);
@@ -26,7 +26,7 @@ static DISPLAY: Mutex<Display> = Mutex::new(Display { bar: None, next_update: DE
 
 /// Shows the share done, if that is known, and a message. `status` is called only when due.
 pub fn show(status: impl FnOnce() -> (Option<f64>, String)) {
-    static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    static ON_TERMINAL: LazyLock<bool> = LazyLock::new(canvas::exists);
     if messages::is_quiet() || !*ON_TERMINAL {
         return;
     }
@@ -42,7 +42,9 @@ pub fn show(status: impl FnOnce() -> (Option<f64>, String)) {
         None => "{spinner} {elapsed:>3} {wide_msg}",
     };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = display.bar.get_or_insert_with(|| ProgressBar::new(STEPS.into()).with_elapsed(now));
+    let bar = display.bar.get_or_insert_with(|| {
+        ProgressBar::with_draw_target(Some(STEPS.into()), canvas::draw_target()).with_elapsed(now)
+    });
     bar.set_style(style.progress_chars("=> "));
     bar.set_message(printable(&message).into_owned());
     bar.set_position((share.unwrap_or(0.0) * f64::from(STEPS)) as u64);
@@ -75,17 +77,30 @@ pub fn observe(progress: &Progress, start: &BigUint, target: &BigUint) -> Contro
     show(|| {
         let share = |generation| share_of(generation, start, target);
         let (from, to) = (share(&progress.generation), share(&progress.step_target));
-        let mut message = format!("generation {}", abridged(&progress.generation));
-        if let Some(population) = &progress.population {
-            message += &format!(", population {}", abridged(population));
-        }
-        message += &format!(", {}", byte_size(progress.memory_used as u64));
+        let mut message =
+            describe(&progress.generation, progress.population.as_ref(), progress.memory_used);
         if !progress.between_steps {
-            message += &format!(", step {:.0}%", progress.step_done * 100.0);
+            message += &format!("  step {:.0}%", progress.step_done * 100.0);
         }
         (Some(from + (to - from) * progress.step_done), message)
     });
     stop::flow()
+}
+
+/// Shows a run that is made of advances too short to be observed.
+pub fn show_between_advances(universe: &Universe, start: &BigUint, target: &BigUint) {
+    show(|| {
+        let generation = universe.generation();
+        let message = describe(generation, Some(&universe.population()), universe.memory_used());
+        (Some(share_of(generation, start, target)), message)
+    });
+}
+
+/// Short enough for 80 columns.
+fn describe(generation: &BigUint, population: Option<&BigUint>, memory: usize) -> String {
+    let population = population.map(|count| format!("  pop {}", abridged(count)));
+    let (generation, memory) = (abridged(generation), byte_size(memory as u64));
+    format!("gen {generation}{}  {memory}", population.unwrap_or_default())
 }
 
 fn share_of(generation: &BigUint, start: &BigUint, target: &BigUint) -> f64 {

@@ -112,6 +112,7 @@ impl<'a, 'b> Job<'a, 'b> {
                 return Ok(());
             }
             stdout::flush_if_due()?;
+            progress::show_between_advances(&self.pattern.universe, &self.start, &self.target);
             stop::check()?;
             from = generation + 1u8;
         }
