@@ -16,11 +16,13 @@ pub const MATRIX_WIDTH: u128 = 1_000_000;
 pub const BOARD_SIDE: i64 = 2_000_000_000;
 /// Bytes of comments and prose before the cells.
 pub const PREAMBLE: usize = 4 << 20;
+/// Bytes of nothing but blanks and line ends, in one stretch.
+pub const BLANK: usize = 16 << 20;
 /// Bytes of comments that are kept, counted by [`comment_cost`].
 pub const COMMENTS: usize = 1 << 20;
 /// gzip data may unpack to this many bytes, plus [`UNPACKED_RATIO`] times its own size.
-pub const UNPACKED: u64 = 1 << 30;
-pub const UNPACKED_RATIO: u64 = 20;
+pub const UNPACKED: u64 = 256 << 20;
+pub const UNPACKED_RATIO: u64 = 100;
 
 /// The memory that a line of comment takes.
 pub fn comment_cost(comment: &str) -> usize {

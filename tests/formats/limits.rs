@@ -48,11 +48,19 @@ fn a_file_past_a_limit_is_refused() {
         format!("#Life 1.06\n{} 0", "9".repeat(36)),
         format!("!\n{}", "O".repeat(5 << 20)),
         format!("{}o!", "#C a comment\n".repeat(400_000)),
+        format!("x = 1, y = 1\n{}o!", " ".repeat(17 << 20)),
         solid(4097),
     ];
     for file in files {
         assert!(refusal(&file).contains("limit"), "{}", refusal(&file));
     }
+}
+
+#[test]
+fn gzip_that_unpacks_past_the_limit_is_refused() {
+    let filler = gzip(&[b'-'; 1 << 20]);
+    let file = [gzip(b"o!\n"), filler.repeat(2000)].concat();
+    assert!(refusal(file).contains("unpacks to more than the limit"));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn notes(loaded: &Loaded) -> String {
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     std::io::Write::write_all(&mut packer, bytes).unwrap();
     packer.finish().unwrap()
 }

@@ -174,9 +174,11 @@ fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
 fn read_afterword(text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
     let (mut comments, mut bytes) = (Vec::new(), 0);
     let mut second = None;
-    while let Some(line) = text.peek_line()? {
+    while second.is_none()
+        && let Some(line) = text.peek_line()?
+    {
         let content = line.text.trim_start_matches([' ', '\t', '!']);
-        if second.is_some() || content.is_empty() {
+        if content.is_empty() {
         } else if is_header(content) || (content.contains('$') && is_body(content)) {
             second = Some(Remark::SecondPattern { line: line.start.line });
         } else if let Some(("C" | "c" | "D", comment)) = content.strip_prefix('#').map(split_tag)

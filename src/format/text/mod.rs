@@ -8,7 +8,7 @@ mod tidy;
 
 use std::io::Read;
 
-use super::error::Position;
+use super::error::{Position, refusal};
 use super::limits;
 use crate::Error;
 
@@ -17,6 +17,8 @@ const CHUNK: usize = 64 << 10;
 pub struct Text<'a> {
     source: Box<dyn Read + 'a>,
     exhausted: bool,
+    /// The size of the latest chunks that had only blanks.
+    blank_bytes: usize,
     /// Bytes that are not tidied yet, because their line is not whole.
     raw: Vec<u8>,
     tidier: tidy::Tidier,
@@ -57,6 +59,7 @@ impl<'a> Text<'a> {
         Ok(Self {
             source: source::open(input)?,
             exhausted: false,
+            blank_bytes: 0,
             raw: Vec::new(),
             tidier: tidy::Tidier::default(),
             buffer: String::new(),
@@ -152,6 +155,14 @@ impl<'a> Text<'a> {
         self.start = 0;
         self.exhausted = source::read_more(&mut self.source, CHUNK, &mut self.raw)? < CHUNK;
         let whole = if self.exhausted { self.raw.len() } else { whole_part(&self.raw) };
+        let is_blank = self.raw.iter().all(u8::is_ascii_whitespace);
+        self.blank_bytes = if is_blank { self.blank_bytes + whole } else { 0 };
+        if self.blank_bytes > limits::BLANK {
+            let limit = limits::BLANK >> 20;
+            return Err(refusal(format!(
+                "the file has a blank stretch past the limit of {limit} MiB"
+            )));
+        }
         self.tidier.append(&self.raw[..whole], &mut self.buffer);
         self.raw.drain(..whole);
         Ok(true)

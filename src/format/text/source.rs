@@ -103,9 +103,9 @@ impl<R: Read> Read for Unpacker<R> {
             }
             Err(error) => refuse(format!("the gzip data is damaged: {error}")),
             Ok(_) if self.bytes > UNPACKED + UNPACKED_RATIO * packed.bytes => refuse(format!(
-                "the gzip data unpacks to more than the limit of {} GiB plus {UNPACKED_RATIO} \
+                "the gzip data unpacks to more than the limit of {} MiB plus {UNPACKED_RATIO} \
                  times its size; unpack it first",
-                UNPACKED >> 30
+                UNPACKED >> 20
             )),
             Ok(bytes) => {
                 self.bytes += bytes as u64;
