@@ -29,8 +29,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      # Tests compare files byte for byte.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - run: cargo test --locked

@@ -205,7 +205,12 @@ fn find_engines(
 
 /// Replaces the engines' common period by the least of each. With a window, an engine must be back
 /// as whole groups, since one phase may be a part of another.
-fn shorten_periods(run: &Run, engines: &mut [Engine], window: Option<u64>, watch: &mut Watch) -> Result<(), Error> {
+fn shorten_periods(
+    run: &Run,
+    engines: &mut [Engine],
+    window: Option<u64>,
+    watch: &mut Watch,
+) -> Result<(), Error> {
     let (common, mut later, mut done) = (engines[0].period, run.fork()?, 0);
     let is_in_step = |time: u64| time.is_multiple_of(2) || !run.medium.alternates();
     for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
@@ -218,7 +223,9 @@ fn shorten_periods(run: &Run, engines: &mut [Engine], window: Option<u64>, watch
                 continue;
             }
             let is_back = match window.zip(list(&later)?) {
-                Some((window, cells)) => shorter.is_whole_in(&separate(&run.medium, &cells, window, watch)?.1),
+                Some((window, cells)) => {
+                    shorter.is_whole_in(&separate(&run.medium, &cells, window, watch)?.1)
+                }
                 None => true,
             };
             if is_back {

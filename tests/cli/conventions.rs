@@ -32,6 +32,7 @@ fn each_command_has_a_manual_page() {
     let sandbox = Sandbox::new();
     sandbox.life("manpages man/man1").done();
     assert!(sandbox.read("man/man1/life.1").contains(r"life\-convert(1)"));
+    assert!(sandbox.read("man/man1/life-diff.1").contains("found a difference"));
     let page = sandbox.read("man/man1/life-run.1");
     assert!(page.contains(".SH EXAMPLES") && page.contains(r"\-\-doubling"), "{page}");
 }

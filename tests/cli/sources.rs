@@ -35,6 +35,8 @@ fn an_unknown_name_gets_the_nearest() {
     sandbox.life("info acron").refuses(1, "did you mean acorn");
     sandbox.life("info mysoup").refuses(1, "did you mean my-soup.rle");
     sandbox.life("info zzzzzz").refuses(1, "life patterns");
+    sandbox.life("info yl144_1_16_afb5f3db").refuses(1, "apgcodes");
+    sandbox.life("info https://patterns.invalid/a.rle").refuses(1, "does not download");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_second_signal_does_not_wait_for_the_state_to_be_saved() {
     let sandbox = Sandbox::new();
     sandbox.write("large.rle", soup(3000));
     sandbox.write("state.mc.gz", GLIDER);
-    let run = "run large.rle --gens 1e30 --at 0 --checkpoint state.mc.gz --json";
+    let run = "run large.rle --gens 1e30 --at 0 --checkpoint state.mc.gz --json --quiet";
     let mut running = Running::start(&sandbox, run);
     // The signals come far apart, but the program runs for only a moment after each.
     let id = running.child.id();

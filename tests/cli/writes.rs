@@ -43,6 +43,9 @@ fn a_finished_run_leaves_its_checkpoint_at_the_end() {
     let sandbox = Sandbox::new();
     sandbox.life("run acorn --gens 500 --crop 0,0,5,5 --checkpoint state.mc.gz").done();
     sandbox.assert_holds("state.mc.gz", "acorn --gens 500");
+    let from = |pattern| sandbox.life(&format!("run {pattern} --to 600 --checkpoint state.mc.gz"));
+    assert_eq!(from("./state.mc.gz").done().stderr, "");
+    from("acorn").done().says("state.mc.gz will be replaced");
 }
 
 #[test]

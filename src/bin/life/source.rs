@@ -10,9 +10,10 @@ use life_explorer::catalog::{self, Entry};
 use life_explorer::{Error, Format, ReadOptions, Settings, Universe};
 
 use crate::args::Input;
-use crate::output::template;
+use crate::output::{file, template};
 use crate::process::progress::Metered;
 use crate::process::{messages, stop};
+use crate::text::shell_word;
 
 /// The help of every PATTERN argument.
 pub const HELP: &str = "A file, - for standard input, a built-in name, or inline RLE or an apgcode";
@@ -97,6 +98,9 @@ impl Origin {
         if is_inline(&text) {
             return Ok(Self::Inline(text.into_owned()));
         }
+        if text.starts_with("http://") || text.starts_with("https://") {
+            bail!("life does not download; try `curl -sL {} | life info -`", shell_word(&text));
+        }
         match found {
             Ok(_) => bail!("{text} is a folder; name the files in it"),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -106,6 +110,11 @@ impl Origin {
             }
             Err(error) => Err(error).context(format!("cannot read {text}")),
         }
+    }
+
+    /// Whether it is the file that this path leads to.
+    pub fn is_file(&self, path: &Path) -> bool {
+        matches!(self, Self::File(own) if file::same(own, path))
     }
 
     /// How messages refer to it.
@@ -165,11 +174,13 @@ fn is_inline(text: &str) -> bool {
     only_runs || has_header || has_rows || is_text || is_apgcode(text)
 }
 
+/// Also those that hold no cells, which the reader then explains.
 fn is_apgcode(text: &str) -> bool {
-    text.split_once('_').is_some_and(|(prefix, cells)| {
-        let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind));
-        number.is_some_and(|number| number.parse::<u64>().is_ok())
-            && cells.chars().all(|c| c.is_ascii_alphanumeric())
+    text.split_once('_').is_some_and(|(prefix, rest)| {
+        let number = ["xs", "xp", "xq", "yl"].iter().find_map(|kind| prefix.strip_prefix(kind));
+        (number.is_some_and(|number| number.parse::<u64>().is_ok())
+            || ["ov", "zz"].contains(&prefix))
+            && rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     })
 }
 

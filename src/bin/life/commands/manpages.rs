@@ -8,7 +8,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::output::file;
-use crate::process::exit::Exit;
+use crate::process::exit::{self, Exit};
 use crate::process::messages;
 
 pub const EXAMPLES: &str = "life manpages ~/.local/share/man/man1";
@@ -37,16 +37,21 @@ fn render(page: &Man, command: &clap::Command, sink: &mut dyn Write) -> std::io:
     page.render_title(sink)?;
     page.render_name_section(sink)?;
     page.render_synopsis_section(sink)?;
-    let mut examples = Roff::new();
-    examples.control("SH", ["EXAMPLES"]).control("nf", []);
     let help = command.get_before_help().map(ToString::to_string).unwrap_or_default();
-    for line in help.lines().skip(1) {
-        examples.text([roman(line.trim())]);
-    }
-    examples.control("fi", []).to_writer(sink)?;
+    verbatim_section("EXAMPLES", help.lines().skip(1)).to_writer(sink)?;
     page.render_options_section(sink)?;
     if command.has_subcommands() {
         page.render_subcommands_section(sink)?;
     }
-    Ok(())
+    verbatim_section("EXIT STATUS", exit::MEANINGS.lines()).to_writer(sink)
+}
+
+fn verbatim_section<'a>(heading: &str, lines: impl Iterator<Item = &'a str>) -> Roff {
+    let mut section = Roff::new();
+    section.control("SH", [heading]).control("nf", []);
+    for line in lines {
+        section.text([roman(line.trim())]);
+    }
+    section.control("fi", []);
+    section
 }

@@ -16,7 +16,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use life_explorer::Kernel;
 
-use crate::process::exit::Exit;
+use crate::process::exit::{self, Exit};
 use crate::source;
 use crate::text::{printable, shell_word};
 
@@ -29,6 +29,7 @@ life help run";
 /// A fast, exact explorer for Game of Life patterns
 #[derive(Parser)]
 #[command(name = "life", bin_name = "life", version = version(), before_help = examples(EXAMPLES))]
+#[command(after_help = section("Exit codes", exit::MEANINGS))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -118,8 +119,12 @@ fn definition() -> clap::Command {
 }
 
 fn examples(commands: &str) -> String {
-    let heading = Style::new().bold().underline();
-    format!("{heading}Examples:{heading:#}\n  {}", commands.replace('\n', "\n  "))
+    section("Examples", commands)
+}
+
+fn section(heading: &str, lines: &str) -> String {
+    let style = Style::new().bold().underline();
+    format!("{style}{heading}:{style:#}\n  {}", lines.replace('\n', "\n  "))
 }
 
 fn version() -> &'static str {

@@ -52,9 +52,15 @@ impl Saver {
         let format = options.format.or_else(|| Format::from_path(path));
         let format = format.or_else(|| file::is_stream(path).then_some(Format::Rle));
         let format = format.filter(|format| format.is_writable()).ok_or_else(|| {
+            let is_picture =
+                ["png", "svg", "gif"].iter().any(|it| path.extension() == Some(it.as_ref()));
+            let advice = if is_picture {
+                "`life render` makes pictures"
+            } else {
+                "end it in .rle, .mc, .cells, .lif, .json or .csv, or add --format"
+            };
             Usage(format!(
-                "the name {} gives no format that can be saved: end it in .rle, .mc, .cells, \
-                 .lif, .json or .csv, or add --format",
+                "the name {} gives no format that can be saved: {advice}",
                 path.display()
             ))
         })?;

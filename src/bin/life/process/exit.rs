@@ -22,6 +22,15 @@ pub enum Exit {
     Terminated = 143,
 }
 
+/// The codes in words, for help and manual pages.
+pub const MEANINGS: &str = "\
+0         Done
+1         Bad input, or a read or write failed
+2         Bad command line
+3         Stopped early by --timeout or for lack of memory
+4         --verify or diff found a difference
+130, 143  Stopped by Ctrl-C or SIGTERM";
+
 impl Exit {
     /// Ends the process without running destructors.
     pub fn now(self) -> ! {

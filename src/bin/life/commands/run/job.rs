@@ -53,6 +53,12 @@ impl<'a, 'b> Job<'a, 'b> {
             let path = files.claim(&pattern.stem())?;
             files.make_folders(&path)?;
             file::check(&path)?;
+            if path.exists() && !pattern.origin.is_file(&path) {
+                let path = path.display();
+                messages::note(format_args!(
+                    "{path} will be replaced; to continue from it, give it as the pattern"
+                ));
+            }
             checkpoint = Some(Checkpoint::new(path, args.checkpoint_every, &start));
         }
 

@@ -14,7 +14,6 @@ use crate::output::{file, template};
 use crate::process::exit::{self, Exit};
 use crate::process::stop::{Hold, Request};
 use crate::process::{memory, messages};
-use crate::source::Origin;
 use crate::text::{grouped, shell_word};
 
 /// After this much work even a failed write is worth a second file.
@@ -110,10 +109,7 @@ impl Job<'_, '_> {
     fn path_beside_output(&self, tag: &str) -> Option<PathBuf> {
         let output = self.output_path().filter(|path| !file::is_stream(path))?;
         self.shared.output.as_ref()?.0.make_folders(&output).ok()?;
-        let is_continued = |path: &Path| {
-            !tag.is_empty()
-                && matches!(&self.pattern.origin, Origin::File(input) if file::same(input, path))
-        };
+        let is_continued = |path: &Path| !tag.is_empty() && self.pattern.origin.is_file(path);
         let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && *path != output;
         template::macrocells_beside(&output, tag).find(|path| is_free(path) || is_continued(path))
     }
