@@ -7,6 +7,7 @@
 mod args;
 mod commands;
 mod output;
+mod picture;
 mod process;
 mod source;
 mod text;

@@ -7,7 +7,11 @@ mod diff;
 mod info;
 mod manpages;
 mod patterns;
+mod plot;
+mod render;
 mod run;
+mod show;
+mod view;
 
 use std::sync::LazyLock;
 
@@ -56,6 +60,18 @@ pub enum Command {
     /// Say what a pattern is, or what it becomes
     #[command(before_help = examples(analyze::EXAMPLES))]
     Analyze(analyze::Args),
+    /// Draw a pattern in the terminal
+    #[command(before_help = examples(show::EXAMPLES))]
+    Show(show::Args),
+    /// Explore a pattern in the terminal: play, jump, pan and zoom
+    #[command(before_help = examples(view::EXAMPLES))]
+    View(view::Args),
+    /// Draw a pattern as a PNG, an SVG or an animated GIF
+    #[command(before_help = examples(render::EXAMPLES))]
+    Render(render::Args),
+    /// Plot population against generation, in the terminal or as an SVG or PNG
+    #[command(before_help = examples(plot::EXAMPLES))]
+    Plot(plot::Args),
     /// List the built-in patterns
     #[command(before_help = examples(patterns::EXAMPLES))]
     Patterns(patterns::Args),
@@ -75,6 +91,10 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Analyze(args) => analyze::run(args),
+            Self::Show(args) => show::run(args),
+            Self::View(args) => view::run(args),
+            Self::Render(args) => render::run(args),
+            Self::Plot(args) => plot::run(args),
             Self::Patterns(args) => patterns::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Manpages(args) => manpages::run(args),

@@ -1,0 +1,235 @@
+//! Where the viewer looks. It keeps the exact cell in the middle at every zoom, so zooming out and
+//! in again comes back to the same place.
+
+use std::array::from_fn;
+
+use life_explorer::analysis::Motion;
+use life_explorer::{BigInt, BigUint, Error, Rect, Universe, Viewport};
+
+use crate::picture::Point;
+use crate::picture::aim::{self, Aim, Fit};
+use crate::picture::glyphs::Glyphs;
+use crate::picture::motion;
+use crate::picture::shot::Shot;
+use crate::picture::size::Size;
+use crate::picture::zoom::Zoom;
+
+const CLOSEST_LEVEL: i32 = 4;
+const FARTHEST_LEVEL: i32 = -(Viewport::MAX_SCALE as i32);
+
+enum Mode {
+    Free,
+    /// Keeps an area in view. It is fitted afresh unless the camera has settled at some generation.
+    Fitting {
+        aim: Aim,
+        settled_at: Option<BigUint>,
+    },
+    /// Moves with a spaceship, and is now where that is at this generation.
+    Following(Motion, BigUint),
+}
+
+pub struct Camera {
+    pub centre: Point,
+    /// `None` is braille, or half blocks once a cell is as large as one.
+    glyphs: Option<Glyphs>,
+    /// A cell is 2^level dots wide.
+    level: i32,
+    /// In characters.
+    room: Size,
+    mode: Mode,
+}
+
+impl Camera {
+    pub fn new(aim: Aim, glyphs: Option<Glyphs>) -> Self {
+        let mode = Mode::Fitting { aim, settled_at: None };
+        Self { centre: Point::default(), glyphs, level: 0, room: [1, 1], mode }
+    }
+
+    pub fn zoom(&self) -> Zoom {
+        Zoom::at_level(self.level)
+    }
+
+    pub fn room(&self) -> Size {
+        self.room
+    }
+
+    pub fn set_room(&mut self, room: Size) {
+        if std::mem::replace(&mut self.room, room) != room {
+            self.unsettle();
+        }
+    }
+
+    /// What the camera does by itself, in a word or two.
+    pub fn mode(&self) -> Option<&'static str> {
+        match &self.mode {
+            Mode::Free => None,
+            Mode::Fitting { aim, .. } if aim.fit == Some(Fit::Core) => Some("fit to core"),
+            Mode::Fitting { .. } => Some("fit"),
+            Mode::Following(..) => Some("following"),
+        }
+    }
+
+    /// What to draw, and in which characters.
+    pub fn shot(&self) -> (Shot, Glyphs) {
+        let (glyphs, level) = match self.glyphs {
+            // A half block is two dots by two.
+            None if self.level > 0 => (Glyphs::Blocks, self.level - 1),
+            _ => (self.dots(), self.level),
+        };
+        let (middle, size) = (aim::single_cell(&self.centre), glyphs.pixels(self.room));
+        let mut shot = Shot::around(&middle, Zoom::at_level(level), size);
+        if glyphs == Glyphs::Blocks && level > 0 {
+            // Large cells look sharper in whole characters.
+            shot.corner[1].set_bit(0, false);
+        }
+        (shot, glyphs)
+    }
+
+    pub fn window(&self) -> Rect {
+        self.shot().0.viewport().cells()
+    }
+
+    pub fn next_glyphs(&mut self) {
+        self.glyphs = match self.glyphs {
+            None => Some(Glyphs::Blocks),
+            Some(Glyphs::Blocks) => Some(Glyphs::Ascii),
+            Some(Glyphs::Ascii) => Some(Glyphs::Braille),
+            Some(Glyphs::Braille) => None,
+        };
+        self.unsettle();
+    }
+
+    pub fn move_to(&mut self, centre: Point) {
+        self.centre = centre;
+        if matches!(self.mode, Mode::Fitting { .. }) {
+            self.mode = Mode::Free;
+        }
+    }
+
+    /// The cells between two characters of the screen.
+    pub fn distance(&self, from: [i32; 2], to: [i32; 2]) -> Point {
+        let dots = self.dots().pixels([1, 1]);
+        let cells = |at: i32, axis: usize| self.zoom().in_cells(&(BigInt::from(at) * dots[axis]));
+        from_fn(|axis| cells(to[axis], axis) - cells(from[axis], axis))
+    }
+
+    pub fn shift(&mut self, cells: Point) {
+        self.move_to(from_fn(|axis| &self.centre[axis] + &cells[axis]));
+    }
+
+    /// Moves by eighths of the screen, and by at least a cell.
+    pub fn pan(&mut self, eighths: [i32; 2]) {
+        let eighth = self.distance([0, 0], self.room.map(|side| side.div_ceil(8) as i32));
+        self.shift(from_fn(|axis| eighth[axis].clone().max(1.into()) * eighths[axis]));
+    }
+
+    pub fn middle(&self) -> [i32; 2] {
+        self.room.map(|side| side as i32 / 2)
+    }
+
+    /// Zooms in by this many doublings, keeping in place what is under a character.
+    pub fn zoom_at(&mut self, character: [i32; 2], doublings: i32) {
+        let before = self.distance(self.middle(), character);
+        self.level = (self.level + doublings).clamp(FARTHEST_LEVEL, CLOSEST_LEVEL);
+        let after = self.distance(self.middle(), character);
+        self.shift(from_fn(|axis| &before[axis] - &after[axis]));
+    }
+
+    /// Centres on the live cell on the screen that is nearest to a character, if there is one.
+    pub fn snap_to(&mut self, character: [i32; 2], universe: &Universe) -> Result<bool, Error> {
+        let offset = self.distance(self.middle(), character);
+        let wanted = from_fn(|axis| &self.centre[axis] + &offset[axis]);
+        let found = nearest_cell(universe, self.shot().0.viewport(), &wanted)?;
+        Ok(found.map(|cell| self.move_to(cell)).is_some())
+    }
+
+    pub fn fit(&mut self, fit: Fit) {
+        self.mode = Mode::Fitting { aim: Aim { fit: Some(fit), crop: None }, settled_at: None };
+    }
+
+    pub fn follow(&mut self, motion: Motion, generation: BigUint) {
+        self.mode = Mode::Following(motion, generation);
+    }
+
+    /// Returns whether it was following.
+    pub fn stop_following(&mut self) -> bool {
+        let was_following = matches!(self.mode, Mode::Following(..));
+        if was_following {
+            self.mode = Mode::Free;
+        }
+        was_following
+    }
+
+    /// Fits or follows the generation that is about to be drawn.
+    pub fn keep_up(&mut self, universe: &Universe) -> Result<(), Error> {
+        match &mut self.mode {
+            Mode::Free => {}
+            Mode::Following(motion, at) => {
+                let before = std::mem::replace(at, universe.generation().clone());
+                let [from, to] = [before, at.clone()].map(|at| motion::travel(motion, &at.into()));
+                self.shift(from_fn(|axis| &to[axis] - &from[axis]));
+            }
+            Mode::Fitting { aim, settled_at } => {
+                let before = settled_at.replace(universe.generation().clone());
+                if before != *settled_at
+                    && let Some(area) = aim.area(universe)?
+                {
+                    self.frame(&area, before.is_some());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A settled camera stays while it shows the area well enough, or the picture would shake.
+    fn frame(&mut self, area: &Rect, is_settled: bool) {
+        let most_dots = if self.glyphs.is_none() { 4 } else { 1 };
+        // Centring on a whole cell and a whole dot can cost one of each.
+        let room = self.dots().pixels(self.room).map(|dots| dots.saturating_sub(2));
+        let level = Zoom::fit(&aim::widened(area, 1), room, most_dots).level();
+        let window = self.window();
+        if !is_settled || level > self.level + 1 || aim::union(&window, area) != window {
+            self.level = level;
+            self.centre = [(area.left() + area.right()) >> 1, (area.top() + area.bottom()) >> 1];
+        }
+    }
+
+    fn unsettle(&mut self) {
+        if let Mode::Fitting { settled_at, .. } = &mut self.mode {
+            *settled_at = None;
+        }
+    }
+
+    /// The characters whose dots the level counts.
+    fn dots(&self) -> Glyphs {
+        self.glyphs.unwrap_or(Glyphs::Braille)
+    }
+}
+
+/// Closes in on the nearest pixel that has cells, in ever finer pictures.
+fn nearest_cell(
+    universe: &Universe,
+    mut viewport: Viewport,
+    wanted: &Point,
+) -> Result<Option<Point>, Error> {
+    const FINER_BITS: u32 = 8;
+    loop {
+        let (cells, scale, width) = (viewport.cells(), viewport.scale(), viewport.width());
+        let corner = [cells.left(), cells.top()];
+        let [x, y] = from_fn(|axis| {
+            let pixel: BigInt = (&wanted[axis] - corner[axis]) >> scale;
+            i64::try_from(pixel.clamp(0.into(), u16::MAX.into())).unwrap_or_default()
+        });
+        let live = (0..).zip(universe.rasterize(&viewport)?).filter(|&(_, density)| density > 0.0);
+        let pixels = live.map(|(at, _): (u32, _)| [at % width, at / width].map(i64::from));
+        let Some(pixel) = pixels.min_by_key(|[px, py]| (px - x).pow(2) + (py - y).pow(2)) else {
+            return Ok(None);
+        };
+        let [left, top] = from_fn(|axis| corner[axis] + (BigInt::from(pixel[axis]) << scale));
+        if scale == 0 {
+            return Ok(Some([left, top]));
+        }
+        let finer = scale.min(FINER_BITS);
+        viewport = Viewport::new(left, top, scale - finer, 1 << finer, 1 << finer);
+    }
+}

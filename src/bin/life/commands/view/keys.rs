@@ -1,0 +1,186 @@
+//! What the keys and the mouse do.
+
+use anyhow::Context;
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use life_explorer::{BigUint, Viewport};
+
+use super::explorer::{Explorer, Grip, Overlay};
+use super::prompt::{self, Prompt, Question};
+use super::terminal;
+use super::timeline::MOST_FPS;
+use super::worker::Task;
+use crate::args::number;
+use crate::picture::aim::Fit;
+use crate::process::exit::Exit;
+
+pub const HELP: &[(&str, &str)] = &[
+    ("Space", "play or pause"),
+    ("n  p", "next step, previous step"),
+    (".  ,", "one generation on, one back"),
+    ("]  [", "double or halve the step"),
+    (">  <", "play faster or slower"),
+    ("g", "go to a generation"),
+    ("b  r", "back through earlier states, or to the start"),
+    ("Esc", "cancel a long step"),
+    ("Arrows, hjkl", "pan, farther with Shift; or drag with the mouse"),
+    ("+  -", "zoom in or out; or turn the mouse wheel"),
+    ("Enter", "centre on the nearest cell; or click near one"),
+    ("m", "move to X,Y"),
+    ("f  c", "fit all the cells, or the core where most are"),
+    ("t", "follow the spaceship in the middle, or stop"),
+    ("d", "draw in other characters"),
+    ("i", "exact numbers"),
+    ("s", "save a snapshot"),
+    ("q", "quit"),
+];
+
+pub fn handle(explorer: &mut Explorer, event: Event) {
+    match event {
+        Event::Key(key) if key.kind != KeyEventKind::Release => press(explorer, key),
+        Event::Mouse(mouse) => point(explorer, mouse),
+        _ => {}
+    }
+}
+
+fn press(explorer: &mut Explorer, key: KeyEvent) {
+    explorer.notice = None;
+    // AltGr, which types brackets on many keyboards, arrives as both Ctrl and Alt.
+    if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
+        match (key.code, &mut explorer.prompt) {
+            (KeyCode::Char('c'), _) => explorer.leave(Exit::Interrupted),
+            (KeyCode::Char('z'), _) => terminal::suspend(),
+            (KeyCode::Char('u'), Some(prompt)) => prompt.answer.clear(),
+            (KeyCode::Char('h'), Some(prompt)) => drop(prompt.answer.pop()),
+            _ => {}
+        }
+    } else if let Some(prompt) = explorer.prompt.take() {
+        type_into(explorer, prompt, key.code);
+    } else if explorer.overlay.take().is_none() {
+        command(explorer, key);
+    }
+}
+
+fn command(explorer: &mut Explorer, key: KeyEvent) {
+    let Explorer { timeline, camera, .. } = explorer;
+    let far = if key.modifiers.contains(KeyModifiers::SHIFT) { 4 } else { 1 };
+    match key.code {
+        KeyCode::Left | KeyCode::Char('h' | 'H') => camera.pan([-far, 0]),
+        KeyCode::Right | KeyCode::Char('l' | 'L') => camera.pan([far, 0]),
+        KeyCode::Up | KeyCode::Char('k' | 'K') => camera.pan([0, -far]),
+        KeyCode::Down | KeyCode::Char('j' | 'J') => camera.pan([0, far]),
+        KeyCode::Char('+' | '=') => camera.zoom_at(camera.middle(), 1),
+        KeyCode::Char('-' | '_') => camera.zoom_at(camera.middle(), -1),
+        KeyCode::Char('f') => camera.fit(Fit::All),
+        KeyCode::Char('c') => camera.fit(Fit::Core),
+        KeyCode::Char('d') => camera.next_glyphs(),
+        KeyCode::Char('t') if camera.stop_following() => {}
+        KeyCode::Char('t') => timeline.ask(Task::Track(camera.window())),
+        KeyCode::Enter => snap(explorer, None),
+
+        KeyCode::Char(' ') if timeline.is_playing() => drop(timeline.halt()),
+        KeyCode::Char(' ') => timeline.set_playing(true),
+        KeyCode::Char(']') if timeline.step.bits() + 1 >= Viewport::MAX_SCALE.into() => {}
+        KeyCode::Char(']') => timeline.step <<= 1,
+        KeyCode::Char('[') => timeline.step = (&timeline.step >> 1u8).max(BigUint::from(1u8)),
+        KeyCode::Char('>') => timeline.fps = (timeline.fps * 2).min(MOST_FPS),
+        KeyCode::Char('<') => timeline.fps = timeline.fps.div_ceil(2),
+        KeyCode::Esc if timeline.halt() => explorer.say("Cancelled"),
+        KeyCode::Char(letter @ ('n' | 'p' | '.' | ',' | 'b' | 'r')) => {
+            if timeline.is_playing() {
+                timeline.halt();
+            }
+            match letter {
+                'n' => timeline.forward(&timeline.step.clone()),
+                'p' => timeline.backward(&timeline.step.clone()),
+                '.' => timeline.forward(&1u8.into()),
+                ',' => timeline.backward(&1u8.into()),
+                'b' => timeline.back(),
+                _ => timeline.go_to(BigUint::ZERO),
+            }
+        }
+
+        KeyCode::Char('g') => ask(explorer, |_| Question::Generation),
+        KeyCode::Char('s') => ask(explorer, |explorer| Question::File(explorer.usual_file())),
+        KeyCode::Char('m') => explorer.prompt = Prompt::new(Question::Place),
+        KeyCode::Char('?') | KeyCode::F(1) => explorer.overlay = Some(Overlay::Help),
+        KeyCode::Char('i') => explorer.overlay = Some(Overlay::Details),
+        KeyCode::Char('q') => explorer.leave(Exit::Done),
+        _ => {}
+    }
+}
+
+/// Asks about the present generation, which therefore has to stand still.
+fn ask(explorer: &mut Explorer, question: fn(&Explorer) -> Question) {
+    if explorer.timeline.is_playing() || explorer.timeline.activity().is_some() {
+        explorer.timeline.halt();
+    }
+    explorer.prompt = Prompt::new(question(explorer));
+}
+
+fn type_into(explorer: &mut Explorer, mut prompt: Prompt, key: KeyCode) {
+    match (&prompt.question, key) {
+        (Question::Replace(path), KeyCode::Char('y' | 'Y')) => {
+            return explorer.timeline.ask(Task::Save(path.clone()));
+        }
+        (Question::Replace(_), _) => return explorer.say("Not saved"),
+        (_, KeyCode::Esc) => return,
+        (_, KeyCode::Enter) => {
+            if let Err(error) = obey(explorer, prompt.question, prompt.answer.trim()) {
+                explorer.say(format!("{error:#}"));
+            }
+            return;
+        }
+        (_, KeyCode::Backspace) => drop(prompt.answer.pop()),
+        (_, KeyCode::Char(character)) => prompt.answer.push(character),
+        _ => {}
+    }
+    explorer.prompt = Some(prompt);
+}
+
+fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Result<()> {
+    match question {
+        Question::File(usual) => match prompt::file(answer, usual)? {
+            path if path.is_file() => explorer.prompt = Prompt::new(Question::Replace(path)),
+            path => explorer.timeline.ask(Task::Save(path)),
+        },
+        Question::Generation if !answer.is_empty() => {
+            explorer.timeline.go_to(prompt::generation(answer, &explorer.timeline)?);
+        }
+        Question::Place if !answer.is_empty() => {
+            explorer.camera.move_to(number::offset(answer).context(answer.to_owned())?.into());
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn point(explorer: &mut Explorer, mouse: MouseEvent) {
+    let character = [mouse.column, mouse.row].map(i32::from);
+    let Explorer { camera, grip, .. } = explorer;
+    match (mouse.kind, &*grip) {
+        (MouseEventKind::ScrollUp, _) => camera.zoom_at(character, 1),
+        (MouseEventKind::ScrollDown, _) => camera.zoom_at(character, -1),
+        (MouseEventKind::Down(MouseButton::Left), _) => {
+            let is_in_picture = u32::from(mouse.row) < camera.room()[1];
+            *grip = is_in_picture.then_some(Grip { character, has_moved: false });
+        }
+        (MouseEventKind::Drag(_), Some(held)) => {
+            camera.shift(camera.distance(character, held.character));
+            *grip = Some(Grip { character, has_moved: true });
+        }
+        (MouseEventKind::Up(_), Some(Grip { has_moved: false, .. })) => {
+            snap(explorer, Some(character));
+        }
+        _ => {}
+    }
+}
+
+/// Centres on the cell nearest to a character, or to the middle.
+fn snap(explorer: &mut Explorer, character: Option<[i32; 2]>) {
+    let character = character.unwrap_or(explorer.camera.middle());
+    if explorer.with_cells(|camera, cells| camera.snap_to(character, cells)) == Some(false) {
+        explorer.say("No cell is in view; f finds them");
+    }
+}

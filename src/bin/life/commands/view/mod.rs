@@ -1,0 +1,130 @@
+//! `life view`: the interactive explorer.
+//!
+//! Three threads meet in one channel. One reads the keyboard. The `worker` owns the engine, and
+//! sends a snapshot of each generation that it is asked for. This one keeps the state and draws
+//! the latest snapshot, so that it never waits for the engine.
+
+mod camera;
+mod explorer;
+mod history;
+mod keys;
+mod prompt;
+mod screen;
+mod status;
+mod terminal;
+mod timeline;
+mod worker;
+
+use std::ffi::OsString;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use anyhow::Context;
+use crossterm::event::Event;
+use life_explorer::BigUint;
+
+use crate::args::{Input, Resources, Span, number};
+use crate::output::pattern::Saving;
+use crate::picture::aim::Aim;
+use crate::picture::glyphs::GlyphChoice;
+use crate::process::exit::Exit;
+use crate::process::stop;
+use crate::source;
+use camera::Camera;
+use explorer::Explorer;
+use history::History;
+use terminal::FullScreen;
+use timeline::{MOST_FPS, Timeline};
+use worker::{Outcome, Worker};
+
+pub const EXAMPLES: &str = "\
+life view gosper --play
+life view acorn --gens 1e30 --fit core
+life view big.mc --step 2^20 --memory 8G";
+
+/// How often to look for a signal, and to show the progress of a long step.
+const HEARTBEAT: Duration = Duration::from_millis(50);
+const LARGEST_SNAPSHOT_FILE: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "PATTERN", help = source::HELP)]
+    pattern: OsString,
+    #[command(flatten)]
+    span: Span,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    aim: Aim,
+    #[command(flatten)]
+    glyphs: GlyphChoice,
+    /// Start playing at once
+    #[arg(long)]
+    play: bool,
+    /// Generations in a step
+    #[arg(long, value_name = "N", default_value = "1", value_parser = number::positive)]
+    step: BigUint,
+    /// The most steps to play in a second
+    #[arg(long, value_name = "N", default_value = "30", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_FPS)))]
+    fps: u32,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+enum Message {
+    Terminal(std::io::Result<Event>),
+    Worker(anyhow::Result<Outcome>),
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    terminal::check()?;
+    // The engine gets half of the memory, and the snapshots the other half.
+    let settings = args.resources.settings(2);
+    let pattern = source::load(&args.pattern, &args.input, &settings)?;
+    let target = args.span.target(pattern.universe.generation())?;
+    let (name, stem) = (pattern.name.clone(), pattern.stem());
+
+    let (sender, messages) = mpsc::channel();
+    let history = History::new(pattern.universe, settings.memory);
+    let origin = history.origin();
+    let saving = Saving { format: None, max_size: LARGEST_SNAPSHOT_FILE };
+    let worker = Worker::start(history, saving, sender.clone())?;
+    let mut timeline = Timeline::new(worker, origin, args.step, args.fps);
+    timeline.go_to(target);
+    timeline.set_playing(args.play);
+    let camera = Camera::new(args.aim, args.glyphs.chosen());
+
+    let _hold = stop::hold();
+    let mut screen = FullScreen::enter(sender)?;
+    explore(Explorer::new(name, stem, timeline, camera), &mut screen, &messages)
+}
+
+fn explore(
+    mut explorer: Explorer,
+    screen: &mut FullScreen,
+    messages: &Receiver<Message>,
+) -> anyhow::Result<Exit> {
+    let mut has_changed = true;
+    loop {
+        stop::check()?;
+        screen.obey_signals()?;
+        if let Some(exit) = explorer.exit() {
+            return Ok(exit);
+        }
+        let next_step = explorer.timeline.play();
+        if has_changed || explorer.timeline.activity().is_some() {
+            screen.draw(|frame| screen::draw(frame, &mut explorer))?;
+        }
+        let wait = next_step.map_or(HEARTBEAT, |due| due.saturating_sub(stop::elapsed()));
+        let first = messages.recv_timeout(wait.min(HEARTBEAT)).ok();
+        has_changed = first.is_some();
+        for message in first.into_iter().chain(messages.try_iter()) {
+            match message {
+                Message::Worker(outcome) => explorer.receive(outcome),
+                Message::Terminal(event) => {
+                    keys::handle(&mut explorer, event.context("cannot read the terminal")?);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The layout: the picture, with a line of numbers and a line of state below it.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, Clear, Padding, Paragraph};
+
+use super::explorer::{Explorer, Overlay};
+use super::{keys, status};
+use crate::text::{field, printable};
+
+const HINT: &str = "  ? help  q quit";
+
+pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
+    let heights = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
+    let [picture, numbers, state] = Layout::vertical(heights).areas(frame.area());
+    draw_picture(frame, picture, explorer);
+    let line = status::numbers(explorer, numbers.width.into());
+    frame.render_widget(Paragraph::new(line).reversed(), numbers);
+    draw_state(frame, state, explorer);
+    match explorer.overlay {
+        Some(Overlay::Help) => {
+            let lines = keys::HELP.iter().map(|(keys, effect)| field(keys, effect));
+            draw_overlay(frame, " Keys ", &lines.collect::<Vec<_>>());
+        }
+        Some(Overlay::Details) => {
+            draw_overlay(frame, " Exact numbers ", &status::details(explorer))
+        }
+        None => {}
+    }
+}
+
+fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
+    explorer.camera.set_room([area.width, area.height].map(|side| side.max(1).into()));
+    let drawn = explorer.with_cells(|camera, cells| {
+        camera.keep_up(cells)?;
+        let (shot, glyphs) = camera.shot();
+        Ok(glyphs.lines(&shot.draw(cells)?))
+    });
+    if let Some(lines) = drawn {
+        explorer.picture = lines;
+    }
+    for (y, line) in (area.top()..area.bottom()).zip(&explorer.picture) {
+        for (x, character) in (area.left()..area.right()).zip(line.chars()) {
+            frame.buffer_mut()[(x, y)].set_char(character);
+        }
+    }
+}
+
+fn draw_state(frame: &mut Frame, area: Rect, explorer: &Explorer) {
+    if let Some(prompt) = &explorer.prompt {
+        let line = Line::from(printable(&prompt.line()).into_owned());
+        // The end of a long answer stays in view.
+        let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
+        let hidden = width.saturating_sub(area.width.saturating_sub(1));
+        frame.render_widget(Paragraph::new(line).scroll((0, hidden)), area);
+        frame.set_cursor_position((width - hidden, area.y));
+        return;
+    }
+    let state = status::state(explorer);
+    if explorer.notice.is_some() && state.len() + HINT.len() > area.width.into() {
+        // A long notice grows upward rather than lose its end.
+        let lines = folded(&state, area.width);
+        let y = area.bottom().saturating_sub(lines.len() as u16);
+        let area = Rect { y, height: area.bottom() - y, ..area };
+        frame.render_widget(Clear, area);
+        return frame.render_widget(Paragraph::new(lines), area);
+    }
+    let widths = [Constraint::Fill(1), Constraint::Length(HINT.len() as u16)];
+    let [left, right] = Layout::horizontal(widths).areas(area);
+    frame.render_widget(Line::from(printable(&state)), left);
+    frame.render_widget(HINT.dim(), right);
+}
+
+fn draw_overlay(frame: &mut Frame, title: &str, text: &[String]) {
+    let block = Block::bordered().title(title).padding(Padding::horizontal(1));
+    let room = block.inner(frame.area());
+    let lines: Vec<_> = text.iter().flat_map(|line| folded(line, room.width)).collect();
+    let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4;
+    let height = lines.len().min(room.height.into()) as u16 + 2;
+    let area = frame.area().centered(Constraint::Length(width), Constraint::Length(height));
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).block(block), area);
+}
+
+/// Printable lines of at most this many characters. A long number has no spaces to break at.
+fn folded(text: &str, columns: u16) -> Vec<Line<'static>> {
+    let characters: Vec<_> = printable(text).chars().collect();
+    characters.chunks(columns.max(1).into()).map(|line| String::from_iter(line).into()).collect()
+}

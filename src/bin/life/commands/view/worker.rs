@@ -1,0 +1,196 @@
+//! The thread that owns the engine and does one job at a time.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use life_explorer::analysis::Motion;
+use life_explorer::{BigInt, BigUint, Error, Note, Progress, Rect, Universe};
+
+use super::Message;
+use super::history::{History, Snapshot};
+use crate::output::pattern::{Saver, Saving};
+use crate::picture::aim;
+use crate::picture::motion::LONGEST_PERIOD;
+
+/// Walks of the deepest trees need as much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
+/// How long to look for a spaceship in one part of the screen.
+const GLANCE: Duration = Duration::from_millis(400);
+const SMALLEST_WINDOW: u32 = 10;
+
+/// Something to do with one generation.
+#[derive(Clone)]
+pub struct Job {
+    pub generation: BigUint,
+    pub task: Task,
+}
+
+#[derive(Clone)]
+pub enum Task {
+    Show,
+    Save(PathBuf),
+    /// Find the motion of the spaceship in this window.
+    Track(Rect),
+}
+
+pub enum Outcome {
+    Arrived(Arc<Snapshot>),
+    Saved { generation: BigUint, path: PathBuf, notes: Vec<Note> },
+    Tracked(Option<Motion>),
+}
+
+/// What both threads can see of the job under way.
+#[derive(Default)]
+struct Watch {
+    is_cancelled: AtomicBool,
+    progress: Mutex<Option<Progress>>,
+}
+
+impl Watch {
+    fn flow(&self) -> ControlFlow<()> {
+        if self.is_cancelled.load(SeqCst) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn report(&self, progress: Option<&Progress>) -> ControlFlow<()> {
+        if let Ok(mut latest) = self.progress.lock() {
+            *latest = progress.cloned();
+        }
+        self.flow()
+    }
+}
+
+/// The drawing thread's end. Each job gets one answer, which has to come before the next job.
+pub struct Worker {
+    jobs: Sender<Job>,
+    watch: Arc<Watch>,
+}
+
+impl Worker {
+    pub fn start(history: History, saving: Saving, answers: Sender<Message>) -> io::Result<Self> {
+        let (jobs, inbox) = mpsc::channel();
+        let watch = Arc::<Watch>::default();
+        let mut bench = Workbench { history, saving, engine: None, watch: Arc::clone(&watch) };
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            inbox.iter().try_for_each(|job| answers.send(Message::Worker(bench.perform(job))).ok())
+        })?;
+        Ok(Self { jobs, watch })
+    }
+
+    pub fn begin(&self, job: Job) {
+        self.watch.is_cancelled.store(false, SeqCst);
+        let _ = self.watch.report(None);
+        // The thread outlives this end, since a panic in it ends the program.
+        let _ = self.jobs.send(job);
+    }
+
+    pub fn cancel(&self) {
+        self.watch.is_cancelled.store(true, SeqCst);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.watch.flow().is_break()
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        self.watch.progress.lock().ok()?.clone()
+    }
+}
+
+struct Workbench {
+    history: History,
+    saving: Saving,
+    /// Kept from job to job for what it has learnt.
+    engine: Option<Universe>,
+    watch: Arc<Watch>,
+}
+
+impl Workbench {
+    fn perform(&mut self, Job { generation, task }: Job) -> anyhow::Result<Outcome> {
+        Ok(match task {
+            Task::Show => Outcome::Arrived(self.snapshot(&generation)?),
+            Task::Save(path) => {
+                Outcome::Saved { notes: self.save(&generation, &path)?, generation, path }
+            }
+            Task::Track(window) => {
+                let watch = Arc::clone(&self.watch);
+                let universe = reach(&mut self.engine, &self.history, &generation, &watch)?;
+                Outcome::Tracked(track(universe, window, &watch)?)
+            }
+        })
+    }
+
+    fn snapshot(&mut self, generation: &BigUint) -> Result<Arc<Snapshot>, Error> {
+        let known = self.history.latest(generation);
+        if known.generation == *generation {
+            return Ok(Arc::clone(known));
+        }
+        let universe = reach(&mut self.engine, &self.history, generation, &self.watch)?;
+        self.history.record(universe)
+    }
+
+    fn save(&mut self, generation: &BigUint, path: &Path) -> anyhow::Result<Vec<Note>> {
+        let saver = Saver::new(path, &self.saving)?;
+        let universe = reach(&mut self.engine, &self.history, generation, &self.watch)?;
+        saver.save_silently(universe, path, true)
+    }
+}
+
+/// Brings the engine to a generation, from where it is or else from a snapshot.
+fn reach<'a>(
+    engine: &'a mut Option<Universe>,
+    history: &History,
+    generation: &BigUint,
+    watch: &Watch,
+) -> Result<&'a Universe, Error> {
+    let known = history.latest(generation);
+    let on_the_way = &known.generation..=generation;
+    let usable = engine.take().filter(|universe| on_the_way.contains(&universe.generation()));
+    let universe = engine.insert(usable.map_or_else(|| known.copy(), Ok)?);
+    let remaining = generation - universe.generation();
+    universe.advance_with(remaining, |progress| watch.report(Some(progress)))?;
+    Ok(universe)
+}
+
+/// Looks ever closer to the middle of the window, to leave out neighbours and what its edge cuts;
+/// then at the whole pattern, which may be one spaceship that is larger than the window.
+fn track(universe: &Universe, window: Rect, watch: &Watch) -> Result<Option<Motion>, Error> {
+    let closer = |window: &Rect| {
+        let side = window.width().min(window.height());
+        let inset = if side.bits() > 6 { &side / 4u8 } else { 2u8.into() };
+        (side > SMALLEST_WINDOW.into()).then(|| aim::widened(window, -BigInt::from(inset)))
+    };
+    let everything = universe.population();
+    let mut last_tried = BigUint::ZERO;
+    for window in std::iter::successors(Some(window), closer) {
+        let part = universe.cropped(&window)?;
+        let population = part.population();
+        if population == BigUint::ZERO {
+            break;
+        }
+        if population == everything || population == last_tried {
+            continue;
+        }
+        last_tried = population;
+        let deadline = Instant::now() + GLANCE;
+        let until_deadline = |_: &Progress| {
+            if Instant::now() < deadline { watch.flow() } else { ControlFlow::Break(()) }
+        };
+        match part.find_period(LONGEST_PERIOD, until_deadline) {
+            Ok(Some(motion)) if motion.moves() => return Ok(Some(motion)),
+            Ok(_) | Err(Error::Cancelled) if watch.flow().is_continue() => {}
+            other => return other.and(Err(Error::Cancelled)),
+        }
+    }
+    Ok(universe.find_period(LONGEST_PERIOD, |_| watch.flow())?.filter(Motion::moves))
+}
