@@ -52,7 +52,7 @@ impl Id {
     }
 
     #[inline(always)]
-    pub(super) fn place(self) -> u32 {
+    pub fn place(self) -> u32 {
         self.0 & !Self::LEAF_BIT
     }
 }
