@@ -82,11 +82,23 @@ impl Cells {
     /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
     pub fn tiles_needed(&self, most: usize) -> Option<usize> {
         match &self.tiles {
-            Some(tiles) => Some(tiles.count()),
+            Some(tiles) => Some(tiles.count()).filter(|&count| count <= most),
             None => {
                 tiles::leaf_count(&self.tree, most.min(self.tile_budget() / tiles::BYTES_PER_TILE))
             }
         }
+    }
+
+    /// The cells of the tree on tiles of their own, if the budget has room for both.
+    pub fn copy_to_tiles(
+        &self,
+        grid: Option<Grid>,
+        stepper: &Stepper,
+        threads: usize,
+    ) -> Option<Tiles> {
+        // The collector leaves no room at all just before it runs, so a little may be borrowed.
+        let room = self.budget.saturating_sub(self.bytes()) + self.budget / 32;
+        Tiles::new(self.current_tree()?, grid, stepper, threads, room).ok()
     }
 
     /// The tiles, to step.

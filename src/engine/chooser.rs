@@ -1,40 +1,195 @@
-//! Choosing the engine for each turn.
+//! Choosing the engine for each turn, by timing them on the pattern as it is now.
+//!
+//! HashLife is never more than a few times slower than tiles, but tiles can be slower without
+//! limit. So HashLife is tried on the real cells, for long enough to warm up, while tiles only
+//! audition on a copy and must be clearly faster. Both happen at geometric intervals, which keeps
+//! them to a small share of any run.
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
-use super::cells::Cells;
 use crate::Engine;
 
-#[derive(Clone, Copy)]
-pub struct Turn {
-    pub engine: Engine,
-    /// A step that takes longer is given up.
-    pub limit: Option<Duration>,
-    /// There is no other engine to fall back on.
-    pub is_forced: bool,
+/// Tiles have the first turn unless the average leaf occurs more often than this.
+const MOST_REPETITION: usize = 2;
+/// Seconds before the first review. Shorter runs are over before a change could pay.
+const FIRST_REVIEW: f64 = 0.001;
+/// Each review comes when the time so far has grown by this factor.
+const REVIEW_SPACING: f64 = 1.6;
+/// A trial of HashLife may take this share of what tiles would need for the rest of the run,
+const TRIAL_SHARE_OF_REST: f64 = 0.03;
+/// but between these shares of the time so far.
+const TRIAL_SHARE_OF_PAST: (f64, f64) = (0.04, 2.0);
+const AUDITION_SHARE_OF_PAST: f64 = 0.02;
+/// Rough seconds for each tile of a pattern: to try HashLife at all, and to audition tiles.
+const TRIAL_COST: f64 = 4e-6;
+const AUDITION_COST: f64 = 1e-6;
+/// A rate that is higher by this factor is clearly so.
+const CLEARLY: f64 = 1.5;
+/// A pattern this young whose population keeps falling is a soup that is still burning out.
+const YOUNG_GENERATIONS: f64 = 8192.0;
+const FALLING: f64 = 0.97;
+/// Two layers start at this share of opposed streams, and stop when less than that is held apart.
+const OPPOSED_TO_START: f64 = 0.6;
+const APART_TO_GO_ON: f64 = 0.005;
+const FIRST_LOOK_FOR_STREAMS: f64 = 0.01;
+
+/// What the chooser can find out about the pattern. Each answer costs time.
+pub trait Probe {
+    fn population(&mut self) -> f64;
+    fn distinct_leaves(&self) -> usize;
+    /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
+    fn tiles_needed(&self, most: usize) -> Option<usize>;
+    /// The generations a second that tiles would do, if they fit.
+    fn audition_tiles(&mut self) -> Option<f64>;
+    /// Of the work since the last call, the share that two layers would save.
+    fn opposed_share(&mut self) -> f64;
+    /// Of the work since the last call, the share in which two layers were held apart.
+    fn apart_share(&mut self) -> f64;
 }
 
-impl Turn {
-    pub fn forced(engine: Engine) -> Self {
-        Self { engine, limit: None, is_forced: true }
+/// Generations a second, over about the last turn or half millisecond.
+#[derive(Clone, Copy, Default)]
+struct Meter {
+    generations: f64,
+    seconds: f64,
+}
+
+impl Meter {
+    const MEMORY: f64 = 0.0005;
+
+    fn record(&mut self, generations: f64, seconds: f64) {
+        let kept = (-seconds / Self::MEMORY).exp();
+        self.generations = self.generations * kept + generations;
+        self.seconds = self.seconds * kept + seconds;
     }
+
+    fn rate(self) -> f64 {
+        self.generations / self.seconds.max(1e-9)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+enum Lead {
+    #[default]
+    Undecided,
+    Tiles,
+    /// HashLife, until it beats this rate of tiles or its time is up.
+    Trial {
+        to_beat: f64,
+        until: f64,
+    },
+    HashLife,
+    /// It gives way if, after this time, it is clearly slower than HashLife was.
+    Streams {
+        to_beat: f64,
+        judged_from: f64,
+    },
 }
 
 #[derive(Default)]
-pub struct Chooser {}
+pub struct Chooser {
+    lead: Lead,
+    meter: Meter,
+    seconds: f64,
+    generations: f64,
+    next_review: f64,
+    /// At the last review.
+    population: f64,
+    rate: f64,
+    /// The times before which these engines are not considered.
+    tiles_barred_until: f64,
+    streams_barred_until: f64,
+}
+
+pub fn roughly(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::MAX).min(1e200)
+}
 
 impl Chooser {
-    pub fn next(&mut self, remaining: &BigUint, cells: &mut Cells) -> Turn {
-        Turn::forced(if remaining.bits() < 4 && cells.tiles_needed(10000).is_some() {
-            Engine::Tiles
-        } else {
-            Engine::HashLife
-        })
+    pub fn next(&mut self, remaining: &BigUint, probe: &mut impl Probe) -> Engine {
+        let lead = match self.lead {
+            Lead::Undecided => self.first(probe),
+            Lead::Trial { to_beat, .. } if self.meter.rate() > to_beat => Lead::HashLife,
+            Lead::Trial { until, .. } if self.seconds >= until => Lead::Tiles,
+            Lead::Trial { .. } => self.lead,
+            _ if self.seconds < self.next_review => self.lead,
+            Lead::Tiles => self.review_tiles(roughly(remaining), probe),
+            Lead::HashLife => self.review_hashlife(probe),
+            Lead::Streams { to_beat, judged_from } => {
+                let is_slower = self.seconds > judged_from
+                    && CLEARLY * self.meter.rate().max(self.rate) < to_beat;
+                if is_slower || probe.apart_share() < APART_TO_GO_ON {
+                    self.fall_back();
+                }
+                self.lead
+            }
+        };
+        if lead != self.lead || self.seconds >= self.next_review {
+            self.next_review = FIRST_REVIEW.max(self.seconds * REVIEW_SPACING);
+            self.rate = self.meter.rate();
+        }
+        if std::mem::replace(&mut self.lead, lead) != lead {
+            self.meter = Meter::default();
+        }
+        match lead {
+            Lead::Tiles => Engine::Tiles,
+            Lead::Streams { .. } => Engine::Streams,
+            _ => Engine::HashLife,
+        }
     }
 
-    pub fn record(&mut self, _: Engine, _: &BigUint, _: Duration, _: &mut Cells) {}
+    pub fn record(&mut self, generations: &BigUint, time: Duration) {
+        let (generations, seconds) = (roughly(generations), time.as_secs_f64());
+        self.meter.record(generations, seconds);
+        self.generations += generations;
+        self.seconds += seconds;
+    }
 
-    pub fn rule_out(&mut self, _: Engine) {}
+    /// Goes back to plain HashLife for a good while, since the engine at work ran out of room.
+    pub fn fall_back(&mut self) {
+        let until = 8.0 * self.seconds.max(FIRST_REVIEW);
+        match std::mem::replace(&mut self.lead, Lead::HashLife) {
+            Lead::Streams { .. } => self.streams_barred_until = until,
+            _ => self.tiles_barred_until = until,
+        }
+    }
+
+    fn first(&mut self, probe: &mut impl Probe) -> Lead {
+        if probe.tiles_needed(MOST_REPETITION * probe.distinct_leaves()).is_none() {
+            return Lead::HashLife;
+        }
+        self.population = probe.population();
+        Lead::Tiles
+    }
+
+    fn review_tiles(&mut self, remaining: f64, probe: &mut impl Probe) -> Lead {
+        let before = std::mem::replace(&mut self.population, probe.population());
+        let is_cooling = self.generations < YOUNG_GENERATIONS && self.population < FALLING * before;
+        let (least, most) = TRIAL_SHARE_OF_PAST;
+        let allowed = (TRIAL_SHARE_OF_REST * remaining / self.meter.rate())
+            .clamp(least * self.seconds, most * self.seconds);
+        if is_cooling || probe.tiles_needed((allowed / TRIAL_COST) as usize).is_none() {
+            return Lead::Tiles;
+        }
+        Lead::Trial { to_beat: self.meter.rate(), until: self.seconds + allowed }
+    }
+
+    fn review_hashlife(&mut self, probe: &mut impl Probe) -> Lead {
+        let rate = self.meter.rate();
+        let is_warming_up = rate > CLEARLY * self.rate;
+        if self.seconds > self.streams_barred_until.max(FIRST_LOOK_FOR_STREAMS)
+            && probe.opposed_share() >= OPPOSED_TO_START
+        {
+            return Lead::Streams { to_beat: rate, judged_from: 2.0 * self.seconds };
+        }
+        let affordable = AUDITION_SHARE_OF_PAST * self.seconds / AUDITION_COST;
+        let tiles_win = !is_warming_up
+            && self.seconds > self.tiles_barred_until
+            && probe.tiles_needed(affordable as usize).is_some()
+            && probe.audition_tiles().is_some_and(|tiles| tiles > CLEARLY * rate.max(self.rate));
+        if tiles_win { Lead::Tiles } else { Lead::HashLife }
+    }
 }

@@ -8,10 +8,11 @@ use num_bigint::BigUint;
 
 use super::bounded::{self, Recurrence};
 use super::cells::Cells;
-use super::chooser::{Chooser, Turn};
+use super::chooser::Chooser;
 use super::hashlife::{HashLife, Interruption, Layers, Step};
 use super::pacer::Pacer;
 use super::pool::Pool;
+use super::probe::Scene;
 use super::reporter::{Observer, Reporter};
 use super::tiles::{self, Tiles};
 use crate::error::OutOfMemory;
@@ -41,6 +42,19 @@ pub struct Driver {
     origin: BigUint,
 }
 
+#[derive(Clone, Copy)]
+struct Turn {
+    engine: Engine,
+    /// There is no other engine to fall back on.
+    is_forced: bool,
+}
+
+impl Turn {
+    fn forced(engine: Engine) -> Self {
+        Self { engine, is_forced: true }
+    }
+}
+
 /// One call's way from where the pattern is to where it should be.
 struct Journey<'a, 'b> {
     cells: &'a mut Cells,
@@ -56,6 +70,11 @@ impl Journey<'_, '_> {
     }
 }
 
+/// Under a rule that alternates, steps must start at even generations.
+fn origin_at(generation: &BigUint, stepper: &Stepper) -> BigUint {
+    generation - u8::from(generation.bit(0) && stepper.alternates())
+}
+
 impl Driver {
     pub fn new(rule: &Rule, settings: &Settings, generation: &BigUint) -> Self {
         let instructions = settings.kernel.and_then(InstructionSet::detect).unwrap_or_default();
@@ -63,8 +82,7 @@ impl Driver {
         let cores = || std::thread::available_parallelism().ok();
         let threads =
             settings.threads.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_THREADS);
-        let mut origin = generation.clone();
-        origin.set_bit(0, generation.bit(0) && !stepper.alternates());
+        let origin = origin_at(generation, &stepper);
         Self {
             engine: settings.engine,
             grid: rule.grid(),
@@ -92,26 +110,26 @@ impl Driver {
                 MAX_LEVEL - 1
             )));
         }
-        let mut now = Instant::now();
         let mut journey = Journey {
             cells,
             generation,
             remaining: generations,
-            reporter: Reporter::new(observer, now),
+            reporter: Reporter::new(observer, Instant::now()),
         };
         while journey.remaining != BigUint::ZERO {
             let margin = self
                 .grid
                 .and_then(|grid| bounded::margin(grid, journey.cells.bounding_box().as_ref()));
             let turn = self.next_turn(&mut journey, margin.as_ref());
+            let started = Instant::now();
             let covered = if turn.engine == Engine::Tiles {
                 self.tiles_turn(&mut journey, turn)?
             } else {
                 self.hashlife_turn(&mut journey, turn, margin)?
             };
-            let started = std::mem::replace(&mut now, Instant::now());
+            let now = Instant::now();
             if !turn.is_forced {
-                self.chooser.record(turn.engine, &covered, now - started, journey.cells);
+                self.chooser.record(&covered, now - started);
             }
             if journey.remaining != BigUint::ZERO {
                 let Journey { cells, generation, reporter, .. } = &mut journey;
@@ -135,7 +153,18 @@ impl Driver {
         match self.engine {
             _ if is_near_edge => Turn::forced(Engine::Tiles),
             Engine::Auto if needs_cycle => Turn::forced(Engine::HashLife),
-            Engine::Auto => self.chooser.next(&journey.remaining, journey.cells),
+            Engine::Auto => {
+                let mut scene = Scene {
+                    cells: journey.cells,
+                    hashlife: &mut self.hashlife,
+                    pool: &mut self.pool,
+                    stepper: &self.stepper,
+                    grid: self.grid,
+                    generation: journey.generation,
+                    remaining: &journey.remaining,
+                };
+                Turn { engine: self.chooser.next(&journey.remaining, &mut scene), is_forced: false }
+            }
             engine => Turn::forced(engine),
         }
     }
@@ -150,16 +179,18 @@ impl Driver {
             )));
         }
         let from_odd = journey.generation.bit(0);
+        let threads = self.pool.size();
         let burst = |tiles: &mut Tiles| tiles.burst(&journey.remaining, from_odd, &mut self.pool);
-        let threads = self.hashlife.threads();
         match journey.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
             Ok(covered) => {
                 journey.cover(&covered);
+                self.pacer = Pacer::default();
+                self.origin = origin_at(journey.generation, &self.stepper);
                 Ok(covered)
             }
             Err(OutOfMemory) if turn.is_forced => Err(Error::OutOfMemory),
             Err(OutOfMemory) => {
-                self.chooser.rule_out(Engine::Tiles);
+                self.chooser.fall_back();
                 Ok(BigUint::ZERO)
             }
         }
@@ -197,8 +228,7 @@ impl Driver {
                 is_thrashing = status.collections >= THRASHING.1
                     && now - started > self.pacer.allowed() * THRASHING.0
                     && generations.bits() > 5;
-                let is_over = turn.limit.is_some_and(|limit| now - started > limit);
-                if is_cancelled || is_thrashing || is_over {
+                if is_cancelled || is_thrashing {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
@@ -221,11 +251,10 @@ impl Driver {
             }
             Err(Interruption::TooFarOut) => return Err(Error::too_far_out()),
             Err(Interruption::Stopped) if is_cancelled => return Err(Error::Cancelled),
-            Err(Interruption::Stopped) if !is_thrashing => {}
             Err(_) => {
                 tree.shrink();
                 if turn.engine == Engine::Streams && !turn.is_forced {
-                    self.chooser.rule_out(Engine::Streams);
+                    self.chooser.fall_back();
                 } else if !self.pacer.back_off(&generations) {
                     return Err(Error::OutOfMemory);
                 }

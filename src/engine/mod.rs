@@ -8,6 +8,7 @@ mod hashlife;
 pub mod naive;
 mod pacer;
 mod pool;
+mod probe;
 mod reporter;
 #[cfg(test)]
 mod tests;

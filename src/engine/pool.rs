@@ -7,7 +7,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -21,22 +21,32 @@ const OPEN: u64 = 1 << 31;
 const MEMBERS: u64 = OPEN - 1;
 
 type Task<'a> = &'a (dyn Fn(usize) + Sync);
+type Chore = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
 struct Board {
     state: AtomicU64,
     /// Points to a `Task` while the state is open or has members.
     task: AtomicPtr<()>,
+    /// Work that nobody waits for, and whether there may be any.
+    chores: Mutex<Vec<Chore>>,
+    has_chores: AtomicBool,
     someone_sleeps: AtomicBool,
     panicked: AtomicBool,
     closing_down: AtomicBool,
+}
+
+impl Board {
+    fn chores(&self) -> MutexGuard<'_, Vec<Chore>> {
+        self.chores.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub struct Pool {
     size: usize,
     board: Arc<Board>,
     /// Started by the first work that is worth sharing.
-    helpers: Option<Vec<JoinHandle<()>>>,
+    helpers: OnceLock<Vec<JoinHandle<()>>>,
 }
 
 /// Keeps what different threads lock on different cache lines.
@@ -56,7 +66,7 @@ impl<T> Slot<T> {
 impl Pool {
     /// `size` counts the calling thread.
     pub fn new(size: usize) -> Self {
-        Self { size, board: Arc::default(), helpers: None }
+        Self { size, board: Arc::default(), helpers: OnceLock::new() }
     }
 
     pub fn size(&self) -> usize {
@@ -96,18 +106,31 @@ impl Pool {
     }
 
     /// Calls `task(0)` here, and `task(n)` on each helper that turns up before that returns.
-    fn run(&mut self, task: Task) {
+    fn run(&self, task: Task) {
         let board = &self.board;
-        let helpers = self.helpers.get_or_insert_with(|| start_helpers(board, self.size));
         board.task.store((&raw const task).cast_mut().cast(), Relaxed);
         board.state.fetch_add(TASK_NUMBER | OPEN, SeqCst);
         let closing = CloseOnDrop(board);
-        if board.someone_sleeps.load(SeqCst) && board.someone_sleeps.swap(false, SeqCst) {
-            helpers.iter().for_each(|helper| helper.thread().unpark());
-        }
+        self.rouse();
         task(0);
         drop(closing);
         assert!(!board.panicked.load(Relaxed), "a helper thread panicked");
+    }
+
+    /// Leaves a chore for a helper to do between tasks. It may never be done.
+    pub fn when_idle(&self, chore: impl FnOnce() + Send + 'static) {
+        if self.size > 1 {
+            self.board.chores().push(Box::new(chore));
+            self.board.has_chores.store(true, SeqCst);
+            self.rouse();
+        }
+    }
+
+    fn rouse(&self) {
+        let helpers = self.helpers.get_or_init(|| start_helpers(&self.board, self.size));
+        if self.board.someone_sleeps.load(SeqCst) && self.board.someone_sleeps.swap(false, SeqCst) {
+            helpers.iter().for_each(|helper| helper.thread().unpark());
+        }
     }
 }
 
@@ -149,7 +172,10 @@ fn help(board: &Board, number: usize) {
     let (mut last_task, mut spins, mut idle_since) = (0, 0, None);
     while !board.closing_down.load(Relaxed) {
         let state = board.state.load(Relaxed);
-        if state & OPEN != 0 && state / TASK_NUMBER != last_task {
+        if board.has_chores.load(Relaxed) && board.has_chores.swap(false, SeqCst) {
+            let chores = std::mem::take(&mut *board.chores());
+            chores.into_iter().for_each(|chore| chore());
+        } else if state & OPEN != 0 && state / TASK_NUMBER != last_task {
             if board.state.compare_exchange(state, state + 1, Acquire, Relaxed).is_ok() {
                 // SAFETY: this thread joined while the task was open, and `run` keeps the task
                 // alive until every member has left.
@@ -163,7 +189,7 @@ fn help(board: &Board, number: usize) {
         } else if relax(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > VIGIL
         {
             board.someone_sleeps.store(true, SeqCst);
-            if board.state.load(SeqCst) == state {
+            if board.state.load(SeqCst) == state && !board.has_chores.load(SeqCst) {
                 thread::park();
             }
             (spins, idle_since) = (0, None);

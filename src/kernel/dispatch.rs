@@ -52,6 +52,10 @@ impl InstructionSet {
         is_present.then_some(Self(kernel))
     }
 
+    pub(super) fn kernel(self) -> Kernel {
+        self.0
+    }
+
     /// Lets the compiler use these instructions for `work`, which must be `#[inline(always)]`.
     #[inline(always)]
     pub fn vectorised<R>(self, work: impl FnOnce() -> R) -> R {

@@ -1,15 +1,19 @@
 //! Generations of a window, by the cheapest logic that the rule allows.
 
-use super::Window;
 use super::circuit::Circuit;
 use super::lanes::{Count, Lanes, load_window, store_window};
+#[cfg(target_arch = "x86_64")]
+use super::lookup::Lookup;
+use super::{Kernel, Window};
 use crate::rule::{CENTRE, Table};
 
 #[derive(Clone)]
 pub enum Logic {
     Life,
     Totalistic(Fates),
-    Any(Circuit),
+    Circuit(Circuit),
+    #[cfg(target_arch = "x86_64")]
+    Lookup(Lookup),
 }
 
 /// For each count of live cells in a 3 x 3 block: bit 0 is birth and bit 1 is survival.
@@ -17,14 +21,25 @@ pub enum Logic {
 pub struct Fates([u8; 10]);
 
 impl Logic {
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &Table, kernel: Kernel) -> Self {
         if *table == Table::life() {
             Self::Life
         } else if let Some(fates) = Fates::of(table) {
             Self::Totalistic(fates)
         } else {
-            Self::Any(Circuit::compile(table))
+            Self::of_any(table, kernel)
         }
+    }
+
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    fn of_any(table: &Table, kernel: Kernel) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if kernel == Kernel::Avx512
+            && let Some(lookup) = Lookup::new(table)
+        {
+            return Self::Lookup(lookup);
+        }
+        Self::Circuit(Circuit::compile(table))
     }
 
     /// `N` vectors hold a window.
@@ -36,7 +51,9 @@ impl Logic {
             Self::Totalistic(fates) => {
                 advance_by_count::<V, N>(window, generations, ByFate::new(*fates))
             }
-            Self::Any(circuit) => circuit.advance::<V, N>(window, generations),
+            Self::Circuit(circuit) => circuit.advance::<V, N>(window, generations),
+            #[cfg(target_arch = "x86_64")]
+            Self::Lookup(lookup) => lookup.advance(window, generations),
         }
     }
 }

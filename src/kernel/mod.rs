@@ -11,6 +11,8 @@ mod circuit;
 mod dispatch;
 mod lanes;
 mod logic;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 mod portable;
 
 pub use dispatch::{InstructionSet, Kernel};
@@ -42,8 +44,8 @@ pub struct Stepper {
 impl Stepper {
     /// In both tables, empty space must stay empty.
     pub fn new([even, odd]: &[Table; 2], instructions: InstructionSet) -> Self {
-        let odd_logic = (even != odd).then(|| Logic::of(odd));
-        Self { instructions, logic: Logic::of(even), odd_logic }
+        let odd_logic = (even != odd).then(|| Logic::of(odd, instructions.kernel()));
+        Self { instructions, logic: Logic::of(even, instructions.kernel()), odd_logic }
     }
 
     #[inline(always)]

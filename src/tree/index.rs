@@ -1,7 +1,8 @@
 //! The hash index of a table: from a hash to the places of the entries that may have it.
 //!
-//! A bucket is half a cache line: six one-byte tags in one word, and six places. Slots fill in
-//! order and are never emptied, so a search ends at the first bucket that has a free slot.
+//! A bucket is half a cache line: six ten-bit tags in one word, and six places. Slots fill in order
+//! and are never emptied, so a search ends at the first bucket that has a free slot. It tries the
+//! other half of a line before it goes on to the next.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -14,8 +15,10 @@ use crate::error::OutOfMemory;
 const SLOTS: usize = 6;
 /// The most entries per bucket, on average. Fuller buckets overflow too often.
 const LOAD: usize = 4;
-const LOW_BITS: u64 = 0x0000_0101_0101_0101;
-const HIGH_BITS: u64 = LOW_BITS << 7;
+const TAG_BITS: usize = 10;
+/// The lowest and the highest bit of every tag.
+const LOW_BITS: u64 = ((1 << (SLOTS * TAG_BITS)) - 1) / ((1 << TAG_BITS) - 1);
+const HIGH_BITS: u64 = LOW_BITS << (TAG_BITS - 1);
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -32,10 +35,10 @@ pub struct Index {
 
 #[inline(always)]
 fn tag_of(hash: u64) -> u64 {
-    hash & 0x7f | 0x80
+    (hash | HIGH_BITS) % (1 << TAG_BITS)
 }
 
-/// The high bit of every byte of `tags` that equals `tag`, and rarely of a used one above it.
+/// The high bit of every one of `tags` that equals `tag`, and rarely of a used one above it.
 #[inline(always)]
 fn matching(tags: u64, tag: u64) -> u64 {
     let difference = tags ^ (tag * LOW_BITS);
@@ -43,15 +46,15 @@ fn matching(tags: u64, tag: u64) -> u64 {
 }
 
 #[inline(always)]
-fn first_slot(bytes: u64) -> usize {
-    bytes.trailing_zeros() as usize / 8
+fn first_slot(high_bits: u64) -> usize {
+    high_bits.trailing_zeros() as usize / TAG_BITS
 }
 
 impl Index {
     pub const BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
 
     pub fn for_entries(capacity: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: Region::new(capacity.div_ceil(LOAD).max(1))? })
+        Ok(Self { buckets: Region::new(capacity.div_ceil(LOAD).next_multiple_of(2))? })
     }
 
     /// Empties the index and makes it fit `capacity` entries. On failure it is unchanged.
@@ -79,8 +82,15 @@ impl Index {
     /// The likeliest place of an entry with this hash, or zero.
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> u32 {
-        let bucket = self.buckets.get(self.home(hash));
-        let matches = matching(bucket.tags.load(Relaxed), tag_of(hash));
+        let look = |at| {
+            let bucket = self.buckets.get(at);
+            let tags = bucket.tags.load(Relaxed);
+            (bucket, matching(tags, tag_of(hash)), !tags & HIGH_BITS)
+        };
+        let (mut bucket, mut matches, free) = look(self.home(hash));
+        if matches | free == 0 {
+            (bucket, matches, _) = look(self.home(hash) ^ 1);
+        }
         let place = bucket.places[first_slot(matches).min(SLOTS - 1)].load(Acquire);
         std::hint::select_unpredictable(matches == 0, 0, place)
     }
@@ -96,7 +106,8 @@ impl Index {
         create: impl FnOnce() -> u32,
     ) -> u32 {
         let tag = tag_of(hash);
-        let mut at = self.home(hash);
+        let home = self.home(hash);
+        let mut at = home;
         loop {
             let bucket = self.buckets.get(at);
             let tags = bucket.tags.load(Acquire);
@@ -110,11 +121,11 @@ impl Index {
             }
             let free = !tags & HIGH_BITS;
             if free == 0 {
-                at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
+                at = if at % 2 == home % 2 { at ^ 1 } else { ((at ^ 1) + 2) % self.buckets.len() };
                 continue;
             }
             let slot = first_slot(free);
-            let taken = tags | tag << (8 * slot);
+            let taken = tags | tag << (TAG_BITS * slot);
             if !shared {
                 bucket.tags.store(taken, Relaxed);
             } else if bucket.tags.compare_exchange(tags, taken, AcqRel, Relaxed).is_err() {

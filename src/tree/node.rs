@@ -85,14 +85,12 @@ impl Memo {
     }
 
     /// True if the result was unknown and is now the caller's to work out. Two threads may both
-    /// win; they then store the same result.
+    /// win; they then store the same result. No thread may be calling `set` meanwhile.
     #[inline(always)]
     pub fn claim(&self) -> bool {
-        let unknown = self.0.load(Relaxed) == Self::UNKNOWN;
-        if unknown {
-            self.0.store(Self::CLAIMED, Relaxed);
-        }
-        unknown
+        let value = self.0.load(Relaxed);
+        self.0.store(value.max(Self::CLAIMED), Relaxed);
+        value == Self::UNKNOWN
     }
 
     #[inline(always)]

@@ -3,13 +3,14 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Zeroable;
 use memmap2::{MmapOptions, MmapRaw};
 
 use crate::error::OutOfMemory;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// An array of `T` that starts as zeros. Its items are never dropped.
 pub struct Region<T> {
@@ -85,12 +86,32 @@ impl<T: Zeroable> Region<T> {
         unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
     }
 
+    /// The memory of some items, which may reach beyond the end.
+    pub fn pages(&self, items: Range<usize>) -> Pages {
+        let address = |item: usize| self.map.as_ptr().addr() + item.min(self.len) * size_of::<T>();
+        Pages(address(items.start) / HUGE_PAGE * HUGE_PAGE..address(items.end))
+    }
+
     /// Starts loading an item into the cache. Any index is harmless.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         let start = self.map.as_ptr().wrapping_add(index * size_of::<T>());
         for line in 0..size_of::<T>().div_ceil(64) {
             prefetch(start.wrapping_add(64 * line));
+        }
+    }
+}
+
+/// Addresses that will soon be written. First touching a page can take milliseconds, most of all in
+/// a virtual machine, so a thread with nothing else to do gets that over with.
+pub struct Pages(#[cfg_attr(not(target_os = "linux"), allow(dead_code))] Range<usize>);
+
+impl Pages {
+    pub fn prepare(self) {
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no byte, and merely fails if the region has since moved.
+        unsafe {
+            libc::madvise(self.0.start as *mut _, self.0.len(), libc::MADV_POPULATE_WRITE);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Every leaf and node, each kept once, within a memory budget.
 
 use super::index::Index;
+use super::region::{HUGE_PAGE, Pages};
 use super::table::{BLOCK, Entry, Table, Writer};
 use super::{Id, Leaf, Node, Quad};
 use crate::error::OutOfMemory;
@@ -39,6 +40,23 @@ impl Store {
 
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = bytes;
+    }
+
+    /// How many threads may help when a table grows or is collected.
+    pub fn set_threads(&mut self, threads: usize) {
+        (self.nodes.threads, self.leaves.threads) = (threads, threads);
+    }
+
+    /// Pages that will be needed next, while the budget is not near.
+    pub fn pages_due(&mut self) -> Option<Pages> {
+        let has_room = self.bytes() + 4 * HUGE_PAGE < self.budget;
+        has_room.then(|| self.nodes.pages_due().or_else(|| self.leaves.pages_due()))?
+    }
+
+    /// Nodes spread evenly over those from place `first` on. Some may be blank, or pairs.
+    pub fn sample(&self, first: usize, count: usize) -> impl Iterator<Item = Id> {
+        let (len, first) = (self.nodes.len(), if first < self.nodes.len() { first } else { 0 });
+        (0..count).map(move |at| Id::of_node((first + (len - first) * at / count) as u32))
     }
 
     /// The memory in use.
@@ -190,14 +208,14 @@ impl<'a> Interner<'a> {
     #[inline(never)]
     pub fn join_all(&mut self, quads: &[Quad], ids: &mut [Id]) {
         ids.fill(Id::EMPTY);
-        self.nodes.intern_all(quads, |at, place, _| ids[at] = Id::of_node(place));
+        self.nodes.intern_all(quads, |at, place| ids[at] = Id::of_node(place));
     }
 
     /// Sets `ids[i]` to the id of `leaves[i]`.
     #[inline(always)]
     pub fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) {
         ids.fill(Id::EMPTY);
-        self.leaves.intern_all(leaves, |at, place, _| ids[at] = Id::of_leaf(place));
+        self.leaves.intern_all(leaves, |at, place| ids[at] = Id::of_leaf(place));
     }
 }
 

@@ -5,19 +5,18 @@
 //! place is published. Growing and compacting need `&mut`, so they never meet a reader.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
 use super::index::Index;
-use super::region::Region;
+use super::region::{HUGE_PAGE, Pages, Region};
 use crate::error::OutOfMemory;
 
 /// Places that a writer takes at a time. Those it has not used yet stay blank.
 pub const BLOCK: usize = 32;
-/// Look-ups between a prefetch and its use: enough to cover the latency of memory.
-const LOOK_AHEAD: usize = 12;
 
 pub trait Entry: Zeroable + Sync {
     type Key;
@@ -31,6 +30,10 @@ pub trait Entry: Zeroable + Sync {
 pub struct Table<E> {
     shared: Shared<E>,
     cursors: Vec<Cursor>,
+    /// The places before this have been handed out by [`Table::pages_due`].
+    prepared: usize,
+    /// For filling the index again.
+    pub threads: usize,
 }
 
 struct Shared<E> {
@@ -66,7 +69,7 @@ impl<E: Entry> Table<E> {
             index: Index::for_entries(capacity)?,
             taken: Counter(AtomicUsize::new(1)),
         };
-        Ok(Self { shared, cursors: vec![Cursor::default()] })
+        Ok(Self { shared, cursors: vec![Cursor::default()], prepared: 0, threads: 1 })
     }
 
     /// Places in use, blank ones included.
@@ -93,6 +96,17 @@ impl<E: Entry> Table<E> {
     #[inline(always)]
     pub fn prefetch(&self, place: u32) {
         self.shared.entries.prefetch(place as usize);
+    }
+
+    /// The pages just beyond those in use, if the table is large and has nearly reached new ones.
+    pub fn pages_due(&mut self) -> Option<Pages> {
+        let page = HUGE_PAGE / size_of::<E>();
+        let wanted = (self.len().next_multiple_of(page) + page).min(self.capacity());
+        let first = self.prepared.max(self.len().next_multiple_of(page));
+        (self.len() > page && first < wanted).then(|| {
+            self.prepared = wanted;
+            self.shared.entries.pages(first..wanted)
+        })
     }
 
     /// The only writer, which needs no atomic read-modify-write.
@@ -135,7 +149,7 @@ impl<E: Entry> Table<E> {
             mend(&mut entries[len]);
             len += 1;
         }
-        *self.shared.taken.0.get_mut() = len;
+        (*self.shared.taken.0.get_mut(), self.prepared) = (len, 0);
         for cursor in &mut self.cursors {
             (cursor.next, cursor.end) = (0, 0);
         }
@@ -150,19 +164,40 @@ impl<E: Entry> Table<E> {
     }
 
     fn fill_index(&mut self) {
+        /// Fewer entries are done before a new thread has got going.
+        const PER_THREAD: usize = 50_000;
+        let (table, len) = (&self.shared, self.len());
+        let threads = (len / PER_THREAD).clamp(1, self.threads);
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let firsts = std::iter::repeat_with(|| next.fetch_add(PER_THREAD / 4, Relaxed));
+            for first in firsts.take_while(|&first| first < len) {
+                table.index_entries(first..len.min(first + PER_THREAD / 4), threads > 1);
+            }
+        };
+        std::thread::scope(|scope| {
+            // A thread that the system refuses is done without.
+            (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+    }
+}
+
+impl<E: Entry> Shared<E> {
+    fn index_entries(&self, places: Range<usize>, shared: bool) {
+        /// Entries between a prefetch and its use.
         const RUN: usize = 64;
-        let Shared { entries, index, .. } = &self.shared;
         let mut waiting = [(0, 0); RUN];
         let insert = |(hash, place): (u64, u32)| {
             if place != 0 {
-                index.find_or_insert(hash, false, |_| false, || place);
+                self.index.find_or_insert(hash, shared, |_| false, || place);
             }
         };
-        for place in 1..self.len() {
-            let key = entries.get(place).key();
+        for place in places {
+            let key = self.entries.get(place).key();
             if !E::is_blank(key) {
                 let hash = E::hash(key);
-                index.prefetch(hash);
+                self.index.prefetch(hash);
                 insert(std::mem::replace(&mut waiting[place % RUN], (hash, place as u32)));
             }
         }
@@ -193,44 +228,39 @@ impl<'a, E: Entry> Writer<'a, E> {
         if E::is_blank(key) { 0 } else { self.find_or_add(key, E::hash(key)) }
     }
 
-    /// Calls `found` with the position, place and entry of every key that is not blank.
+    /// Calls `found` with the position and place of every key that is not blank.
     ///
-    /// A look-up misses the cache twice, in the index and at the entry. Here each is three steps,
-    /// [`LOOK_AHEAD`] keys apart, so that the misses of many look-ups overlap.
+    /// A look-up misses the cache twice, in the index and at the entry. Each loop here starts the
+    /// misses that a later one needs, and sorts its keys without branching on them.
     #[inline(always)]
-    pub fn intern_all(&mut self, keys: &[E::Key], mut found: impl FnMut(usize, u32, &'a E)) {
+    pub fn intern_all(&mut self, keys: &[E::Key], mut found: impl FnMut(usize, u32)) {
         let Shared { entries, index, .. } = self.table;
         let mut scratch = std::mem::take(&mut self.cursor.lookups);
-        if scratch.len() < keys.len() {
-            scratch.resize(keys.len(), Lookup::default());
+        if scratch.len() < 2 * keys.len() {
+            scratch.resize(2 * keys.len(), Lookup::default());
         }
+        let (lookups, strangers) = scratch.split_at_mut(keys.len());
         let mut count = 0;
         for (position, key) in keys.iter().enumerate() {
-            scratch[count] = Lookup { hash: E::hash(key), key: position as u32, guess: 0 };
+            let hash = E::hash(key);
+            index.prefetch(hash);
+            lookups[count] = Lookup { hash, key: position as u32, guess: 0 };
             count += usize::from(!E::is_blank(key));
         }
-        let lookups = &mut scratch[..count];
-        let guess = |lookup: &mut Lookup| {
-            lookup.guess = index.guess(lookup.hash);
-            entries.prefetch(lookup.guess as usize);
-        };
-        for lookup in lookups.iter().take(2 * LOOK_AHEAD) {
-            index.prefetch(lookup.hash);
-        }
-        lookups.iter_mut().take(LOOK_AHEAD).for_each(guess);
+        let mut guessed = 0;
         for at in 0..count {
-            if let Some(later) = lookups.get(at + 2 * LOOK_AHEAD) {
-                index.prefetch(later.hash);
-            }
-            if let Some(soon) = lookups.get_mut(at + LOOK_AHEAD) {
-                guess(soon);
-            }
-            let Lookup { hash, key: position, guess: mut place } = lookups[at];
+            let lookup = Lookup { guess: index.guess(lookups[at].hash), ..lookups[at] };
+            entries.prefetch(lookup.guess as usize);
+            (lookups[guessed], strangers[at - guessed]) = (lookup, lookup);
+            guessed += usize::from(lookup.guess != 0);
+        }
+        for &Lookup { hash, key, .. } in &strangers[..count - guessed] {
+            found(key as usize, self.find_or_add(&keys[key as usize], hash));
+        }
+        for &Lookup { hash, key: position, guess } in &lookups[..guessed] {
             let key = &keys[position as usize];
-            if !E::same(self.get(place).key(), key) {
-                place = self.find_or_add(key, hash);
-            }
-            found(position as usize, place, self.get(place));
+            let is_right = E::same(self.get(guess).key(), key);
+            found(position as usize, if is_right { guess } else { self.find_or_add(key, hash) });
         }
         self.cursor.lookups = scratch;
     }

@@ -114,6 +114,7 @@ impl Solver<'_> {
             if self.lanes.never_touch(self.store, [outbound, rest], goal.level) {
                 self.stack.swap(separable.end, at);
                 separable.end += 1;
+                self.traffic.held_apart += usize::from(!outbound.is_empty() && !rest.is_empty());
             }
         }
 

@@ -10,6 +10,7 @@ mod pass;
 mod plan;
 mod recursion;
 mod squares;
+mod traffic;
 
 use std::ops::ControlFlow;
 
@@ -25,6 +26,7 @@ use lanes::Lanes;
 use plan::Plan;
 use recursion::{Goal, Share};
 use squares::Desk;
+use traffic::Traffic;
 
 /// Squares of four leaves are stepped by the kernel.
 const BASE_LEVEL: u32 = Leaf::LEVEL + 1;
@@ -69,6 +71,7 @@ pub struct HashLife {
     lanes: Lanes,
     stack: Vec<Id>,
     division: Option<Division>,
+    traffic: Traffic,
 }
 
 /// The layers that a root was left in.
@@ -87,6 +90,7 @@ struct Solver<'a> {
     plan: &'a Plan,
     lanes: &'a mut Lanes,
     stack: &'a mut Vec<Id>,
+    traffic: &'a mut Traffic,
     batch_size: usize,
     collections: usize,
     squares_since_poll: usize,
@@ -101,11 +105,8 @@ impl HashLife {
             lanes: Lanes::default(),
             stack: Vec::new(),
             division: None,
+            traffic: Traffic::default(),
         }
-    }
-
-    pub fn threads(&self) -> usize {
-        self.desks.len()
     }
 
     /// Advances the tree as on the unbounded plane.
@@ -116,6 +117,7 @@ impl HashLife {
         step: Step,
         poll: &mut dyn FnMut(Status) -> ControlFlow<()>,
     ) -> Result<(), Interruption> {
+        tree.store.set_threads(pool.size());
         self.plan.set(step.generations, step.from_odd, &mut tree.store);
         let division = self
             .division
@@ -134,6 +136,7 @@ impl HashLife {
             plan: &self.plan,
             lanes: &mut self.lanes,
             stack: &mut self.stack,
+            traffic: &mut self.traffic,
             collections: 0,
             squares_since_poll: 0,
             poll,
@@ -223,8 +226,12 @@ impl Solver<'_> {
 
     fn note_work(&mut self, squares: usize, done: f32) -> Result<(), Interruption> {
         self.squares_since_poll += squares;
+        self.traffic.solved += squares;
         if self.squares_since_poll >= SQUARES_BETWEEN_POLLS {
             self.squares_since_poll = 0;
+            if let Some(pages) = self.store.pages_due() {
+                self.pool.when_idle(move || pages.prepare());
+            }
             let status = Status { done, bytes: self.store.bytes(), collections: self.collections };
             if (self.poll)(status).is_break() {
                 return Err(Interruption::Stopped);

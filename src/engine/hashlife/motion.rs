@@ -148,7 +148,7 @@ fn slide(row: u64, dx: i32) -> u64 {
 
 /// The cells inside the rim where `after` is not `before` shifted.
 #[inline(always)]
-fn mismatch(before: &Window, after: &Window, (dx, dy): (i32, i32)) -> Window {
+pub fn mismatch(before: &Window, after: &Window, (dx, dy): (i32, i32)) -> Window {
     let mut wrong = Window::EMPTY;
     let sources = &before.rows[RIM.wrapping_add_signed(-dy as isize)..][..Window::SIDE - 2 * RIM];
     for (y, &source) in (RIM..).zip(sources) {
@@ -159,7 +159,7 @@ fn mismatch(before: &Window, after: &Window, (dx, dy): (i32, i32)) -> Window {
 
 /// Every cell within two of a live one, inside the rim.
 #[inline(always)]
-fn widened(window: &Window) -> Window {
+pub fn widened(window: &Window) -> Window {
     let mut wide = Window::EMPTY;
     for y in RIM..Window::SIDE - RIM {
         let row = window.rows[y - 2..=y + 2].iter().fold(0, |any, row| any | row);

@@ -14,8 +14,8 @@ use crate::tree::{Id, Keep, Room};
 pub type Span = Range<usize>;
 
 /// Squares in a job: few enough for their cache lines to stay close, and to share out evenly.
-const JOB: usize = 64;
-const SMALLEST_SHARED_JOB: usize = 8;
+const JOB: usize = 128;
+const SMALLEST_SHARED_JOB: usize = 24;
 
 /// What a pass does for each of its squares.
 #[derive(Clone, Copy)]

@@ -27,6 +27,16 @@ impl Pace {
         }
     }
 
+    /// Whether [`Self::claim`] would leave the node as it is and return false. It does not branch.
+    #[inline(always)]
+    pub fn is_settled(self, node: &Node) -> bool {
+        let has_tag = match self {
+            Self::Full => true,
+            Self::Partial { tag } => node.partial_tag.load(Relaxed) == tag,
+        };
+        has_tag & self.memo(node).get().is_some() & node.reused.load(Relaxed)
+    }
+
     /// True if the node has no result at this pace and the caller is to work it out.
     #[inline(always)]
     pub fn claim(self, node: &Node) -> bool {
@@ -37,9 +47,7 @@ impl Pace {
             node.partial_tag.store(tag, Relaxed);
         }
         let is_claimed = self.memo(node).claim();
-        if !is_claimed && !node.reused.load(Relaxed) {
-            node.reused.store(true, Relaxed);
-        }
+        node.reused.store(node.reused.load(Relaxed) | !is_claimed, Relaxed);
         is_claimed
     }
 }

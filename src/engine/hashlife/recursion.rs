@@ -10,8 +10,8 @@ use super::squares::Worker;
 use super::{BASE_LEVEL, Interruption, Solver};
 use crate::tree::Id;
 
-pub const SHARED_FROM: usize = 48;
-const SHARED_FROM_AT_BASE: usize = 24;
+pub const SHARED_FROM: usize = 80;
+const SHARED_FROM_AT_BASE: usize = 48;
 
 /// The part of the whole step that some work stands for, to show progress by.
 #[derive(Clone, Copy)]
@@ -162,11 +162,22 @@ impl Solver<'_> {
 impl Worker<'_> {
     /// Lists those of the squares that have no result yet, each once.
     pub(super) fn claim(&mut self, squares: &[Id], pace: Pace) {
-        for &square in squares {
-            if !square.is_empty() && pace.claim(self.store.node(square)) {
-                self.desk.claimed.push(square);
+        // Two filters without branches, since no processor could predict them. The first only
+        // reads, so that threads can share the cache lines of settled squares.
+        self.with_ids(squares.len(), |worker, open| {
+            let mut count = 0;
+            for &square in squares {
+                open[count] = square;
+                count +=
+                    usize::from(!square.is_empty() & !pace.is_settled(worker.store.node(square)));
             }
-        }
+            let mut claimed = 0;
+            for at in 0..count {
+                open[claimed] = open[at];
+                claimed += usize::from(pace.claim(worker.store.node(open[at])));
+            }
+            worker.desk.claimed.extend_from_slice(&open[..claimed]);
+        });
     }
 
     /// Calls `work` with the results of solved squares, or without a pace with the squares.

@@ -43,7 +43,8 @@ pub struct Worker<'a> {
 /// The four 2 x 2 blocks of a 3 x 3 block.
 #[inline(always)]
 fn blocks(nine: &[Id; 9]) -> [Quad; 4] {
-    [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]])
+    let block = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+    [block(0), block(1), block(3), block(4)]
 }
 
 /// A square of the base level as one window.
@@ -90,8 +91,9 @@ impl<'a> Worker<'a> {
         }
         self.desk.quads.clear();
         for &square in squares {
-            let [nw, ne, sw, se] =
-                self.store.node(square).children.map(|id| self.store.node(id).children);
+            let children = |id| self.store.node(id).children;
+            let [nw, ne, sw, se] = children(square);
+            let (nw, ne, sw, se) = (children(nw), children(ne), children(sw), children(se));
             self.desk.quads.extend_from_slice(&[
                 [nw[1], ne[0], nw[3], ne[2]],
                 [nw[2], nw[3], sw[0], sw[1]],
@@ -123,10 +125,16 @@ impl<'a> Worker<'a> {
     pub fn recentre(&mut self, nines: &[Id], fours: &mut [Id]) {
         nines.iter().for_each(|&id| self.store.prefetch_node(id));
         self.desk.quads.clear();
+        let children = |id| self.store.node(id).children;
         for nine in nines.as_chunks().0 {
-            let inner =
-                |block: Quad| [0, 1, 2, 3].map(|at| self.store.node(block[at]).children[3 - at]);
-            self.desk.quads.extend_from_slice(&blocks(nine).map(inner));
+            for [nw, ne, sw, se] in blocks(nine) {
+                self.desk.quads.push([
+                    children(nw)[3],
+                    children(ne)[2],
+                    children(sw)[1],
+                    children(se)[0],
+                ]);
+            }
         }
         self.store.join_all(&self.desk.quads, fours);
     }

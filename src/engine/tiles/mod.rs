@@ -88,6 +88,10 @@ impl Tiles {
         self.measures[state].total(&self.board, state, self.instructions)
     }
 
+    pub fn stride(&self) -> u32 {
+        self.stride
+    }
+
     pub fn count(&self) -> usize {
         self.board.count()
     }

@@ -1,0 +1,59 @@
+//! The chooser's questions, answered from the real cells and engines.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+
+use super::cells::Cells;
+use super::chooser::{Probe, roughly};
+use super::hashlife::HashLife;
+use super::pool::Pool;
+use crate::kernel::Stepper;
+use crate::rule::Grid;
+
+pub struct Scene<'a> {
+    pub cells: &'a mut Cells,
+    pub hashlife: &'a mut HashLife,
+    pub pool: &'a mut Pool,
+    pub stepper: &'a Stepper,
+    pub grid: Option<Grid>,
+    pub generation: &'a BigUint,
+    pub remaining: &'a BigUint,
+}
+
+impl Probe for Scene<'_> {
+    fn population(&mut self) -> f64 {
+        roughly(&self.cells.population())
+    }
+
+    fn distinct_leaves(&self) -> usize {
+        self.cells.current_tree().map_or(0, |tree| tree.store.size().leaves)
+    }
+
+    fn tiles_needed(&self, most: usize) -> Option<usize> {
+        self.cells.tiles_needed(most)
+    }
+
+    fn audition_tiles(&mut self) -> Option<f64> {
+        /// Still regions need these rounds to fall asleep.
+        const WARM_UP_ROUNDS: u64 = 2;
+        let mut tiles = self.cells.copy_to_tiles(self.grid, self.stepper, self.pool.size())?;
+        let round = self.remaining.min(&tiles.stride().into()).clone();
+        let mut is_odd = self.generation.bit(0);
+        let mut seconds = 0.0;
+        for _ in 0..=WARM_UP_ROUNDS {
+            let started = Instant::now();
+            is_odd ^= tiles.burst(&round, is_odd, self.pool).ok()?.bit(0);
+            seconds = started.elapsed().as_secs_f64();
+        }
+        Some(roughly(&round) / seconds)
+    }
+
+    fn opposed_share(&mut self) -> f64 {
+        self.cells.current_tree().map_or(0.0, |tree| self.hashlife.opposed_share(&tree.store))
+    }
+
+    fn apart_share(&mut self) -> f64 {
+        self.hashlife.apart_share()
+    }
+}
