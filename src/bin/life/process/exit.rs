@@ -58,12 +58,16 @@ pub fn report(error: &anyhow::Error) -> Exit {
         return Exit::Failed;
     }
     messages::error(format_args!("{error:#}"));
+    if let Some(Error::OutOfMemory) = error.downcast_ref() {
+        messages::plain(super::memory::advice());
+    }
+    code_of(error)
+}
+
+fn code_of(error: &anyhow::Error) -> Exit {
     match error.downcast_ref() {
         Some(Error::Mismatch { .. }) => Exit::Different,
-        Some(Error::OutOfMemory) => {
-            messages::plain(super::memory::advice());
-            Exit::StoppedEarly
-        }
+        Some(Error::OutOfMemory) => Exit::StoppedEarly,
         _ if error.is::<Usage>() => Exit::Usage,
         _ => Exit::Failed,
     }
@@ -116,6 +120,6 @@ mod tests {
     #[test]
     fn a_failed_cross_check_exits_with_4() {
         let mismatch = Error::Mismatch { generation: 7u8.into(), x: 1.into(), y: 2.into() };
-        assert_eq!(report(&anyhow::Error::new(mismatch).context("acorn")) as i32, 4);
+        assert_eq!(code_of(&anyhow::Error::new(mismatch).context("acorn")) as i32, 4);
     }
 }
