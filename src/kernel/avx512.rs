@@ -105,12 +105,6 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn select(self, if_set: Self, if_clear: Self) -> Self {
-        // The instruction overwrites its first operand, and `self` is usually needed again.
-        logic::<0xb8>(if_clear, self, if_set)
-    }
-
-    #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
         [logic::<0x96>(a, b, c), logic::<0xe8>(a, b, c)]
     }

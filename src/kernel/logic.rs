@@ -16,9 +16,10 @@ pub enum Logic {
     Lookup(Lookup),
 }
 
-/// For each count of live cells in a 3 x 3 block: bit 0 is birth and bit 1 is survival.
+/// By half the count of live cells in a 3 x 3 block: the next state as a truth table, whose index is
+/// twice the count's low bit plus the centre.
 #[derive(Clone, Copy)]
-pub struct Fates([u8; 10]);
+pub struct Fates([u8; 5]);
 
 impl Logic {
     pub fn of(table: &Table, kernel: Kernel) -> Self {
@@ -47,9 +48,20 @@ impl Logic {
     pub fn advance<V: Lanes, const N: usize>(&mut self, window: &mut Window, generations: u32) {
         const { assert!(N * V::COUNT == Window::SIDE) };
         match self {
-            Self::Life => advance_by_count::<V, N>(window, generations, Life),
+            Self::Life => advance_by_count::<V, N, 2>(
+                window,
+                generations,
+                #[inline(always)]
+                |counts, cells| [V::life(counts[0], cells[0]), V::life(counts[1], cells[1])],
+            ),
             Self::Totalistic(fates) => {
-                advance_by_count::<V, N>(window, generations, ByFate::new(*fates))
+                let fates = *fates;
+                advance_by_count::<V, N, 4>(
+                    window,
+                    generations,
+                    #[inline(always)]
+                    |counts, cells| fates.decide(counts, cells),
+                )
             }
             Self::Circuit(circuit) => circuit.advance::<V, N>(window, generations),
             #[cfg(target_arch = "x86_64")]
@@ -58,33 +70,34 @@ impl Logic {
     }
 }
 
-/// The last stage of a totalistic rule: from the count of each block to the next state.
-trait Decision<V> {
-    fn next(&mut self, count: Count<V>, centre: V) -> V;
-}
-
 /// Adds each cell to its two neighbours in the row once, and uses that sum for three rows.
+/// `decide` turns `G` vectors of cells into their next state, from the count of each block.
 #[inline(always)]
-fn advance_by_count<V: Lanes, const N: usize>(
+fn advance_by_count<V: Lanes, const N: usize, const G: usize>(
     window: &mut Window,
     generations: u32,
-    mut decision: impl Decision<V>,
+    decide: impl Fn(&[Count<V>; G], [V; G]) -> [V; G],
 ) {
     let mut rows = load_window::<V, N>(window);
     for _ in 0..generations {
         let (first, last) = (row_sum(rows[0]), row_sum(rows[N - 1]));
         let mut above = [last[0].previous_lanes(), last[1].previous_lanes()];
         let mut upper = first;
-        for pair in 0..N / 2 {
-            let at = 2 * pair;
-            let (lower, below) = if at + 2 < N {
-                (row_sum(rows[at + 1]), row_sum(rows[at + 2]))
-            } else {
-                (last, [first[0].next_lanes(), first[1].next_lanes()])
-            };
-            rows[at] = decision.next(block_sum(upper, lower, above), rows[at]);
-            rows[at + 1] = decision.next(block_sum(upper, lower, below), rows[at + 1]);
-            (above, upper) = (lower, below);
+        for group in 0..N / G {
+            let mut counts = [Count { one: first[0], twos: first, four: first[0] }; G];
+            for pair in 0..G / 2 {
+                let at = group * G + 2 * pair;
+                let (lower, below) = if at + 2 < N {
+                    (row_sum(rows[at + 1]), row_sum(rows[at + 2]))
+                } else {
+                    (last, [first[0].next_lanes(), first[1].next_lanes()])
+                };
+                counts[2 * pair] = block_sum(upper, lower, above);
+                counts[2 * pair + 1] = block_sum(upper, lower, below);
+                (above, upper) = (lower, below);
+            }
+            let cells = &mut rows.as_chunks_mut().0[group];
+            *cells = decide(&counts, *cells);
         }
     }
     store_window(rows, window);
@@ -101,58 +114,61 @@ fn block_sum<V: Lanes>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Count<V> {
     Count { one, twos: [carry, two], four }
 }
 
-struct Life;
-
-impl<V: Lanes> Decision<V> for Life {
-    #[inline(always)]
-    fn next(&mut self, count: Count<V>, centre: V) -> V {
-        V::life(count, centre)
-    }
-}
-
 impl Fates {
     /// `None` unless the next state depends on the centre and the count alone.
     fn of(table: &Table) -> Option<Self> {
-        let bit = |cells: usize| 1 << u8::from(cells & CENTRE != 0);
-        let mut fates = [0; 10];
+        let half = |cells: usize| cells.count_ones() as usize / 2;
+        let bit = |cells: usize| 1 << (cells.count_ones() % 2 * 2 + u32::from(cells & CENTRE != 0));
+        let mut fates = [0; 5];
         for cells in (0..512).filter(|&cells| table.next(cells)) {
-            fates[cells.count_ones() as usize] |= bit(cells);
+            fates[half(cells)] |= bit(cells);
         }
-        let by_count = Table::from_fn(|cells| fates[cells.count_ones() as usize] & bit(cells) != 0);
+        let by_count = Table::from_fn(|cells| fates[half(cells)] & bit(cells) != 0);
         (by_count == *table).then_some(Self(fates))
     }
-}
 
-/// A fate picks one of four outcomes from memory, which costs a load but no arithmetic.
-struct ByFate<V> {
-    fates: Fates,
-    /// Dead, the centre inverted, the centre, alive.
-    outcomes: [V; 4],
-}
-
-impl<V: Lanes> ByFate<V> {
     #[inline(always)]
-    fn new(fates: Fates) -> Self {
-        Self { fates, outcomes: [V::splat(0), V::splat(0), V::splat(0), V::splat(!0)] }
+    fn decide<V: Lanes, const G: usize>(self, counts: &[Count<V>; G], centres: [V; G]) -> [V; G] {
+        let mut next = [V::splat(0); G];
+        self.add_half::<V, G, 0>(counts, &centres, &mut next);
+        self.add_half::<V, G, 1>(counts, &centres, &mut next);
+        self.add_half::<V, G, 2>(counts, &centres, &mut next);
+        self.add_half::<V, G, 3>(counts, &centres, &mut next);
+        self.add_half::<V, G, 4>(counts, &centres, &mut next);
+        next
     }
 
-    /// The next state where the count is `2 * pairs + one`.
+    /// Adds the cells that are alive next and have this half count. The jump to the code for a truth
+    /// table goes the same way each time, and is far cheaper than reading the table in vectors.
     #[inline(always)]
-    fn given(&self, pairs: usize, one: V) -> V {
-        let (even, odd) = (self.fates.0[2 * pairs] & 3, self.fates.0[2 * pairs + 1] & 3);
-        one.select(self.outcomes[usize::from(odd)], self.outcomes[usize::from(even)])
-    }
-}
-
-impl<V: Lanes> Decision<V> for ByFate<V> {
-    #[inline(always)]
-    fn next(&mut self, count: Count<V>, centre: V) -> V {
-        let Count { one, twos: [a, b], four } = count;
-        (self.outcomes[1], self.outcomes[2]) = (centre.not(), centre);
-        let two_pairs = self.given(2, one);
-        let neither = four.select(two_pairs, self.given(0, one));
-        let either = four.select(self.given(3, one), self.given(1, one));
-        let both = four.select(self.given(4, one), two_pairs);
-        a.xor(b).select(either, a.select(both, neither))
+    fn add_half<V: Lanes, const G: usize, const HALF: usize>(
+        self,
+        counts: &[Count<V>; G],
+        centres: &[V; G],
+        next: &mut [V; G],
+    ) {
+        macro_rules! by_truth_table {
+            ($($truth:literal)*) => {
+                match self.0[HALF] & 15 {
+                    $($truth => for at in 0..G {
+                        let given = |bit: u8| V::splat(if $truth >> bit & 1 == 0 { 0 } else { !0 });
+                        let Count { one, twos: [a, b], four } = counts[at];
+                        let is_alive = one.select(centres[at].select(given(3), given(2)), centres[at].select(given(1), given(0)));
+                        let is_half = match HALF {
+                            0 => a.or(b).or(four).not(),
+                            1 => a.xor(b).and(four.not()),
+                            2 => a.xor(b).not().and(a.xor(four)),
+                            3 => a.xor(b).and(four),
+                            _ => a.and(b).and(four),
+                        };
+                        next[at] = next[at].or(is_half.and(is_alive));
+                    },)*
+                    _ => {}
+                }
+            };
+        }
+        if self.0[HALF] != 0 {
+            by_truth_table!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        }
     }
 }
