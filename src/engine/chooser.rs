@@ -12,8 +12,11 @@ use num_traits::ToPrimitive;
 
 use crate::Engine;
 
-/// Tiles have the first turn unless the average leaf occurs more often than this.
+/// Tiles have the first turn if the average leaf occurs no more often than this, and the pattern is
+/// small or denser than ash.
 const MOST_REPETITION: usize = 2;
+const FEW_LEAVES: usize = 256;
+const ASH_CELLS_PER_LEAF: f64 = 40.0;
 /// Seconds before the first review. Shorter runs are over before a change could pay.
 const FIRST_REVIEW: f64 = 0.001;
 /// Each review comes when the time so far has grown by this factor.
@@ -34,6 +37,8 @@ const FALLING: f64 = 0.97;
 /// Two layers start at this share of opposed streams, and stop when less than that is held apart.
 const OPPOSED_TO_START: f64 = 0.6;
 const APART_TO_GO_ON: f64 = 0.005;
+/// An engine that failed is left out until the time so far has grown by this factor.
+const BAN: f64 = 16.0;
 const FIRST_LOOK_FOR_STREAMS: f64 = 0.01;
 
 /// What the chooser can find out about the pattern. Each answer costs time.
@@ -148,9 +153,9 @@ impl Chooser {
         self.seconds += seconds;
     }
 
-    /// Goes back to plain HashLife for a good while, since the engine at work ran out of room.
+    /// Goes back to plain HashLife for a good while, since the engine at work has failed.
     pub fn fall_back(&mut self) {
-        let until = 8.0 * self.seconds.max(FIRST_REVIEW);
+        let until = BAN * self.seconds.max(FIRST_REVIEW);
         match std::mem::replace(&mut self.lead, Lead::HashLife) {
             Lead::Streams { .. } => self.streams_barred_until = until,
             _ => self.tiles_barred_until = until,
@@ -158,11 +163,12 @@ impl Chooser {
     }
 
     fn first(&mut self, probe: &mut impl Probe) -> Lead {
-        if probe.tiles_needed(MOST_REPETITION * probe.distinct_leaves()).is_none() {
+        let Some(leaves) = probe.tiles_needed(MOST_REPETITION * probe.distinct_leaves()) else {
             return Lead::HashLife;
-        }
+        };
         self.population = probe.population();
-        Lead::Tiles
+        let is_dense = self.population > ASH_CELLS_PER_LEAF * leaves as f64;
+        if leaves <= FEW_LEAVES || is_dense { Lead::Tiles } else { Lead::HashLife }
     }
 
     fn review_tiles(&mut self, remaining: f64, probe: &mut impl Probe) -> Lead {
@@ -191,5 +197,92 @@ impl Chooser {
             && probe.tiles_needed(affordable as usize).is_some()
             && probe.audition_tiles().is_some_and(|tiles| tiles > CLEARLY * rate.max(self.rate));
         if tiles_win { Lead::Tiles } else { Lead::HashLife }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A made-up pattern on a made-up clock. Rates are generations a second, by generation.
+    #[derive(Clone)]
+    struct Model {
+        tiles: fn(f64) -> f64,
+        hashlife: fn(f64) -> f64,
+        streams: f64,
+        opposed: f64,
+        repetition: usize,
+        generation: f64,
+    }
+
+    const LEAVES: usize = 100;
+    const PLAIN: Model = Model {
+        tiles: |_| 1e5,
+        hashlife: |_| 1e5,
+        streams: 1e4,
+        opposed: 0.0,
+        repetition: 1,
+        generation: 0.0,
+    };
+
+    impl Probe for Model {
+        fn population(&mut self) -> f64 {
+            1000.0
+        }
+        fn distinct_leaves(&self) -> usize {
+            LEAVES / self.repetition
+        }
+        fn tiles_needed(&self, most: usize) -> Option<usize> {
+            (LEAVES <= most).then_some(LEAVES)
+        }
+        fn audition_tiles(&mut self) -> Option<f64> {
+            Some((self.tiles)(self.generation))
+        }
+        fn opposed_share(&mut self) -> f64 {
+            self.opposed
+        }
+        fn apart_share(&mut self) -> f64 {
+            self.opposed
+        }
+    }
+
+    impl Model {
+        fn seconds_to(&self, end: f64, fixed: Option<Engine>) -> f64 {
+            const TURN: f64 = 0.001;
+            let (mut model, mut chooser) = (self.clone(), Chooser::default());
+            while model.generation < end {
+                let remaining = BigUint::from((end - model.generation) as u64);
+                let rate = match fixed.unwrap_or_else(|| chooser.next(&remaining, &mut model)) {
+                    Engine::Tiles => (model.tiles)(model.generation),
+                    Engine::Streams => model.streams,
+                    _ => (model.hashlife)(model.generation),
+                };
+                model.generation += rate * TURN;
+                chooser.record(&BigUint::from((rate * TURN) as u64), Duration::from_secs_f64(TURN));
+            }
+            chooser.seconds
+        }
+    }
+
+    #[test]
+    fn the_choice_is_never_much_slower_than_the_best_engine() {
+        let models = [
+            ("chaos", Model { hashlife: |_| 2e4, ..PLAIN }),
+            ("chaos from a regular start", Model { hashlife: |_| 2e4, repetition: 10, ..PLAIN }),
+            ("a gun", Model { hashlife: |generation| 1e4 + generation, ..PLAIN }),
+            (
+                "order after chaos",
+                Model { hashlife: |generation| if generation < 1e5 { 2e4 } else { 1e6 }, ..PLAIN },
+            ),
+            ("streams", Model { tiles: |_| 1e3, streams: 1e6, opposed: 0.9, ..PLAIN }),
+            ("streams that do not pay", Model { tiles: |_| 1e3, opposed: 0.9, ..PLAIN }),
+        ];
+        for (name, model) in models {
+            let fixed = [Engine::Tiles, Engine::HashLife, Engine::Streams]
+                .map(|engine| model.seconds_to(1e6, Some(engine)));
+            let (best, chosen) =
+                (fixed.into_iter().fold(f64::MAX, f64::min), model.seconds_to(1e6, None));
+            assert!(chosen < 1.3 * best, "{name}: {chosen} s against {best} s");
+        }
     }
 }

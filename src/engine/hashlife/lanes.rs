@@ -17,7 +17,7 @@ const STRAY: i64 = PERIOD as i64 - 1;
 const REACH: i64 = 2;
 /// Beyond this many bands, the nearest are merged.
 const MOST_BANDS: usize = 8;
-/// Keeps the memory that no budget accounts for to a few megabytes.
+/// With this many, all are forgotten.
 const MOST_ROADS: usize = 16_000;
 
 /// The first and last of a run of lanes, counted from the square's top-left corner.
@@ -91,6 +91,11 @@ pub struct Lanes {
 }
 
 impl Lanes {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.of_node[..])
+            + (self.roads.len() + self.numbers.capacity()) * size_of::<Road>()
+    }
+
     /// True only if advancing the layers apart gives the same centre as advancing them together.
     /// Both have been surveyed.
     pub fn never_touch(&mut self, store: &Store, layers: [Id; 2], level: u32) -> bool {

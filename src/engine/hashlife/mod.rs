@@ -91,6 +91,8 @@ struct Solver<'a> {
     lanes: &'a mut Lanes,
     stack: &'a mut Vec<Id>,
     traffic: &'a mut Traffic,
+    /// For the store and the lists here together.
+    budget: usize,
     batch_size: usize,
     collections: usize,
     squares_since_poll: usize,
@@ -128,8 +130,10 @@ impl HashLife {
         };
         self.stack.clear();
         self.stack.extend([layers[0].id, layers[1].id, tree.root.id]);
+        let budget = tree.store.budget();
         let mut solver = Solver {
-            batch_size: (tree.store.budget() / BUDGET_PER_BATCH_SQUARE).clamp(1, LARGEST_BATCH),
+            budget,
+            batch_size: (budget / BUDGET_PER_BATCH_SQUARE).clamp(1, LARGEST_BATCH),
             store: &mut tree.store,
             pool,
             desks: &mut self.desks,
@@ -146,6 +150,7 @@ impl HashLife {
         let level =
             (layers[0].level.max(layers[1].level) + 2).max(step.generations.bits() as u32 + 3);
         let outcome = solver.advance_root(&mut layers, level, step.layers);
+        tree.store.set_budget(budget);
         tree.root.id = self.stack[2];
         let root = outcome.inspect_err(|_| release_claims(&tree.store, &self.stack))?;
         if root.level > MAX_LEVEL {
@@ -229,6 +234,8 @@ impl Solver<'_> {
         self.traffic.solved += squares;
         if self.squares_since_poll >= SQUARES_BETWEEN_POLLS {
             self.squares_since_poll = 0;
+            let lists = self.stack.capacity() * size_of::<Id>() + self.lanes.bytes();
+            self.store.set_budget(self.budget.saturating_sub(lists));
             if let Some(pages) = self.store.pages_due() {
                 self.pool.when_idle(move || pages.prepare());
             }
