@@ -1,4 +1,30 @@
 //! Advance, measure, analyse and save Game of Life patterns.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use life_explorer::{BigUint, Universe, analysis::Analysis};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # std::fs::write("acorn.rle", "bo$3bo$2o2b3o!")?;
+//! let mut acorn = Universe::load("acorn.rle")?;
+//! if let Analysis::Settles(ending) = acorn.analyze()? {
+//!     assert_eq!(ending.lifespan, 5206u32.into());
+//! }
+//! acorn.advance_with(BigUint::from(10u8).pow(30), |progress| {
+//!     eprintln!("generation {}", progress.generation);
+//!     ControlFlow::Continue(()) // `Break` would cancel
+//! })?;
+//! assert_eq!(acorn.population(), 633u32.into());
+//! acorn.save("acorn.mc")?;
+//! # Ok::<(), life_explorer::Error>(())
+//! ```
+//!
+//! Nothing here prints or exits. Turn the default features off to leave out what only the `life`
+//! program needs.
+//!
+//! Walks of the tree recurse once per level. Past about 2^1000 generations or cells from the
+//! origin, call from a thread with a stack of 8 MiB.
 
 pub mod analysis;
 mod bits;
@@ -7,6 +33,7 @@ mod engine;
 mod error;
 mod format;
 mod kernel;
+mod metadata;
 mod orientation;
 mod raster;
 mod rect;
@@ -21,9 +48,10 @@ pub use engine::Progress;
 pub use error::Error;
 pub use format::{Format, Note, ParseError};
 pub use kernel::Kernel;
+pub use metadata::Metadata;
 pub use orientation::Orientation;
 pub use raster::Viewport;
 pub use rect::Rect;
 pub use rule::{Rule, RuleError};
 pub use settings::{Engine, Settings};
-pub use universe::{Loaded, Match, Metadata, ReadOptions, Universe};
+pub use universe::{Loaded, Match, ReadOptions, Universe};

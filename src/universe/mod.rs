@@ -14,19 +14,7 @@ pub use files::{Loaded, ReadOptions};
 
 use crate::engine::{Cells, Driver};
 use crate::tree::Tree;
-use crate::{Error, Rect, Rule, Settings};
-
-/// What a file says about its pattern. The text is as the file had it, control characters too.
-#[derive(Clone, PartialEq, Eq, Debug, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// The pattern's name.
-    pub name: Option<String>,
-    /// Who found or made it.
-    pub author: Option<String>,
-    /// Other comments, a line each.
-    pub comments: Vec<String>,
-}
+use crate::{Error, Metadata, Rect, Rule, Settings};
 
 /// A pattern under a rule, at some generation.
 pub struct Universe {
