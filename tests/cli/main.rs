@@ -1,6 +1,7 @@
 //! Tests of the real `life` program. None of them depends on how fast it is.
 #![cfg(feature = "cli")]
 
+mod analyze;
 mod commands;
 mod conventions;
 mod kept;

@@ -1,0 +1,161 @@
+//! What must hold for any pattern, tried on random soups.
+
+use std::collections::BTreeMap;
+
+use ahash::AHashMap;
+use num_traits::ToPrimitive;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::Orientation;
+use crate::analysis::lineage::follow;
+use crate::analysis::medium::Cell;
+use crate::analysis::orbit::Orbit;
+use crate::engine::naive::{Board, step_cells};
+
+/// Rules whose small soups mostly settle. The last has a background that blinks.
+const ISOTROPIC: [&str; 6] =
+    ["Life", "Life", "B36/S23", "B3678/S34678", "B2-a/S12", "B01245/S0125"];
+const GRIDS: [&str; 8] =
+    ["", ":P11,10", ":T10,11", ":T10+3,10", ":K10*,11", ":C10,11", ":S10", ":T0,10"];
+
+fn soup() -> impl Strategy<Value = Vec<(i64, i64)>> {
+    let cell = |at: i64| (at % 10 - 5, at / 10 - 5);
+    any::<u128>()
+        .prop_map(move |bits| (0..100).filter(|at| bits >> at & 1 != 0).map(cell).collect())
+}
+
+/// The analysis without what says where the pattern is, or which way it goes.
+fn without_bearings(mut analysis: Analysis) -> Analysis {
+    let straighten = |motion: &mut Motion| {
+        let mut ways = [&motion.dx, &motion.dy].map(|way| BigInt::from(way.magnitude().clone()));
+        ways.sort();
+        [motion.dx, motion.dy] = ways;
+    };
+    match &mut analysis {
+        Analysis::Periodic(it) => straighten(&mut it.motion),
+        Analysis::Linear(it) => it.engines.iter_mut().for_each(straighten),
+        Analysis::Settles(Ending { ash: Some(ash), .. }) => {
+            let (width, height) = (ash.width(), ash.height());
+            *ash = Rect::new(0, 0, width.clone().min(height.clone()), width.max(height)).unwrap();
+        }
+        _ => {}
+    }
+    analysis
+}
+
+/// The separate objects of a settled pattern.
+fn objects(pattern: &Universe, watch: &mut Watch) -> Vec<Orbit> {
+    let (medium, cells) = (Medium::of(pattern.rule()), run::list(pattern).unwrap().unwrap());
+    let (mut sets, _) =
+        follow(&medium, &cells, 120, watch, |sets, shares, _| sets.join_all(shares)).unwrap();
+    let mut objects = Vec::new();
+    for cluster in sets.groups(&cells) {
+        let orbit = Orbit::of(&medium, &cluster, 1000, watch).unwrap().unwrap();
+        for part in split::parts(&medium, &orbit, watch).unwrap() {
+            objects.push(Orbit::of(&medium, &part, 1000, watch).unwrap().unwrap());
+        }
+    }
+    objects
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(1103),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn lists_step_as_the_naive_stepper_does(
+        cells in soup(),
+        rule in select(&["Life", "B2/S34H", "W110", "B03/S23"][..]),
+        grid in select(&GRIDS[..]),
+    ) {
+        let rule = format!("{rule}{grid}").parse()?;
+        let medium = Medium::of(&rule);
+        let first: Vec<Cell> = cells.iter().copied().map(Cell::from).collect();
+        let last = (0..9).fold(first, |list, time| medium.step(&list, time));
+        prop_assert_eq!(Vec::from_iter(last.into_iter().map(Cell::pair)), step_cells(&cells, &rule, false, 9));
+    }
+
+    #[test]
+    fn the_answer_does_not_depend_on_how_the_pattern_lies(
+        cells in soup(),
+        rule in select(&ISOTROPIC[..]),
+        turn in select(&Orientation::ALL[..]),
+        (dx, dy, scale) in (any::<i16>(), any::<i16>(), select(&[0u8, 80][..])),
+    ) {
+        let pattern = universe(cells, rule);
+        let mut moved = pattern.try_clone()?;
+        moved.orient(turn)?;
+        moved.shift(&(BigInt::from(dx) << scale), &BigInt::from(dy))?;
+        let answer = |pattern| without_bearings(analyze_within(pattern, 2000));
+        // How far growth is measured depends on the clock.
+        let expected = answer(&pattern);
+        prop_assume!(expected.kind() != "grows");
+        prop_assert_eq!(answer(&moved), expected);
+    }
+
+    #[test]
+    fn the_census_put_back_together_is_the_pattern_far_in_the_future(
+        cells in soup(),
+        rule in select(&ISOTROPIC[..]),
+        future in 1i64 << 30..1 << 40,
+    ) {
+        let start = universe(cells, rule);
+        let Analysis::Settles(ending) = analyze_within(&start, 4000) else {
+            return Err(TestCaseError::reject("it does not settle"));
+        };
+        let (medium, mut observer) = (Medium::of(start.rule()), go_on);
+        let watch = &mut Watch::new(&start, None, &mut observer);
+        let real_at = |age: i64| {
+            let mut then = start.try_clone().unwrap();
+            then.advance(age as u64).unwrap();
+            then
+        };
+        let lifespan = ending.lifespan.to_i64().unwrap();
+        let taken_at = lifespan / 2 * 2 + 4000;
+        let objects = objects(&real_at(taken_at), watch);
+
+        let (counter, mut counts) = (census::Counter::new(&medium), BTreeMap::new());
+        for object in &objects {
+            *counts.entry(counter.apgcode(object, watch)?).or_default() += 1;
+        }
+        prop_assert_eq!(counts, BTreeMap::from_iter(ending.census.into_iter().map(|it| (it.apgcode, it.count))));
+
+        let mut is_real_at = |age: i64| {
+            let wound = objects.iter().flat_map(|object| object.cells_at(&medium, age - taken_at, watch).unwrap());
+            let mut wound: Vec<Cell> = wound.collect();
+            wound.sort_unstable();
+            Some(wound) == run::list(&real_at(age)).unwrap()
+        };
+        prop_assert!(is_real_at(future) && is_real_at(lifespan));
+        prop_assert!(lifespan == 0 || !is_real_at(lifespan - 1));
+    }
+
+    #[test]
+    fn on_a_finite_grid_the_lifespan_is_where_the_cycle_begins(
+        cells in soup(),
+        rule in select(&["Life", "B36/S23", "B2/S34H", "B01245/S0125"][..]),
+        grid in select(&GRIDS[1..7]),
+    ) {
+        let pattern = universe(cells.clone(), &format!("{rule}{grid}"));
+        let alternates = Medium::of(pattern.rule()).alternates();
+        let (mut board, mut seen) = (Board::new(&cells, pattern.rule(), false), AHashMap::new());
+        let cycle_start = (0..3000u32).find_map(|age| {
+            let cells = board.cells();
+            board.step();
+            if cells.is_empty() { Some(age) } else { seen.insert((cells, alternates && age % 2 == 1), age) }
+        });
+        prop_assume!(cycle_start.is_some());
+        let (Analysis::Settles(ending) | Analysis::Dies(ending)) = analyze_within(&pattern, 50_000) else {
+            return Err(TestCaseError::fail("no ending"));
+        };
+        prop_assert_eq!(ending.lifespan.to_u32(), cycle_start);
+    }
+}

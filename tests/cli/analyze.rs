@@ -1,0 +1,153 @@
+//! `life analyze`. Scripts depend on these fields and columns.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+/// Chaos on a small torus, which takes little memory and never repeats.
+const CHAOS: &str = "acorn --rule B2/S23:T61,67";
+
+/// The JSON of one pattern, without the fields that every kind has.
+fn details(arguments: &str) -> Value {
+    let mut report = Sandbox::new().life(&format!("analyze {arguments} --json")).done().json();
+    for field in ["pattern", "source", "rule", "generation", "population"] {
+        assert!(report.as_object_mut().unwrap().remove(field).unwrap().is_string());
+    }
+    report
+}
+
+#[test]
+fn the_text_of_a_methuselah() {
+    assert_eq!(
+        Sandbox::new().life("analyze rpentomino").done().stdout,
+        "R-pentomino settles at generation 1,103 with 116 cells (peak 319 at generation 821)\n  \
+         8 block, 6 glider, 4 beehive, 4 blinker, 1 boat, 1 loaf, 1 ship\n"
+    );
+}
+
+#[test]
+fn the_json_of_periodic_patterns() {
+    let glider = json!({
+        "kind": "spaceship", "period": "4", "displacement": {"x": "1", "y": "1"},
+        "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider", "mod": "2", "heat": 4.0,
+        "symmetry": "C1", "population_range": {"min": "5", "max": "5"},
+        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+    });
+    assert_eq!(details("bo$2bo$3o!"), glider);
+    assert_eq!(details("bo$2bo$3o! --period 1e9"), glider);
+    assert_eq!(
+        details("3o! --rule B36/S23"),
+        json!({
+            "kind": "oscillator", "period": "2", "displacement": {"x": "0", "y": "0"},
+            "apgcode": "xp2_7", "mod": "1", "heat": 4.0, "volatility": 0.8, "symmetry": "D4_+1",
+            "population_range": {"min": "3", "max": "3"},
+            "census": [{"apgcode": "xp2_7", "name": null, "count": 1}],
+        })
+    );
+    assert_eq!(details("xs0_0"), json!({"kind": "empty", "apgcode": "xs0_0"}));
+}
+
+#[test]
+fn the_json_of_endings() {
+    assert_eq!(
+        details("2o$o!"),
+        json!({
+            "kind": "settles", "lifespan": "1", "final_population": "4",
+            "population_range": {"min": "4", "max": "4"},
+            "peak": {"generation": "1", "population": "4"},
+            "ash_box": {"left": "0", "top": "0", "right": "1", "bottom": "1", "width": "2", "height": "2"},
+            "census": [{"apgcode": "xs4_33", "name": "block", "count": 1}],
+        })
+    );
+    assert_eq!(
+        details("2o!"),
+        json!({
+            "kind": "dies", "lifespan": "1", "final_population": "0", "census": [],
+            "population_range": {"min": "0", "max": "0"},
+            "peak": {"generation": "0", "population": "2"},
+        })
+    );
+}
+
+#[test]
+fn the_json_of_growth() {
+    assert_eq!(
+        details("gosper"),
+        json!({
+            "kind": "gun", "period": "30", "displacement": {"x": "0", "y": "0"},
+            "engines": [{"period": "30", "displacement": {"x": "0", "y": "0"}}],
+            "gain": {"cells": "5", "generations": "30"},
+            "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+        })
+    );
+    let filler = details("spacefiller --max-gens 2^20");
+    assert_eq!(
+        (&filler["kind"], filler["order"].as_f64().map(f64::round)),
+        (&json!("grows"), Some(2.0))
+    );
+    assert!(filler["last_seen"]["generation"].is_string());
+}
+
+#[test]
+fn the_json_of_no_answer() {
+    assert_eq!(
+        details("bo$2bo$3o40$42b3o! --max-gens 64"),
+        json!({
+            "kind": "undecided", "limit": "max_gens", "max_gens": "64", "timeout": 30.0,
+            "peak": {"generation": "0", "population": "8"},
+            "last_seen": {"generation": "32", "population": "8"},
+            "next_encounter": "147",
+        })
+    );
+    assert_eq!(details("glider --period 6")["limit"], "period");
+}
+
+#[test]
+fn the_columns_of_csv() {
+    assert_eq!(
+        Sandbox::new().life("analyze xq4_153 2o$o! gosper --csv").done().stdout,
+        "pattern,source,rule,generation,population,kind,period,dx,dy,speed,apgcode,name,mod,heat,\
+         volatility,symmetry,lifespan,final_population,min_population,max_population,\
+         peak_generation,peak_population,ash_width,ash_height,census,emits,order,last_generation,\
+         last_population,limit\n\
+         xq4_153,xq4_153,B3/S23,0,5,spaceship,4,1,-1,c/4 diagonal,xq4_153,glider,2,4,,C1,,,5,5,,,,,\
+         xq4_153*1,,,,,\n\
+         2o$o!,2o$o!,B3/S23,0,3,settles,,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,\n\
+         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,\n"
+    );
+}
+
+#[test]
+fn many_patterns_print_in_order_and_a_bad_one_stops_no_other() {
+    let outcome =
+        Sandbox::new().life("analyze acorn block missing.rle diehard glider --json --threads 3");
+    let outcome = outcome.exits(1).says("missing.rle");
+    assert_eq!(outcome.each("source"), ["acorn", "block", "diehard", "glider"]);
+}
+
+#[test]
+fn the_timeout_is_for_each_pattern() {
+    let outcome =
+        Sandbox::new().life(&format!("analyze acorn {CHAOS} --timeout 0.1s --threads 1 --json"));
+    assert_eq!(outcome.exits(3).each("limit"), ["timeout", "timeout"]);
+}
+
+#[test]
+fn a_period_is_positive() {
+    Sandbox::new().life("analyze glider --period 0").refuses(2, "--period");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_what_was_seen() {
+    use std::io::{BufRead, BufReader};
+
+    let sandbox = Sandbox::new();
+    let mut child =
+        sandbox.command(&format!("analyze o! {CHAOS} --threads 2 --json")).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().contains(r#""kind":"dies""#));
+    sandbox.shell(&format!("kill -INT {}", child.id()));
+    assert!(lines.next().unwrap().unwrap().contains(r#""limit":"interrupt""#));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
