@@ -2,7 +2,7 @@
 //!
 //! The cells are followed through a window of time, and put in one cluster whenever they come close
 //! enough to share a neighbour. The pattern has settled if each cluster repeats alone and no two
-//! ever come that close. Times count from the start of the window.
+//! ever come that close. Times count from the start of the window, a little ahead of the run.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::census::Counter;
-use super::lineage::follow;
+use super::lineage::groups_after;
 use super::medium::{Cell, Medium, corners};
 use super::orbit::{Family, Orbit, Sorter};
 use super::run::{Run, list};
@@ -29,6 +29,8 @@ const LONGEST_CYCLE: u64 = 1 << 20;
 /// Clusters that each repeat alone.
 pub struct Ash {
     medium: Medium,
+    /// The age at time 0.
+    pub age: u64,
     families: Vec<Family>,
     /// For each period, the total population in each phase.
     populations: BTreeMap<u64, Vec<u64>>,
@@ -40,16 +42,13 @@ pub struct Ash {
 
 impl Ash {
     /// `None` if the window does not show the cells to be separate periodic clusters.
-    pub fn of(
-        medium: &Medium,
-        cells: &[Cell],
-        window: u64,
-        watch: &mut Watch,
-    ) -> Result<Option<Self>, Error> {
-        let (mut sets, _) =
-            follow(medium, cells, window, watch, |sets, shares, _| sets.join_all(shares))?;
+    pub fn of(run: &Run, window: u64, watch: &mut Watch) -> Result<Option<Self>, Error> {
+        let Some(cells) = list(&run.now)? else { return Ok(None) };
+        let (medium, lead) = (&run.medium, window / 4 * 2);
         let mut sorter = Sorter::new(medium, window);
-        for cluster in sets.groups(cells) {
+        for cluster in groups_after(medium, &cells, (lead, window), watch, |sets, shares, _| {
+            sets.join_all(shares)
+        })? {
             if !sorter.add(&cluster, watch)? {
                 return Ok(None);
             }
@@ -65,6 +64,7 @@ impl Ash {
         }
         let mut ash = Self {
             medium: *medium,
+            age: run.age() + lead,
             families,
             populations,
             encounter: None,
@@ -140,19 +140,19 @@ impl Ash {
             .sum()
     }
 
-    /// The age from which the run has been just these clusters, wound back from its present.
+    /// The age from which the run has been just these clusters, wound back. It may lie ahead.
     /// Nothing before `floor` is looked at.
     pub fn formed_at(&self, run: &Run, floor: u64, watch: &mut Watch) -> Result<u64, Error> {
-        let time_of = |age: u64| age as i64 - run.age() as i64;
+        let time_of = |age: u64| age as i64 - self.age as i64;
         let differs = |&age: &u64| run.history.at(age) != self.population_at(time_of(age));
         let earliest =
-            (run.history.first_age()..run.age()).rev().find(differs).map_or(floor, |age| age + 1);
+            (run.history.first_age()..=run.age()).rev().find(differs).map_or(floor, |age| age + 1);
 
         let mut real = list(&run.replay(earliest, watch)?)?.ok_or(Error::OutOfMemory)?;
         let wind = |family: &Family| family.orbit.cells_at(&self.medium, time_of(earliest), watch);
         let mut phases = self.families.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
         let mut formed = earliest;
-        for age in earliest..run.age() {
+        for age in earliest..self.age {
             watch.spend(4 * real.len())?;
             let mut wound = Vec::with_capacity(real.len());
             for (family, phase) in self.families.iter().zip(&phases) {
@@ -184,7 +184,7 @@ impl Ash {
         });
         Ok(Ending {
             lifespan: run.start.generation() + formed,
-            population: self.population_at(formed as i64 - run.age() as i64).into(),
+            population: self.population_at(formed as i64 - self.age as i64).into(),
             population_range: range.map(|(least, most)| least.into()..=most.into()),
             peak: run.sample(run.history.peak(formed)),
             ash: corners(hulls).and_then(|[low, high]| {

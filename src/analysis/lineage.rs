@@ -59,17 +59,42 @@ pub fn add_share(shares: &mut Vec<Share>, group: u32, bits: usize) {
     }
 }
 
+/// Cells that were followed for a while.
+pub struct Descent {
+    /// Of the first cells.
+    pub sets: Sets,
+    pub last_cells: Vec<Cell>,
+    /// For each of the last cells, one of the first cells of its set.
+    pub ancestors: Vec<u32>,
+}
+
+/// The cells after `lead` generations, an even number, grouped by [`follow`]ing them through those
+/// and `window` more. Only its past ties a dying spark to the object that threw it.
+pub fn groups_after(
+    medium: &Medium,
+    cells: &[Cell],
+    (lead, window): (u64, u64),
+    watch: &mut Watch,
+    mut at_gap: impl FnMut(&mut Sets, &[Share], u64),
+) -> Result<Vec<Vec<Cell>>, Error> {
+    let mut past = follow(medium, cells, lead, watch, &mut at_gap)?;
+    let mut sets = follow(medium, &past.last_cells, window, watch, &mut at_gap)?.sets;
+    let mut first_heirs = vec![None; cells.len()];
+    for (ancestor, heir) in past.ancestors.into_iter().zip(0..) {
+        sets.join(*first_heirs[past.sets.root(ancestor) as usize].get_or_insert(heir), heir);
+    }
+    Ok(sets.groups(&past.last_cells))
+}
+
 /// Steps the cells, and joins those whose descendants touch, in one generation or from one to the
 /// next. `at_gap` hears of each dead cell that stays dead between several groups, with the time.
-///
-/// Returns the sets of the first cells, and a member of its set for each of the last cells.
 pub fn follow(
     medium: &Medium,
     cells: &[Cell],
     generations: u64,
     watch: &mut Watch,
     mut at_gap: impl FnMut(&mut Sets, &[Share], u64),
-) -> Result<(Sets, Vec<u32>), Error> {
+) -> Result<Descent, Error> {
     let mut sets = Sets::new(cells.len());
     let (mut cells, mut labels) = (cells.to_vec(), (0..cells.len() as u32).collect::<Vec<_>>());
     let mut shares = Vec::new();
@@ -99,5 +124,5 @@ pub fn follow(
         });
         (cells, labels) = next;
     }
-    Ok((sets, labels))
+    Ok(Descent { sets, last_cells: cells, ancestors: labels })
 }

@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 
 use super::census::Counter;
 use super::history::Rhythm;
-use super::lineage::follow;
-use super::medium::{Cell, Medium, corners};
+use super::lineage::groups_after;
+use super::medium::{Cell, corners, for_each_difference};
 use super::orbit::{Family, Sorter};
 use super::run::{Run, list};
 use super::watch::Watch;
-use super::{Linear, Motion, Tally};
+use super::{Linear, Motion};
 use crate::{Error, Rect, Universe};
 
 /// An engine's period is sought among these multiples of the population's, and their divisors.
@@ -24,8 +24,8 @@ const FIRST_FACTORS: [u64; 5] = [2, 3, 4, 5, 7];
 const SLOWEST_APPROACH: u64 = 1024;
 /// Keeps every cell within machine integers.
 const FURTHEST_HORIZON: u64 = 1 << 56;
-/// Long enough to see the parts of a Cordership act on each other.
-const SHORTEST_WINDOW: u64 = 100;
+/// Long enough to see the parts of a Cordership act on each other, and its sparks die.
+const LEAD: u64 = 128;
 
 /// Active cells that move together.
 struct Engine {
@@ -35,6 +35,10 @@ struct Engine {
 }
 
 impl Engine {
+    fn motion(&self) -> Motion {
+        Motion { period: self.period.into(), dx: self.shift.x.into(), dy: self.shift.y.into() }
+    }
+
     /// Whether it is where it should be after `time`, a multiple of its period.
     fn is_in(&self, universe: &Universe, time: u64) -> Result<bool, Error> {
         let shift = self.shift * (time / self.period) as i64;
@@ -57,99 +61,210 @@ fn contains(cells: &[Cell], part: &[Cell], shift: Cell) -> bool {
     part.iter().all(|&cell| cells.binary_search(&(cell + shift)).is_ok())
 }
 
+/// Looks at the future of a run. Times count from [`LEAD`] generations ahead of it.
+struct Probe<'a> {
+    run: &'a Run<'a>,
+    rhythm: Rhythm,
+    /// The rhythm's period, made even if the rule alternates.
+    interval: u64,
+}
+
+/// The objects that repeat alone, and the groups that do not, the largest first.
+struct Separation {
+    objects: Vec<Family>,
+    active: Vec<Vec<Cell>>,
+}
+
 /// The answer, if the run's rhythm is that of periodic engines and lasts.
 pub fn recognise(run: &Run, rhythm: Rhythm, watch: &mut Watch) -> Result<Option<Linear>, Error> {
-    let medium = &run.medium;
-    let interval =
-        if medium.alternates() { rhythm.period << (rhythm.period % 2) } else { rhythm.period };
-    let Some((far, horizon)) = look_ahead(run, rhythm, interval, watch)? else {
-        return Ok(None);
+    let interval = rhythm.period << (rhythm.period % 2 * u64::from(run.medium.alternates()));
+    let probe = Probe { run, rhythm, interval };
+    let Some((far, horizon)) = probe.look_ahead(watch)? else { return Ok(None) };
+    let Separation { objects, active } = probe.separate(0, watch)?;
+    let (engines, has_wick) = match probe.find_engines(&active, watch)? {
+        None => {
+            let ends: Vec<_> = active.iter().flat_map(|group| ends_of(group)).collect();
+            (probe.find_engines(&ends, watch)?, true)
+        }
+        engines => (engines, false),
     };
-    let Some(cells) = list(&run.now)? else { return Ok(None) };
-    let window = interval.max(SHORTEST_WINDOW);
-    let (objects, active) = separate(medium, &cells, window, watch)?;
+    let Some(mut engines) = engines else { return Ok(None) };
+    for engine in &engines {
+        if !engine.is_in(&far, horizon)? {
+            return Ok(None);
+        }
+    }
+    drop(far);
+    probe.shorten_periods(&mut engines, has_wick, watch)?;
+    // The standing end of a wick is not what stretches it.
+    engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
-    let ends: Vec<Vec<Cell>> = active.iter().flat_map(|group| ends_of(group)).collect();
-    for (pieces, has_wick) in [(&active, false), (&ends, true)] {
-        let Some(mut engines) = find_engines(run, pieces, interval, watch)? else { continue };
-        for engine in &engines {
-            if !engine.is_in(&far, horizon)? {
+    let (period, mut emits) = (engines[0].period, None);
+    if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
+        let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
+        let count = |mut objects: Vec<Family>, watch: &mut Watch| {
+            objects.retain(|family| !is_gun || family.orbit.shift != Cell::ZERO);
+            Counter::new(&run.medium).count(&objects, watch)
+        };
+        emits = count(probe.separate(period, watch)?.objects, watch)?
+            .gain_over(&count(objects, watch)?);
+    }
+    Ok(Some(Linear {
+        engines: engines.iter().map(Engine::motion).collect(),
+        gain: rhythm.gain.unsigned_abs().into(),
+        interval: rhythm.period.into(),
+        emits: emits.unwrap_or_default().tallies(&run.medium),
+        checked_to: run.now.generation() + LEAD + horizon,
+    }))
+}
+
+impl Probe<'_> {
+    /// Brings a fork of the run to a time.
+    fn advance(&self, fork: &mut Universe, time: u64, watch: &mut Watch) -> Result<(), Error> {
+        let remaining = self.run.now.generation() + LEAD + time - fork.generation();
+        watch.advance(fork, remaining)
+    }
+
+    /// The pattern at the horizon, and that time, if the rhythm holds all the way.
+    fn look_ahead(&self, watch: &mut Watch) -> Result<Option<(Universe, u64)>, Error> {
+        let Self { run, rhythm, interval } = *self;
+        let horizon = run.extent().saturating_add(run.age()).saturating_mul(SLOWEST_APPROACH);
+        let (mut far, mut time) = (run.fork()?, interval);
+        self.advance(&mut far, 0, watch)?;
+        let (population, mut first_factors) = (far.population(), FIRST_FACTORS.into_iter());
+        while let Some(factor) = first_factors.next().or((time < horizon).then_some(4)) {
+            time *= factor;
+            if time > FURTHEST_HORIZON {
+                return Ok(None);
+            }
+            self.advance(&mut far, time, watch)?;
+            let gained = u128::from(time / rhythm.period) * rhythm.gain.unsigned_abs();
+            if far.population() != &population + gained {
                 return Ok(None);
             }
         }
-        drop(far);
-        shorten_periods(run, &mut engines, (!has_wick).then_some(window), watch)?;
-        // The standing end of a wick is not what stretches it.
-        engines.sort_by_key(|engine| {
-            (has_wick && engine.shift == Cell::ZERO, Reverse(engine.cells.len()))
-        });
-        let period = engines[0].period;
-        let is_whole =
-            !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period));
-        let motion = |Engine { period, shift, .. }| Motion {
-            period: period.into(),
-            dx: shift.x.into(),
-            dy: shift.y.into(),
+        Ok(Some((far, time)))
+    }
+
+    fn separate(&self, time: u64, watch: &mut Watch) -> Result<Separation, Error> {
+        let (medium, window, mut earlier) =
+            (&self.run.medium, self.interval.max(LEAD), self.run.fork()?);
+        watch.advance(&mut earlier, time)?;
+        let cells = list(&earlier)?.ok_or(Error::OutOfMemory)?;
+        let groups = groups_after(medium, &cells, (LEAD, window), watch, |sets, shares, time| {
+            if shares.iter().any(|share| medium.table(time).next(share.bits)) {
+                sets.join_all(shares);
+            }
+        })?;
+        let (mut sorter, mut active) = (Sorter::new(medium, window), Vec::new());
+        for group in groups {
+            if !sorter.add(&group, watch)? {
+                active.push(group);
+            }
+        }
+        active.sort_by_key(|group| Reverse(group.len()));
+        Ok(Separation { objects: sorter.families, active })
+    }
+
+    /// The engines at the first multiple of the interval at which every piece is back somewhere.
+    fn find_engines(
+        &self,
+        pieces: &[Vec<Cell>],
+        watch: &mut Watch,
+    ) -> Result<Option<Vec<Engine>>, Error> {
+        let mut later = self.run.fork()?;
+        for period in MULTIPLES.map(|multiple| multiple * self.interval) {
+            self.advance(&mut later, period, watch)?;
+            let Some(cells) = list(&later)? else { break };
+            let (mut engines, mut left) = (Vec::new(), Vec::from_iter(pieces));
+            while let Some(shift) = self.best_shift(&left, &cells, period, watch)? {
+                let moved = left.extract_if(.., |piece| contains(&cells, piece, shift));
+                engines.push(Engine { cells: moved.flatten().copied().collect(), period, shift });
+            }
+            if left.is_empty() && !engines.is_empty() {
+                return Ok(Some(engines));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Where the first piece has gone. It may have twins: the true shift explains the most pieces.
+    fn best_shift(
+        &self,
+        pieces: &[&Vec<Cell>],
+        later: &[Cell],
+        time: u64,
+        watch: &mut Watch,
+    ) -> Result<Option<Cell>, Error> {
+        let Some(first) = pieces.first() else { return Ok(None) };
+        let mut candidates = Vec::new();
+        for shift in later.iter().map(|&cell| cell - first[0]) {
+            watch.spend(1)?;
+            let is_possible =
+                shift.length() <= time as i64 && self.run.medium.free_part(shift) == shift;
+            if is_possible && contains(later, first, shift) {
+                let explained = pieces.iter().filter(|piece| contains(later, piece, shift));
+                let explained: usize = explained.map(|piece| piece.len()).sum();
+                watch.spend(explained + pieces.len())?;
+                candidates.push((Reverse(explained), shift.length(), shift));
+            }
+        }
+        Ok(candidates.into_iter().min().map(|(.., shift)| shift))
+    }
+
+    /// Replaces the engines' common period by the least of each.
+    fn shorten_periods(
+        &self,
+        engines: &mut [Engine],
+        has_wick: bool,
+        watch: &mut Watch,
+    ) -> Result<(), Error> {
+        let (common, mut later) = (engines[0].period, self.run.fork()?);
+        let is_gun = matches!(engines, [only] if only.shift == Cell::ZERO);
+        let is_in_step = |time: u64| time.is_multiple_of(2) || !self.run.medium.alternates();
+        for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
+            self.advance(&mut later, time, watch)?;
+            let parts = (common / time) as i64;
+            for engine in engines.iter_mut().filter(|engine| engine.period == common) {
+                let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
+                let shorter = Engine { cells: engine.cells.clone(), period: time, shift };
+                // One phase may be a part of another, so the groups must be back whole.
+                let is_back = shift * parts == engine.shift
+                    && shorter.is_in(&later, time)?
+                    && (has_wick || shorter.is_whole_in(&self.separate(time, watch)?.active));
+                if is_back
+                    || (is_gun && parts == 2 && self.only_toggles_a_still_life(&shorter, watch)?)
+                {
+                    *engine = shorter;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a gun and its streams are back but for a still life. Many guns catch a spare stream
+    /// by making and removing a boat in turn, and are still known by the shorter period.
+    fn only_toggles_a_still_life(&self, gun: &Engine, watch: &mut Watch) -> Result<bool, Error> {
+        let [low, high] = corners(gun.cells.iter().copied()).unwrap_or_default();
+        let is_near = |cell: &Cell| {
+            (low.x - 4..=high.x + 4).contains(&cell.x) && (low.y - 4..=high.y + 4).contains(&cell.y)
         };
-        return Ok(Some(Linear {
-            emits: if is_whole {
-                emitted(run, &objects, period, window, watch)?
-            } else {
-                Vec::new()
-            },
-            engines: engines.into_iter().map(motion).collect(),
-            gain: rhythm.gain.unsigned_abs().into(),
-            interval: rhythm.period.into(),
-            checked_to: run.now.generation() + horizon,
-        }));
+        // At one of these times the catch is not under way.
+        for time in [0, gun.period / 4 * 2] {
+            let (mut fork, mut lists) = (self.run.fork()?, [Vec::new(), Vec::new()]);
+            for (cells, time) in lists.iter_mut().zip([time, time + gun.period]) {
+                self.advance(&mut fork, time, watch)?;
+                *cells = list(&fork)?.ok_or(Error::OutOfMemory)?;
+            }
+            let mut changed = Vec::new();
+            for_each_difference(&lists[0], &lists[1], |cell| changed.push(cell));
+            changed.retain(|cell| is_near(cell) || lists[0].binary_search(cell).is_ok());
+            if !changed.is_empty() && self.run.medium.step(&changed, 0) == changed {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
-    Ok(None)
-}
-
-/// The pattern at the horizon and the time until then, if the rhythm holds all the way.
-fn look_ahead(
-    run: &Run,
-    rhythm: Rhythm,
-    interval: u64,
-    watch: &mut Watch,
-) -> Result<Option<(Universe, u64)>, Error> {
-    let horizon = run.extent().saturating_add(run.age()).saturating_mul(SLOWEST_APPROACH);
-    let (mut far, mut time, mut done) = (run.fork()?, interval, 0);
-    let mut first_factors = FIRST_FACTORS.into_iter();
-    while let Some(factor) = first_factors.next().or((time < horizon).then_some(4)) {
-        time *= factor;
-        if time > FURTHEST_HORIZON {
-            return Ok(None);
-        }
-        watch.advance(&mut far, time - std::mem::replace(&mut done, time))?;
-        let gained = u128::from(time / rhythm.period) * rhythm.gain.unsigned_abs();
-        if far.population() != (gained + u128::from(run.history.latest())).into() {
-            return Ok(None);
-        }
-    }
-    Ok(Some((far, time)))
-}
-
-/// Splits cells into the objects that repeat alone and the groups that do not, the largest first.
-fn separate(
-    medium: &Medium,
-    cells: &[Cell],
-    window: u64,
-    watch: &mut Watch,
-) -> Result<(Vec<Family>, Vec<Vec<Cell>>), Error> {
-    let (mut sets, _) = follow(medium, cells, window, watch, |sets, shares, time| {
-        if shares.iter().any(|share| medium.table(time).next(share.bits)) {
-            sets.join_all(shares);
-        }
-    })?;
-    let (mut sorter, mut active) = (Sorter::new(medium, window), Vec::new());
-    for group in sets.groups(cells) {
-        if !sorter.add(&group, watch)? {
-            active.push(group);
-        }
-    }
-    active.sort_by_key(|group| Reverse(group.len()));
-    Ok((sorter.families, active))
 }
 
 /// The outer thirds of a group. One that is joined by a growing wick never recurs whole.
@@ -160,95 +275,4 @@ fn ends_of(group: &[Cell]) -> [Vec<Cell>; 2] {
     [low, high].map(|end| {
         group.iter().copied().filter(|&cell| (cell - end).axes()[axis].abs() <= third).collect()
     })
-}
-
-/// The engines at the first multiple of the interval at which every piece is back somewhere.
-fn find_engines(
-    run: &Run,
-    pieces: &[Vec<Cell>],
-    interval: u64,
-    watch: &mut Watch,
-) -> Result<Option<Vec<Engine>>, Error> {
-    let (mut later, mut done) = (run.fork()?, 0);
-    for period in MULTIPLES.map(|multiple| multiple * interval) {
-        watch.advance(&mut later, period - std::mem::replace(&mut done, period))?;
-        let Some(cells) = list(&later)? else { break };
-        let (mut engines, mut left) = (Vec::new(), pieces.iter().collect::<Vec<_>>());
-        while let Some(piece) = left.first() {
-            watch.spend(cells.len())?;
-            let shifts = cells.iter().map(|&cell| cell - piece[0]).filter(|&shift| {
-                shift.length() <= period as i64
-                    && run.medium.free_part(shift) == shift
-                    && contains(&cells, piece, shift)
-            });
-            // A piece may have twins. The true shift is the one that explains the most.
-            let explained = |shift| {
-                left.iter()
-                    .filter(|piece| contains(&cells, piece, shift))
-                    .map(|piece| piece.len())
-                    .sum::<usize>()
-            };
-            let Some(shift) =
-                shifts.min_by_key(|&shift| (Reverse(explained(shift)), shift.length()))
-            else {
-                break;
-            };
-            let moved = left.extract_if(.., |piece| contains(&cells, piece, shift));
-            engines.push(Engine { cells: moved.flatten().copied().collect(), period, shift });
-        }
-        if left.is_empty() && !engines.is_empty() {
-            return Ok(Some(engines));
-        }
-    }
-    Ok(None)
-}
-
-/// Replaces the engines' common period by the least of each. With a window, an engine must be back
-/// as whole groups, since one phase may be a part of another.
-fn shorten_periods(
-    run: &Run,
-    engines: &mut [Engine],
-    window: Option<u64>,
-    watch: &mut Watch,
-) -> Result<(), Error> {
-    let (common, mut later, mut done) = (engines[0].period, run.fork()?, 0);
-    let is_in_step = |time: u64| time.is_multiple_of(2) || !run.medium.alternates();
-    for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
-        watch.advance(&mut later, time - std::mem::replace(&mut done, time))?;
-        let parts = (common / time) as i64;
-        for engine in engines.iter_mut().filter(|engine| engine.period == common) {
-            let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
-            let shorter = Engine { cells: engine.cells.clone(), period: time, shift };
-            if shift * parts != engine.shift || !shorter.is_in(&later, time)? {
-                continue;
-            }
-            let is_back = match window.zip(list(&later)?) {
-                Some((window, cells)) => {
-                    shorter.is_whole_in(&separate(&run.medium, &cells, window, watch)?.1)
-                }
-                None => true,
-            };
-            if is_back {
-                *engine = shorter;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// The objects that there are more of after one period.
-fn emitted(
-    run: &Run,
-    before: &[Family],
-    period: u64,
-    window: u64,
-    watch: &mut Watch,
-) -> Result<Vec<Tally>, Error> {
-    let mut later = run.fork()?;
-    watch.advance(&mut later, period)?;
-    let Some(cells) = list(&later)? else { return Ok(Vec::new()) };
-    let (after, _) = separate(&run.medium, &cells, window, watch)?;
-    let counter = Counter::new(&run.medium);
-    let gain = counter.count(&after, watch)?.gain_over(&counter.count(before, watch)?);
-    Ok(gain.unwrap_or_default().tallies(&run.medium))
 }

@@ -69,6 +69,20 @@ pub fn corners(cells: impl IntoIterator<Item = Cell>) -> Option<[Cell; 2]> {
     })
 }
 
+/// Visits the cells that are in just one of two sorted lists.
+pub fn for_each_difference(mut a: &[Cell], mut b: &[Cell], mut visit: impl FnMut(Cell)) {
+    while let ([first_a, rest_a @ ..], [first_b, rest_b @ ..]) = (a, b) {
+        if first_a != first_b {
+            visit(*first_a.min(first_b));
+        }
+        (a, b) = (
+            if first_a <= first_b { rest_a } else { a },
+            if first_b <= first_a { rest_b } else { b },
+        );
+    }
+    a.iter().chain(b).copied().for_each(visit);
+}
+
 /// A 3 x 3 block that has a live cell.
 pub struct Block {
     pub centre: Cell,

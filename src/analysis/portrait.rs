@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::census::{self, Counter, MOST_CODED_CELLS};
-use super::medium::{Cell, Medium};
+use super::medium::{Cell, Medium, for_each_difference};
 use super::orbit::{Family, Orbit};
 use super::run::{list, working_copy};
 use super::watch::Watch;
@@ -128,18 +128,4 @@ impl Periodic {
         }
         Ok(())
     }
-}
-
-/// Visits the cells that are in just one of two sorted lists.
-fn for_each_difference(mut a: &[Cell], mut b: &[Cell], mut visit: impl FnMut(Cell)) {
-    while let ([first_a, rest_a @ ..], [first_b, rest_b @ ..]) = (a, b) {
-        if first_a != first_b {
-            visit(*first_a.min(first_b));
-        }
-        (a, b) = (
-            if first_a <= first_b { rest_a } else { a },
-            if first_b <= first_a { rest_b } else { b },
-        );
-    }
-    a.iter().chain(b).copied().for_each(visit);
 }

@@ -10,7 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::ash::Ash;
 use super::history::Rhythm;
-use super::run::{Run, list};
+use super::run::Run;
 use super::watch::Watch;
 use super::{
     Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Undecided, growth, linear, period,
@@ -179,12 +179,11 @@ impl<'a> Search<'a> {
 
     fn try_ash(&mut self, window: u64, watch: &mut Watch) -> Result<Option<Analysis>, Error> {
         let run = &self.run;
-        let Some(cells) = list(&run.now)? else { return Ok(None) };
-        let Some(ash) = Ash::of(&run.medium, &cells, window, watch)? else { return Ok(None) };
+        let Some(ash) = Ash::of(run, window, watch)? else { return Ok(None) };
         if let Some(encounter) = ash.encounter {
             return self.await_encounter(&ash, encounter, watch);
         }
-        let ending = self.ending(&ash, watch)?;
+        let Some(ending) = self.ending(&ash, watch)? else { return Ok(None) };
         let motion = ash.common_motion().filter(|_| ending.lifespan == *run.start.generation());
         Ok(Some(match motion {
             None => Analysis::Settles(ending),
@@ -197,12 +196,14 @@ impl<'a> Search<'a> {
         }))
     }
 
-    fn ending(&self, ash: &Ash, watch: &mut Watch) -> Result<Ending, Error> {
+    /// `None` if the run has yet to get there.
+    fn ending(&self, ash: &Ash, watch: &mut Watch) -> Result<Option<Ending>, Error> {
         let floor = self.before_leap.as_ref().map_or(0, |&(landed, _)| landed);
         let formed = ash.formed_at(&self.run, floor, watch)?;
         match &self.before_leap {
-            Some((_, ending)) if formed == floor => Ok(ending.clone()),
-            _ => ash.ending(&self.run, formed, watch),
+            Some((_, ending)) if formed == floor => Ok(Some(ending.clone())),
+            _ if formed > self.run.age() => Ok(None),
+            _ => ash.ending(&self.run, formed, watch).map(Some),
         }
     }
 
@@ -214,9 +215,10 @@ impl<'a> Search<'a> {
         watch: &mut Watch,
     ) -> Result<Option<Analysis>, Error> {
         let age = self.run.age();
-        let age_at = |time: i128| (time.max(0) + i128::from(age)).to_u64().unwrap_or(u64::MAX);
+        let age_at = |time: i128| (time + i128::from(ash.age)).max(0).to_u64().unwrap_or(u64::MAX);
         if age_at(first) > self.max_age {
-            let meeting = self.run.now.generation() + first.unsigned_abs();
+            let meeting =
+                self.run.start.generation() + (first + i128::from(ash.age)).unsigned_abs();
             return Ok(Some(self.undecided(Limit::Generations, Some(meeting))));
         }
         // Two ships can be close for long, and something may come of it at any time.
@@ -224,8 +226,9 @@ impl<'a> Search<'a> {
         self.ash_tries.1 = self.ash_tries.1.saturating_sub(1);
         if let Some(cycle) = ash.period().to_u64()
             && age_at(first) > (age + LONGEST_WAIT).saturating_add(cycle)
+            && let Some(ending) = self.ending(ash, watch)?
         {
-            let (ending, landing) = (self.ending(ash, watch)?, age_at(first) - 1);
+            let landing = age_at(first) - 1;
             for _ in 0..cycle {
                 self.run.step(watch)?;
             }

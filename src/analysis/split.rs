@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lineage::{Sets, Share, add_share, follow};
+use super::lineage::{Descent, Sets, Share, add_share, follow};
 use super::medium::{Cell, Medium};
 use super::orbit::Orbit;
 use super::watch::Watch;
@@ -49,14 +49,14 @@ impl Gap {
 /// The cells of each part at time 0.
 pub fn parts(medium: &Medium, orbit: &Orbit, watch: &mut Watch) -> Result<Vec<Vec<Cell>>, Error> {
     let mut gaps = BTreeSet::new();
-    let (mut sets, labels) =
+    let Descent { mut sets, ancestors, .. } =
         follow(medium, &orbit.cells, orbit.period(), watch, |_, shares, time| {
             let gap = Gap { shares: shares.to_vec(), parity: time % 2 };
             if gap.matters(medium) {
                 gaps.insert(gap);
             }
         })?;
-    labels.into_iter().zip(0..).for_each(|(last, first)| sets.join(last, first));
+    ancestors.into_iter().zip(0..).for_each(|(last, first)| sets.join(last, first));
 
     let mut tasks = vec![Vec::from_iter(gaps)];
     while let Some(gaps) = tasks.pop() {

@@ -96,7 +96,7 @@ fn the_json_of_no_answer() {
             "kind": "undecided", "limit": "max_gens", "max_gens": "64", "timeout": 30.0,
             "peak": {"generation": "0", "population": "8"},
             "last_seen": {"generation": "32", "population": "8"},
-            "next_encounter": "147",
+            "next_encounter": "148",
         })
     );
     assert_eq!(details("glider --period 6")["limit"], "period");

@@ -178,6 +178,17 @@ fn oscillators_side_by_side_have_a_period_too_long_to_run() {
 }
 
 #[test]
+fn sparks_do_not_hide_the_ash_in_any_phase() {
+    for phase in 0..46u8 {
+        let mut shuttle = read("twinbees", "Life");
+        shuttle.advance(phase).unwrap();
+        let mut cells = shuttle.tree().unwrap().cells().unwrap();
+        cells.extend(GLIDER.map(|(x, y)| (x + 50, y + 50)));
+        assert_eq!(analyze_within(&universe(cells, "Life"), 200).kind(), "settles", "{phase}");
+    }
+}
+
+#[test]
 fn a_claimed_period_is_confirmed_reduced_or_denied() {
     let with_period = |period: BigUint| {
         let options = Options { period: Some(period), timeout: None, ..Options::default() };

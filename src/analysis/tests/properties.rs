@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Orientation;
-use crate::analysis::lineage::follow;
+use crate::analysis::lineage::groups_after;
 use crate::analysis::medium::Cell;
 use crate::analysis::orbit::Orbit;
 use crate::engine::naive::{Board, step_cells};
@@ -46,13 +46,16 @@ fn without_bearings(mut analysis: Analysis) -> Analysis {
     analysis
 }
 
-/// The separate objects of a settled pattern.
+const LEAD: i64 = 60;
+
+/// The separate objects of a settled pattern, [`LEAD`] generations on.
 fn objects(pattern: &Universe, watch: &mut Watch) -> Vec<Orbit> {
     let (medium, cells) = (Medium::of(pattern.rule()), run::list(pattern).unwrap().unwrap());
-    let (mut sets, _) =
-        follow(&medium, &cells, 120, watch, |sets, shares, _| sets.join_all(shares)).unwrap();
+    let clusters = groups_after(&medium, &cells, (LEAD as u64, 120), watch, |sets, shares, _| {
+        sets.join_all(shares)
+    });
     let mut objects = Vec::new();
-    for cluster in sets.groups(&cells) {
+    for cluster in clusters.unwrap() {
         let orbit = Orbit::of(&medium, &cluster, 1000, watch).unwrap().unwrap();
         for part in split::parts(&medium, &orbit, watch).unwrap() {
             objects.push(Orbit::of(&medium, &part, 1000, watch).unwrap().unwrap());
@@ -120,7 +123,7 @@ proptest! {
         };
         let lifespan = ending.lifespan.to_i64().unwrap();
         let taken_at = lifespan / 2 * 2 + 4000;
-        let objects = objects(&real_at(taken_at), watch);
+        let objects = objects(&real_at(taken_at - LEAD), watch);
 
         let (counter, mut counts) = (census::Counter::new(&medium), BTreeMap::new());
         for object in &objects {
