@@ -98,9 +98,9 @@ pub struct Ending {
 pub struct Linear {
     /// One for each velocity at which there is an engine, the largest engine first. Never empty.
     pub engines: Vec<Motion>,
-    /// The cells gained in every [`interval`](Self::interval).
+    /// The cells gained in every [`interval`](Self::interval): the fewest, if that depends on the phase.
     pub gain: BigUint,
-    /// The least number of generations in which the gain is always the same.
+    /// The least number of generations after which the gain repeats.
     pub interval: BigUint,
     /// What is added in each period of the first engine. Empty if that is not a whole number of
     /// separate objects, as when a wick is stretched.

@@ -13,12 +13,11 @@ pub struct History {
     earlier_peak: (u64, u64),
 }
 
-/// A stretch up to the present in which every `period` generations added `gain` cells.
+/// A stretch up to the present in which the population repeats.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Rhythm {
     pub length: u64,
     pub period: u64,
-    pub gain: i128,
 }
 
 impl History {
@@ -82,32 +81,43 @@ impl History {
         sum(end - quarter..end) / sum(end - 2 * quarter..end - quarter)
     }
 
-    /// The longest stretch in which the changes of population repeat a few times over.
-    pub fn rhythm(&self) -> Option<Rhythm> {
+    fn ago(&self, generations: usize) -> u64 {
+        self.populations[self.populations.len() - 1 - generations]
+    }
+
+    /// The longest stretch in which the populations repeat a few times over.
+    pub fn cycle(&self) -> Option<Rhythm> {
         const REPEATS: usize = 3;
         const SHORTEST: usize = 16;
-        let last = self.populations.len() - 1;
-        let change = |ago: usize| {
-            self.populations[last - ago].wrapping_sub(self.populations[last - ago - 1])
-        };
-        // Knuth, Morris and Pratt's borders of the changes, read backward from the present.
-        let (mut borders, mut found) = (vec![0u32; last], None);
-        for ago in 1..last {
+        // Knuth, Morris and Pratt's borders, of the populations read backward from the present.
+        let (mut borders, mut found) = (vec![0u32; self.populations.len()], None);
+        for ago in 1..borders.len() {
             let mut border = borders[ago - 1] as usize;
-            while border > 0 && change(ago) != change(border) {
+            while border > 0 && self.ago(ago) != self.ago(border) {
                 border = borders[border - 1] as usize;
             }
-            border += usize::from(change(ago) == change(border));
+            border += usize::from(self.ago(ago) == self.ago(border));
             borders[ago] = border as u32;
             let (length, period) = (ago + 1, ago + 1 - border);
             if length >= REPEATS * period + SHORTEST {
-                found = Some((length, period));
+                found = Some(Rhythm { length: length as u64, period: period as u64 });
             }
         }
-        found.map(|(length, period)| Rhythm {
-            length: length as u64,
-            period: period as u64,
-            gain: i128::from(self.latest()) - i128::from(self.populations[last - period]),
+        found
+    }
+
+    /// The shortest period in which the population has long been gaining as much as in the one
+    /// before, and the least such gain. It differs by phase if what is added pulsates.
+    pub fn steady_gain(&self) -> Option<(u64, u64)> {
+        const SHORTEST: usize = 128;
+        let known = self.populations.len();
+        (1..known / 3).find_map(|period| {
+            let gain = |ago: usize| self.ago(ago).saturating_sub(self.ago(ago + period));
+            let length = SHORTEST.max(known / 4).max(3 * period) + period;
+            let is_steady = length <= known
+                && (0..length - 2 * period)
+                    .all(|ago| gain(ago) > 0 && gain(ago) == gain(ago + period));
+            is_steady.then(|| (period as u64, (0..period).map(gain).min().unwrap_or(0)))
         })
     }
 }
@@ -117,12 +127,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_rhythm_is_found_after_an_irregular_start() {
-        let mut history = History::new(5);
-        [90, 7, 33].into_iter().for_each(|population| history.push(population));
-        assert_eq!(history.rhythm(), None);
-        (0..40).for_each(|age| history.push(age / 3 * 2 + [10, 14, 11][age as usize % 3]));
-        assert_eq!(history.rhythm(), Some(Rhythm { length: 39, period: 3, gain: 2 }));
+    fn rhythms_are_found_after_an_irregular_start() {
+        let after_start = |population: fn(u64) -> u64| {
+            let mut history = History::new(5);
+            [90, 7, 33]
+                .into_iter()
+                .chain((0..200).map(population))
+                .for_each(|next| history.push(next));
+            (history.cycle(), history.steady_gain())
+        };
+        assert_eq!(
+            after_start(|age| 10 + age % 3),
+            (Some(Rhythm { length: 200, period: 3 }), None)
+        );
+        assert_eq!(
+            after_start(|age| 10 + age / 5 * [6, 8][age as usize % 2]),
+            (None, Some((10, 12)))
+        );
     }
 
     #[test]

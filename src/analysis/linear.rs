@@ -6,8 +6,9 @@
 
 use std::cmp::Reverse;
 
+use num_bigint::BigInt;
+
 use super::census::Counter;
-use super::history::Rhythm;
 use super::lineage::groups_after;
 use super::medium::{Cell, corners, for_each_difference};
 use super::orbit::{Family, Sorter};
@@ -64,8 +65,7 @@ fn contains(cells: &[Cell], part: &[Cell], shift: Cell) -> bool {
 /// Looks at the future of a run. Times count from [`LEAD`] generations ahead of it.
 struct Probe<'a> {
     run: &'a Run<'a>,
-    rhythm: Rhythm,
-    /// The rhythm's period, made even if the rule alternates.
+    /// The period of the population's gain, made even if the rule alternates.
     interval: u64,
 }
 
@@ -75,10 +75,15 @@ struct Separation {
     active: Vec<Vec<Cell>>,
 }
 
-/// The answer, if the run's rhythm is that of periodic engines and lasts.
-pub fn recognise(run: &Run, rhythm: Rhythm, watch: &mut Watch) -> Result<Option<Linear>, Error> {
-    let interval = rhythm.period << (rhythm.period % 2 * u64::from(run.medium.alternates()));
-    let probe = Probe { run, rhythm, interval };
+/// The answer, if periodic engines are why the run gains this much in each period, and it lasts.
+pub fn recognise(
+    run: &Run,
+    gain: u64,
+    gain_period: u64,
+    watch: &mut Watch,
+) -> Result<Option<Linear>, Error> {
+    let interval = gain_period << (gain_period % 2 * u64::from(run.medium.alternates()));
+    let probe = Probe { run, interval };
     let Some((far, horizon)) = probe.look_ahead(watch)? else { return Ok(None) };
     let Separation { objects, active } = probe.separate(0, watch)?;
     let (engines, has_wick) = match probe.find_engines(&active, watch)? {
@@ -111,8 +116,8 @@ pub fn recognise(run: &Run, rhythm: Rhythm, watch: &mut Watch) -> Result<Option<
     }
     Ok(Some(Linear {
         engines: engines.iter().map(Engine::motion).collect(),
-        gain: rhythm.gain.unsigned_abs().into(),
-        interval: rhythm.period.into(),
+        gain: gain.into(),
+        interval: gain_period.into(),
         emits: emits.unwrap_or_default().tallies(&run.medium),
         checked_to: run.now.generation() + LEAD + horizon,
     }))
@@ -125,21 +130,23 @@ impl Probe<'_> {
         watch.advance(fork, remaining)
     }
 
-    /// The pattern at the horizon, and that time, if the rhythm holds all the way.
+    /// The pattern at the horizon, and that time, if the gain holds all the way.
     fn look_ahead(&self, watch: &mut Watch) -> Result<Option<(Universe, u64)>, Error> {
-        let Self { run, rhythm, interval } = *self;
+        let Self { run, interval } = *self;
         let horizon = run.extent().saturating_add(run.age()).saturating_mul(SLOWEST_APPROACH);
         let (mut far, mut time) = (run.fork()?, interval);
         self.advance(&mut far, 0, watch)?;
-        let (population, mut first_factors) = (far.population(), FIRST_FACTORS.into_iter());
+        let population = BigInt::from(far.population());
+        self.advance(&mut far, interval, watch)?;
+        let gain = BigInt::from(far.population()) - &population;
+        let mut first_factors = FIRST_FACTORS.into_iter();
         while let Some(factor) = first_factors.next().or((time < horizon).then_some(4)) {
             time *= factor;
             if time > FURTHEST_HORIZON {
                 return Ok(None);
             }
             self.advance(&mut far, time, watch)?;
-            let gained = u128::from(time / rhythm.period) * rhythm.gain.unsigned_abs();
-            if far.population() != &population + gained {
+            if BigInt::from(far.population()) != &population + &gain * (time / interval) {
                 return Ok(None);
             }
         }

@@ -129,6 +129,10 @@ impl Medium {
         self.grid.map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
     }
 
+    pub fn is_finite(&self) -> bool {
+        self.endless_axes() == [false; 2]
+    }
+
     /// The part of a shift that lies along the endless axes.
     pub fn free_part(&self, shift: Cell) -> Cell {
         let [along_x, along_y] = self.endless_axes();

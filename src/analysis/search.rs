@@ -25,7 +25,6 @@ const SHORTEST_WINDOW: u64 = 8;
 const FIRST_BLIND_TRY: u64 = 1024;
 /// A wait that is longer than this is skipped, after going through one cycle of the ash.
 const LONGEST_WAIT: u64 = 4096;
-const SHORTEST_LINEAR_RHYTHM: u64 = 128;
 /// Growth is measured after this many cells, summed over the generations, or after this time.
 const FIRST_MEASUREMENT: (u64, Duration) = (200_000_000, Duration::from_secs(2));
 /// Below this order, growth may yet turn out to be a puffer's, so the search goes on for a while.
@@ -148,9 +147,8 @@ impl<'a> Search<'a> {
 
     fn take_stock(&mut self, watch: &mut Watch) -> Result<Option<Analysis>, Error> {
         let age = self.run.age();
-        let found = match self.run.history.rhythm() {
-            Some(rhythm) if rhythm.gain == 0 => self.try_ash_in(rhythm, watch)?,
-            Some(rhythm) if rhythm.gain > 0 => self.try_linear(rhythm, watch)?,
+        let found = match self.run.history.cycle() {
+            Some(rhythm) => self.try_ash_in(rhythm, watch)?,
             _ if age >= self.next_blind_try.max(self.next_ash) => {
                 self.next_blind_try = 2 * age;
                 let is_steady = (self.run.history.trend() - 1.0).abs() < 0.003;
@@ -159,6 +157,7 @@ impl<'a> Search<'a> {
             }
             _ => None,
         };
+        let found = if found.is_some() { found } else { self.try_linear(watch)? };
         if found.is_some() { Ok(found) } else { self.try_growth(watch) }
     }
 
@@ -238,17 +237,14 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn try_linear(&mut self, rhythm: Rhythm, watch: &mut Watch) -> Result<Option<Analysis>, Error> {
+    fn try_linear(&mut self, watch: &mut Watch) -> Result<Option<Analysis>, Error> {
         let age = self.run.age();
-        let is_due = age >= self.next_linear || age >= self.max_age;
-        if !is_due
-            || rhythm.length < SHORTEST_LINEAR_RHYTHM
-            || self.run.medium.endless_axes() == [false; 2]
-        {
+        if age < self.next_linear.min(self.max_age) || self.run.medium.is_finite() {
             return Ok(None);
         }
-        self.next_linear = age + rhythm.length;
-        Ok(linear::recognise(&self.run, rhythm, watch)?.map(Analysis::Linear))
+        let Some((period, gain)) = self.run.history.steady_gain() else { return Ok(None) };
+        self.next_linear = age + age / 2;
+        Ok(linear::recognise(&self.run, gain, period, watch)?.map(Analysis::Linear))
     }
 
     fn try_growth(&mut self, watch: &mut Watch) -> Result<Option<Analysis>, Error> {
@@ -259,8 +255,7 @@ impl<'a> Search<'a> {
         if let Some(growth) = self.growth.take() {
             return Ok(Some(Analysis::Grows(growth)));
         }
-        let is_finite = self.run.medium.endless_axes() == [false; 2];
-        if is_finite || self.run.age() < 256 || self.run.history.trend() < 1.01 {
+        if self.run.medium.is_finite() || self.run.age() < 256 || self.run.history.trend() < 1.01 {
             return Ok(None);
         }
         let allowed =

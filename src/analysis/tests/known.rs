@@ -31,7 +31,7 @@ fn glider_and_block(x: i64, y: i64) -> Universe {
 
 #[test]
 fn built_in_patterns_are_what_their_files_say() {
-    let slow = ["lidka", "rabbits", "noahsark", "puffertrain", "spacefiller"];
+    let slow = ["puffertrain", "spacefiller"];
     let of_motion = |motion: &Motion| match motion.speed() {
         Some(speed) => format!("period {}, speed {speed}", motion.period),
         None => format!("period {}", motion.period),
