@@ -5,8 +5,10 @@
 //! engines are checked far enough ahead for all that is in flight to have arrived.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::census::Counter;
 use super::lineage::groups_after;
@@ -19,14 +21,16 @@ use crate::{Error, Rect, Universe};
 
 /// An engine's period is sought among these multiples of the population's, and their divisors.
 const MULTIPLES: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
-/// The look ahead grows by these factors, whose product all of the multiples divide, and then by 4.
-const FIRST_FACTORS: [u64; 5] = [2, 3, 4, 5, 7];
-/// Things that close in on each other at 1/1024 of the speed of light have met by the horizon.
-const SLOWEST_APPROACH: u64 = 1024;
+/// The horizon, in units of the pattern's size plus its age: the least, and that which is gone on to
+/// for a while. By then things have met that close in at so small a part of the speed of light.
+const HORIZONS: [u64; 2] = [16, 1024];
+const TIME_FOR_HORIZON: Duration = Duration::from_secs(2);
 /// Keeps every cell within machine integers.
 const FURTHEST_HORIZON: u64 = 1 << 56;
 /// Long enough to see the parts of a Cordership act on each other, and its sparks die.
 const LEAD: u64 = 128;
+/// Following cells for a whole interval is too slow beyond this.
+const LONGEST_WINDOW: u64 = 512;
 
 /// Active cells that move together.
 struct Engine {
@@ -84,7 +88,7 @@ pub fn recognise(
 ) -> Result<Option<Linear>, Error> {
     let interval = gain_period << (gain_period % 2 * u64::from(run.medium.alternates()));
     let probe = Probe { run, interval };
-    let Some((far, horizon)) = probe.look_ahead(watch)? else { return Ok(None) };
+    let Some(mut far) = probe.look_ahead(watch)? else { return Ok(None) };
     let Separation { objects, active } = probe.separate(0, watch)?;
     let (engines, has_wick) = match probe.find_engines(&active, watch)? {
         None => {
@@ -94,25 +98,27 @@ pub fn recognise(
         engines => (engines, false),
     };
     let Some(mut engines) = engines else { return Ok(None) };
+    let horizon = probe.time_of(&far).next_multiple_of(engines[0].period);
+    probe.advance(&mut far, horizon, watch)?;
     for engine in &engines {
         if !engine.is_in(&far, horizon)? {
             return Ok(None);
         }
     }
     drop(far);
-    probe.shorten_periods(&mut engines, has_wick, watch)?;
+    probe.shorten_periods(&mut engines, (!has_wick).then(|| count(&objects)), watch)?;
     // The standing end of a wick is not what stretches it.
     engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
     let (period, mut emits) = (engines[0].period, None);
     if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
         let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
-        let count = |mut objects: Vec<Family>, watch: &mut Watch| {
+        let census = |mut objects: Vec<Family>, watch: &mut Watch| {
             objects.retain(|family| !is_gun || family.orbit.shift != Cell::ZERO);
             Counter::new(&run.medium).count(&objects, watch)
         };
-        emits = count(probe.separate(period, watch)?.objects, watch)?
-            .gain_over(&count(objects, watch)?);
+        emits = census(probe.separate(period, watch)?.objects, watch)?
+            .gain_over(&census(objects, watch)?);
     }
     Ok(Some(Linear {
         engines: engines.iter().map(Engine::motion).collect(),
@@ -130,32 +136,42 @@ impl Probe<'_> {
         watch.advance(fork, remaining)
     }
 
-    /// The pattern at the horizon, and that time, if the gain holds all the way.
-    fn look_ahead(&self, watch: &mut Watch) -> Result<Option<(Universe, u64)>, Error> {
+    fn time_of(&self, fork: &Universe) -> u64 {
+        (fork.generation() - self.run.now.generation() - LEAD).to_u64().unwrap_or(u64::MAX)
+    }
+
+    /// The pattern at the horizon, if the gain holds all the way.
+    fn look_ahead(&self, watch: &mut Watch) -> Result<Option<Universe>, Error> {
         let Self { run, interval } = *self;
-        let horizon = run.extent().saturating_add(run.age()).saturating_mul(SLOWEST_APPROACH);
-        let (mut far, mut time) = (run.fork()?, interval);
+        let unit = run.extent().saturating_add(run.age());
+        let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
+        let (mut far, mut time, until) =
+            (run.fork()?, interval, watch.elapsed() + TIME_FOR_HORIZON);
         self.advance(&mut far, 0, watch)?;
         let population = BigInt::from(far.population());
         self.advance(&mut far, interval, watch)?;
         let gain = BigInt::from(far.population()) - &population;
-        let mut first_factors = FIRST_FACTORS.into_iter();
-        while let Some(factor) = first_factors.next().or((time < horizon).then_some(4)) {
-            time *= factor;
+        while time < least || (time < most && watch.elapsed() < until) {
             if time > FURTHEST_HORIZON {
                 return Ok(None);
             }
+            watch.advance_until(
+                &mut far,
+                time,
+                if time < least { Duration::MAX } else { until },
+            )?;
+            time = self.time_of(&far).next_multiple_of(interval);
             self.advance(&mut far, time, watch)?;
             if BigInt::from(far.population()) != &population + &gain * (time / interval) {
                 return Ok(None);
             }
         }
-        Ok(Some((far, time)))
+        Ok(Some(far))
     }
 
     fn separate(&self, time: u64, watch: &mut Watch) -> Result<Separation, Error> {
         let (medium, window, mut earlier) =
-            (&self.run.medium, self.interval.max(LEAD), self.run.fork()?);
+            (&self.run.medium, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
         watch.advance(&mut earlier, time)?;
         let cells = list(&earlier)?.ok_or(Error::OutOfMemory)?;
         let groups = groups_after(medium, &cells, (LEAD, window), watch, |sets, shares, time| {
@@ -219,11 +235,12 @@ impl Probe<'_> {
         Ok(candidates.into_iter().min().map(|(.., shift)| shift))
     }
 
-    /// Replaces the engines' common period by the least of each.
+    /// Replaces the engines' common period by the least of each. `objects` is their number at time
+    /// 0, unless there is a wick.
     fn shorten_periods(
         &self,
         engines: &mut [Engine],
-        has_wick: bool,
+        objects: Option<i64>,
         watch: &mut Watch,
     ) -> Result<(), Error> {
         let (common, mut later) = (engines[0].period, self.run.fork()?);
@@ -235,10 +252,17 @@ impl Probe<'_> {
             for engine in engines.iter_mut().filter(|engine| engine.period == common) {
                 let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
                 let shorter = Engine { cells: engine.cells.clone(), period: time, shift };
-                // One phase may be a part of another, so the groups must be back whole.
-                let is_back = shift * parts == engine.shift
-                    && shorter.is_in(&later, time)?
-                    && (has_wick || shorter.is_whole_in(&self.separate(time, watch)?.active));
+                let mut is_back = shift * parts == engine.shift && shorter.is_in(&later, time)?;
+                if let Some(before) = objects.filter(|_| is_back) {
+                    // One phase may be a part of another, so the groups must be back whole.
+                    let now = self.separate(time, watch)?;
+                    is_back = shorter.is_whole_in(&now.active);
+                    // A slow part may have been idle all through the window, but shows in the output.
+                    if is_back && self.interval > LONGEST_WINDOW {
+                        let in_all = count(&self.separate(common, watch)?.objects) - before;
+                        is_back = (count(&now.objects) - before) * parts == in_all;
+                    }
+                }
                 if is_back
                     || (is_gun && parts == 2 && self.only_toggles_a_still_life(&shorter, watch)?)
                 {
@@ -272,6 +296,10 @@ impl Probe<'_> {
         }
         Ok(false)
     }
+}
+
+fn count(objects: &[Family]) -> i64 {
+    objects.iter().map(|family| family.places.len() as i64).sum()
 }
 
 /// The outer thirds of a group. One that is joined by a growing wick never recurs whole.

@@ -1,7 +1,7 @@
 //! Stepping a pattern until its populations suggest an answer that its cells confirm.
 //!
 //! When each test is tried depends on the populations alone, so that the answer does not depend on
-//! how the pattern lies. Only the observation of growth goes by the clock as well.
+//! how the pattern lies. Only how far growth is followed goes by the clock as well.
 
 use std::time::Duration;
 
@@ -261,7 +261,7 @@ impl<'a> Search<'a> {
         let allowed =
             FIRST_MEASUREMENT.1.min(watch.timeout.map_or(Duration::MAX, |timeout| timeout / 4));
         self.growth = growth::measure(&self.run, self.max_age, allowed, watch)?;
-        self.next_measurement = (self.work.saturating_mul(32), watch.elapsed() + 4 * allowed);
+        self.next_measurement = (self.work.saturating_mul(32), watch.elapsed() + 6 * allowed);
         Ok(self.growth.take_if(|growth| growth.order >= SURELY_NOT_LINEAR).map(Analysis::Grows))
     }
 }

@@ -71,8 +71,10 @@ fn the_json_of_endings() {
 
 #[test]
 fn the_json_of_growth() {
+    let mut gun = details("gosper");
+    assert!(gun.as_object_mut().unwrap().remove("checked_to").unwrap().is_string());
     assert_eq!(
-        details("gosper"),
+        gun,
         json!({
             "kind": "gun", "period": "30", "displacement": {"x": "0", "y": "0"},
             "engines": [{"period": "30", "displacement": {"x": "0", "y": "0"}}],

@@ -138,7 +138,7 @@ fn a_near_miss_is_no_event() {
 fn a_gun_is_not_taken_at_its_word_while_something_lies_in_its_stream() {
     let gun = read("gosper", "Life").tree().unwrap().cells().unwrap();
     let mut stream = read("gosper", "Life");
-    stream.advance(4000u32).unwrap();
+    stream.advance(3000u32).unwrap();
     let head = *stream.tree().unwrap().cells().unwrap().last().unwrap();
     let block = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| (head.0 + x, head.1 + y));
     assert_eq!(analyze_within(&universe(gun.clone(), "Life"), 2000).kind(), "gun");

@@ -36,7 +36,10 @@ fn without_bearings(mut analysis: Analysis) -> Analysis {
     };
     match &mut analysis {
         Analysis::Periodic(it) => straighten(&mut it.motion),
-        Analysis::Linear(it) => it.engines.iter_mut().for_each(straighten),
+        Analysis::Linear(it) => {
+            it.engines.iter_mut().for_each(straighten);
+            it.checked_to = BigUint::ZERO;
+        }
         Analysis::Settles(Ending { ash: Some(ash), .. }) => {
             let (width, height) = (ash.width(), ash.height());
             *ash = Rect::new(0, 0, width.clone().min(height.clone()), width.max(height)).unwrap();

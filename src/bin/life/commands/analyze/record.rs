@@ -63,6 +63,8 @@ struct Details<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     gain: Option<Gain<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    checked_to: Option<Count<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     emits: Option<Vec<Entry<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<f64>,
@@ -200,6 +202,7 @@ impl Record {
                     cells: Decimal(&linear.gain),
                     generations: Decimal(&linear.interval),
                 }),
+                checked_to: Some(Decimal(&linear.checked_to)),
                 emits: entries(&linear.emits),
                 ..none
             },
