@@ -264,7 +264,9 @@ impl Probe<'_> {
                     }
                 }
                 if is_back
-                    || (is_gun && parts == 2 && self.only_toggles_a_still_life(&shorter, watch)?)
+                    || (is_gun
+                        && parts % 2 == 0
+                        && self.only_toggles_a_still_life(&shorter, watch)?)
                 {
                     *engine = shorter;
                 }
