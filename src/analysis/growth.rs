@@ -36,18 +36,22 @@ pub fn measure(
         samples.push((age, capped_population(&ahead)));
     }
 
-    let Some(recent) = samples.last_chunk::<{ DOUBLINGS + 1 }>() else {
-        return Ok(None);
-    };
+    let crests = || rise(run, &run.history.crests(DOUBLINGS)?);
+    Ok(rise(run, &samples).or_else(crests))
+}
+
+/// The growth over the last few samples of age and population, if each is well above the one before.
+fn rise(run: &Run, samples: &[(u64, u64)]) -> Option<Growth> {
+    let recent = samples.last_chunk::<{ DOUBLINGS + 1 }>()?;
     let order_between = |from: (u64, u64), to: (u64, u64)| {
         (to.1 as f64 / from.1 as f64).ln() / (to.0 as f64 / from.0 as f64).ln()
     };
     let (from, to) = (recent[0], recent[DOUBLINGS]);
     let grows = to.1 < u64::MAX
         && recent.windows(2).all(|pair| order_between(pair[0], pair[1]) >= LEAST_ORDER);
-    Ok(grows.then(|| Growth {
+    grows.then(|| Growth {
         order: order_between(from, to),
         from: run.sample(from),
         to: run.sample(to),
-    }))
+    })
 }

@@ -73,6 +73,22 @@ impl History {
         (self.first_age == 0 && most < u64::MAX).then_some((least, most))
     }
 
+    /// The peaks of the last few doublings of the age, oldest first, if the population has also fallen
+    /// to a small part of the last one. That is the way of replicators, and not of chaos.
+    pub fn crests(&self, doublings: usize) -> Option<Vec<(u64, u64)>> {
+        let during = |halvings: usize| {
+            let end = self.age() >> halvings;
+            (end / 2 + 1..=end).map(|age| (age, self.at(age)))
+        };
+        if self.first_age > 0 {
+            return None;
+        }
+        let crest = |halvings| during(halvings).max_by_key(|sample| sample.1);
+        let (age, height) = crest(0)?;
+        let swings = during(0).any(|sample| sample.0 > age && sample.1 < height / 8);
+        (0..=doublings).rev().map(crest).collect::<Option<_>>().filter(|_| swings)
+    }
+
     /// The mean population of the record's last quarter, over that of the quarter before.
     pub fn trend(&self) -> f64 {
         let (end, quarter) = (self.populations.len(), self.populations.len() / 4);
@@ -100,7 +116,7 @@ impl History {
             borders[ago] = border as u32;
             let (length, period) = (ago + 1, ago + 1 - border);
             if length >= REPEATS * period + SHORTEST {
-                found = Some(Rhythm { length: length as u64, period: period as u64 });
+                found = Some(Rhythm { length: ago as u64, period: period as u64 });
             }
         }
         found
@@ -138,12 +154,26 @@ mod tests {
         };
         assert_eq!(
             after_start(|age| 10 + age % 3),
-            (Some(Rhythm { length: 200, period: 3 }), None)
+            (Some(Rhythm { length: 199, period: 3 }), None)
         );
         assert_eq!(
             after_start(|age| 10 + age / 5 * [6, 8][age as usize % 2]),
             (None, Some((10, 12)))
         );
+    }
+
+    #[test]
+    fn only_a_population_that_collapses_has_crests() {
+        let crests = |population: fn(u64) -> u64| {
+            let mut history = History::new(1);
+            (1..=520).for_each(|age| history.push(population(age)));
+            history.crests(2)
+        };
+        assert_eq!(
+            crests(|age| 1 << age.count_ones()),
+            Some(vec![(127, 128), (255, 256), (511, 512)])
+        );
+        assert_eq!(crests(|age| age * age), None);
     }
 
     #[test]

@@ -255,7 +255,9 @@ impl<'a> Search<'a> {
         if let Some(growth) = self.growth.take() {
             return Ok(Some(Analysis::Grows(growth)));
         }
-        if self.run.medium.is_finite() || self.run.age() < 256 || self.run.history.trend() < 1.01 {
+        let history = &self.run.history;
+        let may_grow = history.trend() >= 1.01 || history.crests(0).is_some();
+        if self.run.medium.is_finite() || self.run.age() < 256 || !may_grow {
             return Ok(None);
         }
         let allowed =
