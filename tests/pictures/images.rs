@@ -176,9 +176,10 @@ fn what_repeats_loops_over_one_period_without_a_seam() {
 fn no_phase_is_cut_off() {
     for (key, period) in [("pentadecathlon", 15), ("copperhead", 10)] {
         let frames = animate(&format!("{key} --cell-size 3 --margin 0"));
-        for generation in 0..period {
+        assert_eq!(frames.len(), period);
+        for (generation, frame) in frames.iter().enumerate() {
             let population = cells(&format!("{key} --gens {generation}")).len();
-            assert_eq!(frames[generation].marked().len(), 9 * population, "{key} {generation}");
+            assert_eq!(frame.marked().len(), 9 * population, "{key} {generation}");
         }
     }
 }

@@ -1,17 +1,17 @@
 //! `life show`: draw a pattern in the terminal.
 
-use std::ffi::OsString;
 use std::io::Write;
 
 use anyhow::Context;
 use life_explorer::{Error, Rect, Universe};
 
-use crate::args::{Input, Resources, Span};
+use crate::args::Resources;
 use crate::output::stdout::Stdout;
 use crate::picture::aim::Aim;
 use crate::picture::glyphs::{GlyphChoice, Glyphs};
 use crate::picture::shot::Shot;
 use crate::picture::size::{self, Size};
+use crate::picture::subject::Subject;
 use crate::picture::zoom::Zoom;
 use crate::process::exit::Exit;
 use crate::process::progress;
@@ -26,12 +26,8 @@ life show glider --ascii";
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", help = source::HELP)]
-    pattern: OsString,
     #[command(flatten)]
-    span: Span,
-    #[command(flatten)]
-    input: Input,
+    subject: Subject,
     #[command(flatten)]
     aim: Aim,
     #[command(flatten)]
@@ -47,8 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let settings = args.resources.settings(1);
     let room = args.size.unwrap_or_else(size::of_terminal);
     size::memory_for(args.glyphs.chosen().unwrap_or(Glyphs::Braille).pixels(room), &settings)?;
-    let mut pattern = source::load(&args.pattern, &args.input, &settings)?;
-    let target = args.span.target(pattern.universe.generation())?;
+    let (mut pattern, target) = args.subject.load(&settings)?;
     progress::advance_to(&mut pattern.universe, &target).with_context(|| pattern.origin.label())?;
 
     let (name, population) = (printable(&pattern.name), abridged(pattern.universe.population()));

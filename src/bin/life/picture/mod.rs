@@ -10,6 +10,7 @@ pub mod image;
 pub mod motion;
 pub mod shot;
 pub mod size;
+pub mod subject;
 pub mod theme;
 pub mod zoom;
 

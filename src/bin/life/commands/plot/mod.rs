@@ -6,21 +6,20 @@ mod figure;
 mod samples;
 mod terminal;
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use crate::args::{Input, Resources, Span};
+use crate::args::Resources;
 use crate::output::file;
 use crate::output::stdout::Stdout;
 use crate::picture::glyphs::Glyphs;
 use crate::picture::image::{self, ImageFormat};
 use crate::picture::size::{self, Size};
+use crate::picture::subject::Subject;
 use crate::picture::theme::Theme;
 use crate::process::exit::{Exit, Usage};
-use crate::source;
 use chart::Chart;
 
 pub const EXAMPLES: &str = "\
@@ -32,12 +31,8 @@ const FORMATS: &[ImageFormat] = &[ImageFormat::Svg, ImageFormat::Png];
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", help = source::HELP)]
-    pattern: OsString,
     #[command(flatten)]
-    span: Span,
-    #[command(flatten)]
-    input: Input,
+    subject: Subject,
     /// Write a .svg or .png instead of drawing in the terminal; {gen} and {name} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -70,7 +65,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    if !args.span.is_given() {
+    if !args.subject.span.is_given() {
         bail!(Usage("say how far to plot, with --gens N or --to G".to_owned()));
     }
     let choose = |path| ImageFormat::choose(path, args.format, FORMATS);
@@ -83,8 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     size::memory_for(if format.is_some() { size } else { glyphs.pixels(size) }, &settings)?;
 
-    let mut pattern = source::load(&args.pattern, &args.input, &settings)?;
-    let target = args.span.target(pattern.universe.generation())?;
+    let (mut pattern, target) = args.subject.load(&settings)?;
     if target == *pattern.universe.generation() {
         bail!(Usage("a plot needs at least one generation to run".to_owned()));
     }

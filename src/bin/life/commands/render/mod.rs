@@ -5,19 +5,19 @@ mod gif;
 mod layout;
 mod svg;
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use life_explorer::{Settings, Universe};
 
-use crate::args::{Input, Resources, Span};
+use crate::args::Resources;
 use crate::output::file;
 use crate::picture::aim::Aim;
 use crate::picture::image::{self, ImageFormat};
 use crate::picture::shot::Shot;
 use crate::picture::size;
+use crate::picture::subject::Subject;
 use crate::picture::theme::Theme;
 use crate::process::exit::{Exit, Usage};
 use crate::process::{progress, stop};
@@ -36,18 +36,14 @@ const FORMATS: &[ImageFormat] = &[ImageFormat::Png, ImageFormat::Svg, ImageForma
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", help = source::HELP)]
-    pattern: OsString,
+    #[command(flatten)]
+    subject: Subject,
     /// Where to write: a .png, .svg or .gif; {gen} and {name} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The format to write, whatever the extension
     #[arg(long, value_parser = ImageFormat::parser(FORMATS), ignore_case = true)]
     format: Option<ImageFormat>,
-    #[command(flatten)]
-    span: Span,
-    #[command(flatten)]
-    input: Input,
     #[command(flatten)]
     aim: Aim,
     #[command(flatten)]
@@ -71,8 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         size::memory_for(size, &settings)?;
     }
 
-    let mut pattern = source::load(&args.pattern, &args.input, &settings)?;
-    let target = args.span.target(pattern.universe.generation())?;
+    let (mut pattern, target) = args.subject.load(&settings)?;
     let path = image::destination(&args.output, &pattern, &target)?;
     progress::advance_to(&mut pattern.universe, &target).with_context(|| pattern.origin.label())?;
 

@@ -15,7 +15,6 @@ mod terminal;
 mod timeline;
 mod worker;
 
-use std::ffi::OsString;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -23,13 +22,13 @@ use anyhow::Context;
 use crossterm::event::Event;
 use life_explorer::BigUint;
 
-use crate::args::{Input, Resources, Span, number};
+use crate::args::{Resources, number};
 use crate::output::pattern::Saving;
 use crate::picture::aim::Aim;
 use crate::picture::glyphs::GlyphChoice;
+use crate::picture::subject::Subject;
 use crate::process::exit::Exit;
 use crate::process::stop;
-use crate::source;
 use camera::Camera;
 use explorer::Explorer;
 use history::History;
@@ -48,12 +47,8 @@ const LARGEST_SNAPSHOT_FILE: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", help = source::HELP)]
-    pattern: OsString,
     #[command(flatten)]
-    span: Span,
-    #[command(flatten)]
-    input: Input,
+    subject: Subject,
     #[command(flatten)]
     aim: Aim,
     #[command(flatten)]
@@ -80,8 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     terminal::check()?;
     // The engine gets half of the memory, and the snapshots the other half.
     let settings = args.resources.settings(2);
-    let pattern = source::load(&args.pattern, &args.input, &settings)?;
-    let target = args.span.target(pattern.universe.generation())?;
+    let (pattern, target) = args.subject.load(&settings)?;
     let (name, stem) = (pattern.name.clone(), pattern.stem());
 
     let (sender, messages) = mpsc::channel();
