@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 use std::{panic, thread};
 
 use anyhow::{Context, ensure};
@@ -51,6 +52,8 @@ impl FullScreen {
             },
             canvas: take_over().inspect_err(|_| give_back()).context(NO_TERMINAL)?,
         };
+        // Changes of size are noticed only from the first poll on, so that comes before drawing.
+        event::poll(Duration::ZERO)?;
         thread::Builder::new()
             .spawn(move || while events.send(Message::Terminal(event::read())).is_ok() {})?;
         Ok(screen)
