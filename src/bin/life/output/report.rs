@@ -4,6 +4,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use life_explorer::Rect;
+use num_traits::ToPrimitive;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -112,6 +113,15 @@ impl Row {
         self
     }
 
+    /// Like [`number`](Self::number), but quick for a big integer that is small, as a series needs.
+    pub fn integer(&mut self, number: &(impl Display + ToPrimitive)) -> &mut Self {
+        let Some(small) = number.to_i64() else {
+            return self.number(number);
+        };
+        self.0.extend([itoa::Buffer::new().format(small), ","]);
+        self
+    }
+
     /// A value that needs no quoting, or an empty cell.
     pub fn optional(&mut self, number: Option<impl Display>) -> &mut Self {
         match number {
@@ -122,14 +132,12 @@ impl Row {
 
     /// The six cells `left,top,right,bottom,width,height`.
     pub fn bounding_box(&mut self, bounds: Option<&BoundingBox>) -> &mut Self {
-        let bounds = bounds.map(|bounds| &bounds.0);
-        for edge in [Rect::left, Rect::top, Rect::right, Rect::bottom] {
-            self.optional(bounds.map(edge));
-        }
-        for side in [Rect::width, Rect::height] {
-            self.number(bounds.map(side).unwrap_or_default());
-        }
-        self
+        let Some(BoundingBox(bounds)) = bounds else {
+            return self.number(",,,,0,0");
+        };
+        self.integer(bounds.left()).integer(bounds.top());
+        self.integer(bounds.right()).integer(bounds.bottom());
+        self.integer(&bounds.width()).integer(&bounds.height())
     }
 }
 

@@ -53,7 +53,8 @@ impl Report for Sample<'_> {
         "pattern,rule,generation,population,left,top,right,bottom,width,height";
 
     fn csv(&self, row: &mut Row) {
-        row.text(self.pattern).text(self.rule).number(self.generation.0).number(&self.population.0);
+        row.text(self.pattern).text(self.rule);
+        row.integer(self.generation.0).integer(&self.population.0);
         row.bounding_box(self.bounding_box.as_ref());
     }
 
