@@ -24,9 +24,9 @@ use crate::{Engine, Error, Rule, Settings};
 const MOST_THREADS: usize = 1024;
 /// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
 const LEAST_MARGIN: u32 = 256;
-/// A step that overruns its time by this factor while collecting this often is given up for a
-/// smaller one, whose working set may fit.
-const THRASHING: (u32, usize) = (4, 8);
+/// A step that outlasts the pacer's patience while collecting this often is given up for a smaller
+/// one, whose working set may fit.
+const THRASHING_COLLECTIONS: usize = 8;
 
 /// The engines, and what they have learnt about one pattern.
 pub struct Driver {
@@ -225,8 +225,8 @@ impl Driver {
                     .reporter
                     .report_if_due(now, journey.generation, step, turn.engine, status.bytes)
                     .is_break();
-                is_thrashing = status.collections >= THRASHING.1
-                    && now - started > self.pacer.allowed() * THRASHING.0
+                is_thrashing = status.collections >= THRASHING_COLLECTIONS
+                    && now - started > self.pacer.patience()
                     && generations.bits() > 5;
                 if is_cancelled || is_thrashing {
                     ControlFlow::Break(())
@@ -251,11 +251,13 @@ impl Driver {
             }
             Err(Interruption::TooFarOut) => return Err(Error::too_far_out()),
             Err(Interruption::Stopped) if is_cancelled => return Err(Error::Cancelled),
-            Err(_) => {
-                tree.shrink();
+            Err(interruption) => {
+                if interruption == Interruption::OutOfMemory {
+                    tree.shrink();
+                }
                 if turn.engine == Engine::Streams && !turn.is_forced {
                     self.chooser.fall_back();
-                } else if !self.pacer.back_off(&generations) {
+                } else if !self.pacer.back_off(&generations, started.elapsed()) {
                     return Err(Error::OutOfMemory);
                 }
             }

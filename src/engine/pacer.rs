@@ -16,6 +16,10 @@ const CHEAP_GROWTH: f64 = 1.4;
 /// Each step of unchanged size lowers the expected growth, so that a larger one is tried again.
 const FORGETTING: f64 = 0.97;
 
+/// After a step is given up, the next try of that size waits for this many times what it wasted.
+const HOLD: f64 = 8.0;
+const OVERRUN: f64 = 4.0;
+
 pub struct Pacer {
     /// Steps are 2^exponent generations.
     exponent: u64,
@@ -24,11 +28,19 @@ pub struct Pacer {
     /// How much longer a step of twice the size is expected to take.
     growth: f64,
     total_seconds: f64,
+    /// Steps do not grow until the total has reached this.
+    held_until: f64,
 }
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { exponent: FIRST_EXPONENT, last: None, growth: 1.0, total_seconds: 0.0 }
+        Self {
+            exponent: FIRST_EXPONENT,
+            last: None,
+            growth: 1.0,
+            total_seconds: 0.0,
+            held_until: 0.0,
+        }
     }
 }
 
@@ -40,15 +52,20 @@ impl Pacer {
     /// The next step towards `remaining`. It starts at a multiple of its size, counted as `done`
     /// is, so that its squares meet those of earlier steps at the same generations.
     pub fn next(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
-        if remaining.bits() <= self.exponent + 1 {
+        if remaining.bits() <= self.exponent + u64::from(self.total_seconds >= self.held_until) {
             return remaining.clone();
         }
         let aligned = done.trailing_zeros().unwrap_or(u64::MAX);
         BigUint::from(1u8) << self.exponent.min(aligned)
     }
 
-    pub fn allowed(&self) -> Duration {
-        Duration::from_secs_f64(self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1))
+    fn allowed_seconds(&self) -> f64 {
+        self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1)
+    }
+
+    /// How long a step that keeps collecting may go on. It grows, so that some step always ends.
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs_f64(self.total_seconds.max(OVERRUN * self.allowed_seconds()))
     }
 
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
@@ -64,18 +81,20 @@ impl Pacer {
         }
         .clamp(1.0, 4.0);
         self.last = Some((self.exponent, seconds));
-        let allowed = self.allowed().as_secs_f64();
+        let allowed = self.allowed_seconds();
         if self.growth < CHEAP_GROWTH || seconds * self.growth <= allowed {
-            self.exponent += 1;
+            self.exponent += u64::from(self.total_seconds >= self.held_until);
         } else if seconds > 2.0 * allowed {
             self.exponent = self.exponent.saturating_sub(1);
         }
     }
 
     /// Makes the next step smaller than one that memory was too short for. False if none is.
-    pub fn back_off(&mut self, failed: &BigUint) -> bool {
+    pub fn back_off(&mut self, failed: &BigUint, wasted: Duration) -> bool {
+        self.total_seconds += wasted.as_secs_f64();
+        self.held_until = self.total_seconds + HOLD * wasted.as_secs_f64();
         let exponent = failed.bits().saturating_sub(1);
-        self.exponent = exponent.saturating_sub(2);
+        self.exponent = exponent.saturating_sub(1);
         (self.last, self.growth) = (None, 4.0);
         exponent > 0
     }
