@@ -6,7 +6,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -31,7 +31,10 @@ struct Board {
     /// Work that nobody waits for, and whether there may be any.
     chores: Mutex<Vec<Chore>>,
     has_chores: AtomicBool,
-    someone_sleeps: AtomicBool,
+    /// Threads numbered below this are of use to the task. The others stay out, and fall asleep.
+    invited: AtomicUsize,
+    /// By thread number.
+    asleep: Vec<AtomicBool>,
     panicked: AtomicBool,
     closing_down: AtomicBool,
 }
@@ -66,14 +69,24 @@ impl<T> Slot<T> {
 impl Pool {
     /// `size` counts the calling thread.
     pub fn new(size: usize) -> Self {
-        Self { size, board: Arc::default(), helpers: OnceLock::new() }
+        let asleep = (0..size).map(|_| AtomicBool::new(false)).collect();
+        Self {
+            size,
+            board: Arc::new(Board { asleep, ..Board::default() }),
+            helpers: OnceLock::new(),
+        }
     }
 
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// Does every job once. Each thread has one of `workers`, of which there are `size`.
+    /// How many threads are worth calling on, if each should get at least `per_thread` of `work`.
+    pub fn threads_for(&self, work: usize, per_thread: usize) -> usize {
+        (work / per_thread).clamp(1, self.size)
+    }
+
+    /// Does every job once. Each thread has one of `workers`, of which there are at most `size`.
     ///
     /// A thread starts on its own stretch of the jobs, so that it meets the same data in one call
     /// after another, and then takes from the ends of the other stretches.
@@ -83,11 +96,12 @@ impl Pool {
         jobs: impl Iterator<Item = J>,
         work: impl Fn(&mut W, J) + Sync,
     ) {
-        let (workers, jobs, size) = (Slot::all(workers), Slot::all(jobs), self.size);
+        let (workers, jobs) = (Slot::all(workers), Slot::all(jobs));
+        let size = workers.len();
         let stretch =
             |thread: usize| &jobs[thread * jobs.len() / size..(thread + 1) * jobs.len() / size];
-        self.run(&|thread| {
-            let Some(mut worker) = workers[thread].take() else { return };
+        self.run(size, &|thread| {
+            let Some(mut worker) = workers.get(thread).and_then(Slot::take) else { return };
             stretch(thread).iter().map_while(Slot::take).for_each(|job| work(&mut worker, job));
             for other in (1..size).map(|offset| (thread + offset) % size) {
                 // The caller has to see to every job, even where thieves have been before it.
@@ -106,12 +120,13 @@ impl Pool {
     }
 
     /// Calls `task(0)` here, and `task(n)` on each helper that turns up before that returns.
-    fn run(&self, task: Task) {
+    fn run(&self, threads: usize, task: Task) {
         let board = &self.board;
         board.task.store((&raw const task).cast_mut().cast(), Relaxed);
+        board.invited.store(threads, Relaxed);
         board.state.fetch_add(TASK_NUMBER | OPEN, SeqCst);
         let closing = CloseOnDrop(board);
-        self.rouse();
+        self.rouse(threads);
         task(0);
         drop(closing);
         assert!(!board.panicked.load(Relaxed), "a helper thread panicked");
@@ -122,14 +137,16 @@ impl Pool {
         if self.size > 1 {
             self.board.chores().push(Box::new(chore));
             self.board.has_chores.store(true, SeqCst);
-            self.rouse();
+            self.rouse(2);
         }
     }
 
-    fn rouse(&self) {
+    fn rouse(&self, threads: usize) {
         let helpers = self.helpers.get_or_init(|| start_helpers(&self.board, self.size));
-        if self.board.someone_sleeps.load(SeqCst) && self.board.someone_sleeps.swap(false, SeqCst) {
-            helpers.iter().for_each(|helper| helper.thread().unpark());
+        for (helper, asleep) in helpers.iter().zip(&self.board.asleep[1..threads]) {
+            if asleep.load(SeqCst) && asleep.swap(false, SeqCst) {
+                helper.thread().unpark();
+            }
         }
     }
 }
@@ -172,10 +189,15 @@ fn help(board: &Board, number: usize) {
     let (mut last_task, mut spins, mut idle_since) = (0, 0, None);
     while !board.closing_down.load(Relaxed) {
         let state = board.state.load(Relaxed);
+        let calls = |state: u64| {
+            state & OPEN != 0
+                && state / TASK_NUMBER != last_task
+                && number < board.invited.load(Relaxed)
+        };
         if board.has_chores.load(Relaxed) && board.has_chores.swap(false, SeqCst) {
             let chores = std::mem::take(&mut *board.chores());
             chores.into_iter().for_each(|chore| chore());
-        } else if state & OPEN != 0 && state / TASK_NUMBER != last_task {
+        } else if calls(state) {
             if board.state.compare_exchange(state, state + 1, Acquire, Relaxed).is_ok() {
                 // SAFETY: this thread joined while the task was open, and `run` keeps the task
                 // alive until every member has left.
@@ -188,8 +210,8 @@ fn help(board: &Board, number: usize) {
             }
         } else if relax(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > VIGIL
         {
-            board.someone_sleeps.store(true, SeqCst);
-            if board.state.load(SeqCst) == state && !board.has_chores.load(SeqCst) {
+            board.asleep[number].store(true, SeqCst);
+            if !calls(board.state.load(SeqCst)) && !board.has_chores.load(SeqCst) {
                 thread::park();
             }
             (spins, idle_since) = (0, None);

@@ -7,7 +7,7 @@
 
 use super::motion::{self, Motion};
 use super::pass::{Shape, Span};
-use super::recursion::{Goal, SHARED_FROM};
+use super::recursion::{Goal, PER_THREAD};
 use super::squares::{Worker, centre_of, window_of};
 use super::{Interruption, Solver};
 use crate::tree::{Id, Leaf, Quad, Room};
@@ -124,7 +124,7 @@ impl Solver<'_> {
         self.solve_claimed(Goal { layers: Layers::One, ..goal })?;
 
         let shape =
-            Shape { outputs: 1, room: Room { nodes: 1, leaves: 0 }, shared_from: 4 * SHARED_FROM };
+            Shape { outputs: 1, room: Room { nodes: 1, leaves: 0 }, per_thread: 4 * PER_THREAD };
         self.pass(separable.len(), shape, |worker, job| {
             let before = job.input(&layers, 2);
             worker.with_results(before, Some(goal.pace), |worker, after| {

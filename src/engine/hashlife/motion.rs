@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pass::{Shape, Span};
-use super::recursion::SHARED_FROM;
+use super::recursion::PER_THREAD;
 use super::squares::{Worker, window_of};
 use super::{BASE_LEVEL, Interruption, Solver};
 use crate::kernel::{Stepper, Window};
@@ -61,7 +61,7 @@ impl Solver<'_> {
         for first in unknown.clone().step_by(self.batch_size) {
             let batch = first..unknown.end.min(first + self.batch_size);
             if level == BASE_LEVEL {
-                let shape = Shape { outputs: 0, room: Room::default(), shared_from: SHARED_FROM };
+                let shape = Shape { outputs: 0, room: Room::default(), per_thread: PER_THREAD };
                 self.pass(batch.len(), shape, |worker, job| {
                     worker.survey_base(job.input(&batch, 1))
                 })?;
@@ -81,7 +81,7 @@ impl Solver<'_> {
         self.survey(&quadrants, level - 1)?;
         let hopeful = self.push_unsurveyed(batch, level);
         let shape =
-            Shape { outputs: 9, room: Room { nodes: 5, leaves: 0 }, shared_from: SHARED_FROM };
+            Shape { outputs: 9, room: Room { nodes: 5, leaves: 0 }, per_thread: PER_THREAD };
         let parts = self.pass(hopeful.len(), shape, |worker, job| {
             worker.split(job.input(&hopeful, 1), job.output)
         })?;

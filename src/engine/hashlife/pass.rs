@@ -24,8 +24,8 @@ pub struct Shape {
     pub outputs: usize,
     /// The most that is added to the store.
     pub room: Room,
-    /// The fewest squares that are worth calling on other threads for.
-    pub shared_from: usize,
+    /// The fewest squares that are worth a thread of their own.
+    pub per_thread: usize,
 }
 
 /// A stretch of a pass.
@@ -52,7 +52,7 @@ impl Solver<'_> {
         shape: Shape,
         work: impl Fn(&mut Worker, Job) + Sync,
     ) -> Result<Span, Interruption> {
-        let threads = if count >= shape.shared_from { self.pool.size() } else { 1 };
+        let threads = self.pool.threads_for(count, shape.per_thread);
         self.reserve(
             Room { nodes: count * shape.room.nodes, leaves: count * shape.room.leaves },
             threads,

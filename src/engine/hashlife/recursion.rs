@@ -10,8 +10,8 @@ use super::squares::Worker;
 use super::{BASE_LEVEL, Interruption, Solver};
 use crate::tree::Id;
 
-pub const SHARED_FROM: usize = 80;
-const SHARED_FROM_AT_BASE: usize = 48;
+pub const PER_THREAD: usize = 40;
+const PER_THREAD_AT_BASE: usize = 24;
 
 /// The part of the whole step that some work stands for, to show progress by.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Solver<'_> {
 
     #[inline(never)]
     fn split_pass(&mut self, batch: &Span, goal: Goal, first: Pace) -> Result<Span, Interruption> {
-        let shape = Shape { outputs: 9, room: goal.layers.room(5, 0, 9), shared_from: SHARED_FROM };
+        let shape = Shape { outputs: 9, room: goal.layers.room(5, 0, 9), per_thread: PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
             goal.layers.each(worker, job.input(batch, 1), job.output, Worker::split);
             worker.claim(job.output, first);
@@ -102,7 +102,7 @@ impl Solver<'_> {
         let room = if makes_leaves { layers.room(0, 4, 4) } else { layers.room(4, 0, 4) };
         self.pass(
             nines.len() / 9,
-            Shape { outputs: 4, room, shared_from: SHARED_FROM },
+            Shape { outputs: 4, room, per_thread: PER_THREAD },
             |worker, job| {
                 worker.with_results(
                     job.input(nines, 9),
@@ -131,7 +131,7 @@ impl Solver<'_> {
         second: Option<Pace>,
     ) -> Result<(), Interruption> {
         let shape =
-            Shape { outputs: 1, room: goal.layers.room(1, 0, 1), shared_from: 3 * SHARED_FROM };
+            Shape { outputs: 1, room: goal.layers.room(1, 0, 1), per_thread: 3 * PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
             worker.with_results(job.input(fours, 4), second, |worker, quadrants| {
                 goal.layers.each(worker, quadrants, job.output, Worker::join);
@@ -146,7 +146,7 @@ impl Solver<'_> {
         let (generations, from_odd) =
             (self.plan.base_generations(goal.pace), self.plan.starts_odd());
         let shape =
-            Shape { outputs: 1, room: goal.layers.room(0, 1, 1), shared_from: SHARED_FROM_AT_BASE };
+            Shape { outputs: 1, room: goal.layers.room(0, 1, 1), per_thread: PER_THREAD_AT_BASE };
         self.pass(batch.len(), shape, |worker, job| {
             let squares = job.input(batch, 1);
             match goal.layers {

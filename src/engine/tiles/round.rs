@@ -8,8 +8,8 @@ use crate::bits::ones;
 use crate::engine::pool::Pool;
 use crate::kernel::Stepper;
 
-/// The fewest awake tiles that are worth calling on other threads for.
-const SHARED_FROM: usize = 64;
+/// The fewest awake tiles that are worth a thread of their own.
+const PER_THREAD: usize = 32;
 
 /// What one thread keeps from round to round.
 #[repr(align(128))]
@@ -62,7 +62,7 @@ pub struct Round<'a> {
 impl Round<'_> {
     /// Returns how many of the desks were used.
     pub fn run(&self, board: &mut Board, desks: &mut [Desk], pool: &mut Pool) -> usize {
-        let threads = if self.awake_count >= SHARED_FROM { desks.len() } else { 1 };
+        let threads = pool.threads_for(self.awake_count, PER_THREAD);
         desks[..threads].iter_mut().for_each(|desk| desk.woken.resize(board.groups(), 0));
         let Board { states: [even, odd], sites, by_position, .. } = board;
         let (before, after) = if self.from == 0 { (even, odd) } else { (odd, even) };
@@ -101,7 +101,7 @@ impl Round<'_> {
         if threads == 1 {
             jobs.for_each(|job| work(&mut &mut desks[0], job));
         } else {
-            pool.share(desks.iter_mut(), jobs, work);
+            pool.share(desks[..threads].iter_mut(), jobs, work);
         }
         threads
     }
