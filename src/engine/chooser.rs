@@ -21,14 +21,14 @@ const ASH_CELLS_PER_LEAF: f64 = 40.0;
 const FIRST_REVIEW: f64 = 0.001;
 /// Each review comes when the time so far has grown by this factor.
 const REVIEW_SPACING: f64 = 1.6;
-/// A trial of HashLife may take this share of what tiles would need for the rest of the run,
-const TRIAL_SHARE_OF_REST: f64 = 0.03;
-/// but between these shares of the time so far.
+/// Trials of HashLife may take this share of what tiles would need for the rest of the run,
+const TRIAL_SHARE_OF_REST: f64 = 0.05;
+/// but each between these shares of the time so far.
 const TRIAL_SHARE_OF_PAST: (f64, f64) = (0.04, 2.0);
-const AUDITION_SHARE_OF_PAST: f64 = 0.02;
+const AUDITION_SHARE_OF_PAST: f64 = 0.05;
 /// Rough seconds for each tile of a pattern: to try HashLife at all, and to audition tiles.
 const TRIAL_COST: f64 = 4e-6;
-const AUDITION_COST: f64 = 1e-6;
+const AUDITION_COST: f64 = 0.5e-6;
 /// A rate that is higher by this factor is clearly so.
 const CLEARLY: f64 = 1.5;
 /// A pattern this young whose population keeps falling is a soup that is still burning out.
@@ -94,16 +94,24 @@ enum Lead {
     },
 }
 
+/// How things stood at a review.
+#[derive(Clone, Copy, Default)]
+struct Review {
+    seconds: f64,
+    generations: f64,
+    rate: f64,
+}
+
 #[derive(Default)]
 pub struct Chooser {
     lead: Lead,
     meter: Meter,
     seconds: f64,
     generations: f64,
-    next_review: f64,
-    /// At the last review.
+    trial_seconds: f64,
+    last: Review,
+    /// At the last review of tiles.
     population: f64,
-    rate: f64,
     /// The times before which these engines are not considered.
     tiles_barred_until: f64,
     streams_barred_until: f64,
@@ -115,26 +123,25 @@ pub fn roughly(number: &BigUint) -> f64 {
 
 impl Chooser {
     pub fn next(&mut self, remaining: &BigUint, probe: &mut impl Probe) -> Engine {
+        let is_due = self.seconds >= FIRST_REVIEW.max(self.last.seconds * REVIEW_SPACING);
         let lead = match self.lead {
             Lead::Undecided => self.first(probe),
-            Lead::Trial { to_beat, .. } if self.meter.rate() > to_beat => Lead::HashLife,
+            Lead::Trial { to_beat, .. } if self.rate() > to_beat => Lead::HashLife,
             Lead::Trial { until, .. } if self.seconds >= until => Lead::Tiles,
-            Lead::Trial { .. } => self.lead,
-            _ if self.seconds < self.next_review => self.lead,
-            Lead::Tiles => self.review_tiles(roughly(remaining), probe),
-            Lead::HashLife => self.review_hashlife(probe),
-            Lead::Streams { to_beat, judged_from } => {
-                let is_slower = self.seconds > judged_from
-                    && CLEARLY * self.meter.rate().max(self.rate) < to_beat;
+            Lead::Tiles if is_due => self.review_tiles(roughly(remaining), probe),
+            Lead::HashLife if is_due => self.review_hashlife(probe),
+            Lead::Streams { to_beat, judged_from } if is_due => {
+                let is_slower = self.seconds > judged_from && CLEARLY * self.rate() < to_beat;
                 if is_slower || probe.apart_share() < APART_TO_GO_ON {
                     self.fall_back();
                 }
                 self.lead
             }
+            lead => lead,
         };
-        if lead != self.lead || self.seconds >= self.next_review {
-            self.next_review = FIRST_REVIEW.max(self.seconds * REVIEW_SPACING);
-            self.rate = self.meter.rate();
+        if lead != self.lead || is_due {
+            self.last =
+                Review { seconds: self.seconds, generations: self.generations, rate: self.rate() };
         }
         if std::mem::replace(&mut self.lead, lead) != lead {
             self.meter = Meter::default();
@@ -151,6 +158,17 @@ impl Chooser {
         self.meter.record(generations, seconds);
         self.generations += generations;
         self.seconds += seconds;
+        if matches!(self.lead, Lead::Trial { .. }) {
+            self.trial_seconds += seconds;
+        }
+    }
+
+    /// The latest rate, or that since the last review if a stall has made the latest look bad.
+    fn rate(&self) -> f64 {
+        let Review { seconds, generations, .. } = self.last;
+        let since =
+            Meter { generations: self.generations - generations, seconds: self.seconds - seconds };
+        self.meter.rate().max(since.rate())
     }
 
     /// Goes back to plain HashLife for a good while, since the engine at work has failed.
@@ -175,17 +193,23 @@ impl Chooser {
         let before = std::mem::replace(&mut self.population, probe.population());
         let is_cooling = self.generations < YOUNG_GENERATIONS && self.population < FALLING * before;
         let (least, most) = TRIAL_SHARE_OF_PAST;
-        let allowed = (TRIAL_SHARE_OF_REST * remaining / self.meter.rate())
+        // The cost of a generation is taken to go on growing as the population has.
+        let ageing = self.generations / self.last.generations.max(1.0);
+        let is_growing = self.population > before && ageing > 1.0;
+        let order = if is_growing { (self.population / before).log(ageing).min(2.0) } else { 0.0 };
+        let slowing = (1.0 + remaining / 2.0 / self.generations.max(1.0)).powf(order);
+        let rest = slowing * remaining / self.rate();
+        let allowed = (TRIAL_SHARE_OF_REST * rest - self.trial_seconds)
             .clamp(least * self.seconds, most * self.seconds);
         if is_cooling || probe.tiles_needed((allowed / TRIAL_COST) as usize).is_none() {
             return Lead::Tiles;
         }
-        Lead::Trial { to_beat: self.meter.rate(), until: self.seconds + allowed }
+        Lead::Trial { to_beat: self.rate(), until: self.seconds + allowed }
     }
 
     fn review_hashlife(&mut self, probe: &mut impl Probe) -> Lead {
-        let rate = self.meter.rate();
-        let is_warming_up = rate > CLEARLY * self.rate;
+        let rate = self.rate();
+        let is_warming_up = rate > CLEARLY * self.last.rate;
         if self.seconds > self.streams_barred_until.max(FIRST_LOOK_FOR_STREAMS)
             && probe.opposed_share() >= OPPOSED_TO_START
         {
@@ -195,7 +219,7 @@ impl Chooser {
         let tiles_win = !is_warming_up
             && self.seconds > self.tiles_barred_until
             && probe.tiles_needed(affordable as usize).is_some()
-            && probe.audition_tiles().is_some_and(|tiles| tiles > CLEARLY * rate.max(self.rate));
+            && probe.audition_tiles().is_some_and(|tiles| tiles > CLEARLY * rate);
         if tiles_win { Lead::Tiles } else { Lead::HashLife }
     }
 }
