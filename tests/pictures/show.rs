@@ -9,9 +9,9 @@ fn a_glider_in_each_kind_of_character() {
         let rest = text.strip_prefix("Glider, generation 0, population 5\n").unwrap();
         rest.strip_suffix("3 x 3 from (0, 0), scale 1:1\n").unwrap().to_owned()
     };
-    assert_eq!(drawing(""), "┌───┐\n│█▀▀│\n│ ▀ │\n└───┘\n");
-    assert_eq!(drawing(" --braille"), "┌──┐\n│⠫⠁│\n└──┘\n");
-    assert_eq!(drawing(" --ascii"), "OOO\nO..\n.O.\n");
+    assert_eq!(drawing(""), "┌───┐\n│ ▀▄│\n│▀▀▀│\n└───┘\n");
+    assert_eq!(drawing(" --braille"), "┌──┐\n│⠬⠆│\n└──┘\n");
+    assert_eq!(drawing(" --ascii"), ".O.\n..O\nOOO\n");
 }
 
 #[test]

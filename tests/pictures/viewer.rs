@@ -35,7 +35,7 @@ fn it_draws_the_cells_and_their_status() {
     terminal.wait_for("Generation 0   Population 5   Box 3 x 3   Scale 1:1   Step 1");
     let screen = terminal.text();
     let middle: Vec<_> = screen.lines().skip(9).take(3).map(|line| &line[38..41]).collect();
-    assert_eq!((middle, picture(&screen).matches('O').count()), (vec!["OOO", "O..", ".O."], 5));
+    assert_eq!((middle, picture(&screen).matches('O').count()), (vec![".O.", "..O", "OOO"], 5));
     terminal.press("?").wait_for("go to a generation");
     terminal.press("x").wait_until("no help", |screen| !screen.contains("go to a generation"));
     assert_eq!(terminal.press("q").finish(), 0);
