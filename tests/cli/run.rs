@@ -127,6 +127,7 @@ fn a_bad_command_line_exits_with_2() {
         ("run glider --gens 2 --every 1 -o {generation}.rle", "not {generation}"),
         ("glider --gens 1", "life run glider --gens"),
         ("run glider --gens 1 -o out.mc --checkpoint ./out.mc", "-o file"),
+        ("run glider --gens 1 -o {name}.mc --checkpoint glider.mc", "-o file"),
         ("run glider --gens 1 --checkpoint state.cells", "macrocell"),
     ];
     let sandbox = Sandbox::new();

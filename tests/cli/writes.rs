@@ -49,6 +49,21 @@ fn a_finished_run_leaves_its_checkpoint_at_the_end() {
 }
 
 #[test]
+fn a_checkpoint_of_a_later_generation_is_never_lost() {
+    for name in ["state.mc", "state.mc.gz"] {
+        let sandbox = Sandbox::new();
+        let run = |gens| sandbox.life(&format!("run acorn --gens {gens} --checkpoint {name}"));
+        run(500).done();
+        run(200).done().says("generation 500, which is kept in state.previous.mc");
+        run(100).done().says("state.previous-2.mc");
+        run(300).done();
+        assert_eq!(sandbox.list("."), [name, "state.previous-2.mc", "state.previous.mc"]);
+        sandbox.assert_holds("state.previous.mc", "acorn --gens 500");
+        sandbox.assert_holds(name, "acorn --gens 300");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
     for arguments in ["run blinker --gens 1e30 --every 1", "convert gosper -o -", "completions zsh"]

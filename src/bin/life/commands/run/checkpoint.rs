@@ -1,13 +1,18 @@
 //! The file of `--checkpoint`, and when to rewrite it.
 
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
+use flate2::read::GzDecoder;
 use life_explorer::{BigUint, Format, Progress, Universe};
 
 use crate::output::{file, pattern, template};
 use crate::process::exit::Usage;
-use crate::process::stop;
+use crate::process::{messages, stop};
+use crate::text::abridged;
 
 pub fn check_name(path: &Path, output: Option<&Path>) -> Result<(), Usage> {
     let problem = if file::is_stream(path) {
@@ -54,9 +59,35 @@ impl Checkpoint {
         if self.is_saved && self.generation == *universe.generation() {
             return Ok(());
         }
-        let saved = pattern::save_state(universe, &self.path);
+        let saved = self.replace(universe);
         (self.generation, self.is_saved) = (universe.generation().clone(), saved.is_ok());
         self.due = stop::elapsed() + self.interval;
         saved
     }
+
+    /// A command that is run again from its start must not wipe out the work of the first time.
+    fn replace(&self, universe: &Universe) -> anyhow::Result<()> {
+        let later = generation_in(&self.path).filter(|old| old > universe.generation());
+        let Some(later) = later else { return pattern::save_state(universe, &self.path) };
+        let mut names = template::macrocells_beside(&self.path, ".previous");
+        let kept = names.find(|name| name.symlink_metadata().is_err()).context("no free name")?;
+        let old = self.path.canonicalize()?;
+        (fs::hard_link(&old, &kept).or_else(|_| fs::rename(&old, &kept)))
+            .with_context(|| file::cannot_write(&kept))?;
+        let saved = pattern::save_state(universe, &self.path);
+        let (path, later, kept) = (self.path.display(), abridged(&later), kept.display());
+        messages::note(format_args!("{path} held generation {later}, which is kept in {kept}"));
+        saved
+    }
+}
+
+/// The generation in the header of a checkpoint, whose cells may be too many to read.
+fn generation_in(path: &Path) -> Option<BigUint> {
+    const LONGEST_HEADER: u64 = 2 << 20;
+    let file = File::open(path).ok()?;
+    let text: Box<dyn Read> =
+        if template::is_gzip(path) { Box::new(GzDecoder::new(file)) } else { Box::new(file) };
+    let lines = BufReader::new(text.take(LONGEST_HEADER)).lines().map_while(Result::ok);
+    let mut header = lines.take_while(|line| line.starts_with(['[', '#']));
+    header.find_map(|line| line.strip_prefix("#G ")?.parse().ok())
 }

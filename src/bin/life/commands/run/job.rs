@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use life_explorer::{BigUint, Error, Format, Progress, Universe};
 
 use super::Shared;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{self, Checkpoint};
 use super::sample::{Layout, Sample};
 use crate::args::not_before;
 use crate::output::{file, stdout, template};
@@ -52,6 +52,8 @@ impl<'a, 'b> Job<'a, 'b> {
         if let Some(files) = &mut shared.checkpoints {
             let path = files.claim(&pattern.stem())?;
             files.make_folders(&path)?;
+            let last = output.as_ref().map(|it| template::with_generation(it, &target, &target));
+            checkpoint::check_name(&path, last.as_deref())?;
             file::check(&path)?;
             if path.exists() && !pattern.origin.is_file(&path) {
                 let path = path.display();
