@@ -24,8 +24,8 @@ const NOTHING_TO_LOSE: Duration = Duration::from_millis(10);
 const POLL: Duration = Duration::from_millis(20);
 /// `timeout` signals its child and then its own group. Signals this close are one request.
 const ECHO: Duration = Duration::from_millis(250);
-/// How long a request may go unanswered.
-const PATIENCE: Duration = Duration::from_millis(600);
+/// How long a request may go unanswered. Time in which the process cannot run does not count.
+const PATIENCE_IN_POLLS: u32 = 25;
 /// How long a write may block once there is a request.
 const PIPE_PATIENCE: Duration = Duration::from_millis(200);
 
@@ -182,14 +182,17 @@ fn keep_watch() {
 #[derive(Default)]
 struct Watch {
     first_signal: Option<Duration>,
-    unheld_since: Option<Duration>,
+    last_poll: Duration,
+    unheld_polls: u32,
 }
 
 impl Watch {
     fn gives_up(&mut self, now: Duration, signalled: bool, held: bool) -> bool {
-        self.unheld_since = if held { None } else { self.unheld_since.or(Some(now)) };
-        (signalled && now - *self.first_signal.get_or_insert(now) > ECHO)
-            || self.unheld_since.is_some_and(|since| now - since > PATIENCE)
+        // On a busy machine a poll can be late, so a signal is only known to follow the last one.
+        let sent_after = std::mem::replace(&mut self.last_poll, now);
+        self.unheld_polls = if held { 0 } else { self.unheld_polls + 1 };
+        (signalled && sent_after > *self.first_signal.get_or_insert(now) + ECHO)
+            || self.unheld_polls > PATIENCE_IN_POLLS
     }
 }
 
@@ -205,12 +208,18 @@ mod tests {
 
     #[test]
     fn a_second_signal_ends_it_but_an_echo_does_not() {
-        assert_eq!(verdicts([5000, 5020, 5400], true, true), [false, false, true]);
+        assert_eq!(verdicts([5000, 5020, 5400, 5420], true, true), [false, false, false, true]);
     }
 
     #[test]
     fn only_a_hold_makes_it_wait_for_long() {
-        assert_eq!(verdicts([5000, 5100, 5900], false, false), [false, false, true]);
-        assert_eq!(verdicts([5000, 5100, 900_000], false, true), [false; 3]);
+        let second: [u64; 50] = std::array::from_fn(|poll| 5000 + 20 * poll as u64);
+        assert!(verdicts(second, false, false).contains(&true));
+        assert_eq!(verdicts(second, false, true), [false; 50]);
+    }
+
+    #[test]
+    fn a_late_poll_is_no_reason_to_give_up() {
+        assert_eq!(verdicts([5000, 900_000], true, false), [false; 2]);
     }
 }
