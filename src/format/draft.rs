@@ -77,9 +77,15 @@ impl<'a> Draft<'a> {
         }
         let mut lines = preamble.lines().chain(self.metadata.comments.iter().map(String::as_str));
         let mentioned = lines.find_map(|line| {
-            let after = strip_prefix_any_case(line.trim_start(), "rule")?;
-            let name = after.trim_start_matches([' ', ':', '=', ',', ';']).split(' ').next()?;
-            let name = name.trim_end_matches([',', ';', '.']);
+            let (before, after) = line.split_at(line.to_ascii_lowercase().find("rule")?);
+            let after = &after["rule".len()..];
+            let is_field = after.trim_start_matches([' ', '"']).starts_with([':', '=']);
+            if !is_field && !before.trim().is_empty() {
+                return None;
+            }
+            let name =
+                after.trim_start_matches([' ', ':', '=', ',', ';', '"']).split(' ').next()?;
+            let name = name.trim_end_matches([',', ';', '.', '"']);
             name.parse::<Rule>().ok().filter(|_| name.contains('/'))
         });
         if let Some(rule) = mentioned.filter(|rule| *rule != Rule::default() && *rule != self.rule)

@@ -132,6 +132,7 @@ fn the_rule_is_found_wherever_a_format_keeps_it() {
         "#r 23/36\nx = 1, y = 1\no!",
         "#R B36/S23\nx = 1, y = 1\no!",
         "rule = B36/S23\no!",
+        "Code: Select allx = 1, y = 1, rule = B36/S23\no!",
         "x = 1, y = 1, rule = B36 / S23\no!",
         "\"x = 1, y = 1, rule = B36/S23\"\no!",
         "#Life 1.05\n#R 23/36\n*",
@@ -154,6 +155,8 @@ fn what_is_left_out_gets_a_note() {
         ("x = 3, y = 9\nbo$2bo$3o", "3 of the 9 rows"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$..*$***$\n", "may be cut short"),
         ("!Rule: B36/S23\n.O\n..O\nOOO", "mentions the rule B36/S23"),
+        ("x: 3, y: 3, rule: B36/S23\nbo$2bo$3o!", "mentions the rule B36/S23"),
+        ("\"x = 3\",\" y = 3\",\" rule = B36/S23\"\nbo$2bo$3o!", "mentions the rule B36/S23"),
         ("010\n\n001\n111", "as on line 2"),
     ];
     for (file, note) in files {

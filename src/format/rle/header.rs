@@ -125,7 +125,11 @@ pub fn find_header(line: &str) -> Option<usize> {
     }
     line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
         let rest = after_size(&line[at..], "x").and_then(|rest| after_size(rest, "y"));
-        !line[..at].ends_with(char::is_alphanumeric)
-            && rest.is_some_and(|rest| rest.is_empty() || has_field(rest) || super::is_body(rest))
+        // A forum's "Select all" link is copied with no space after it.
+        let starts_word =
+            !line[..at].trim_end_matches("Select all").ends_with(char::is_alphanumeric);
+        rest.is_some_and(|rest| {
+            has_field(rest) || (starts_word && (rest.is_empty() || super::is_body(rest)))
+        })
     })
 }
