@@ -36,12 +36,15 @@ pub struct Checkpoint {
     /// The generation of the last attempt to save, or of the start.
     generation: BigUint,
     is_saved: bool,
+    /// The generation that the file held before this run, until it has been set aside.
+    found: Option<BigUint>,
 }
 
 impl Checkpoint {
     pub fn new(path: PathBuf, interval: Duration, start: &BigUint) -> Self {
         let due = stop::elapsed() + interval;
-        Self { path, interval, due, generation: start.clone(), is_saved: false }
+        let found = generation_in(&path);
+        Self { path, interval, due, generation: start.clone(), is_saved: false, found }
     }
 
     /// Whether it is time to save, and there is something new to save.
@@ -66,14 +69,15 @@ impl Checkpoint {
     }
 
     /// A command that is run again from its start must not wipe out the work of the first time.
-    fn replace(&self, universe: &Universe) -> anyhow::Result<()> {
-        let later = generation_in(&self.path).filter(|old| old > universe.generation());
+    fn replace(&mut self, universe: &Universe) -> anyhow::Result<()> {
+        let later = self.found.clone().filter(|old| old > universe.generation());
         let Some(later) = later else { return pattern::save_state(universe, &self.path) };
         let mut names = template::macrocells_beside(&self.path, ".previous");
         let kept = names.find(|name| name.symlink_metadata().is_err()).context("no free name")?;
         let old = self.path.canonicalize()?;
         (fs::hard_link(&old, &kept).or_else(|_| fs::rename(&old, &kept)))
             .with_context(|| file::cannot_write(&kept))?;
+        self.found = None;
         let saved = pattern::save_state(universe, &self.path);
         let (path, later, kept) = (self.path.display(), abridged(&later), kept.display());
         messages::note(format_args!("{path} held generation {later}, which is kept in {kept}"));
