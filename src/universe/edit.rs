@@ -4,8 +4,9 @@
 use num_bigint::BigInt;
 
 use super::{Universe, check_fit};
+use crate::rule::{Grid, Topology};
 use crate::tree::Tree;
-use crate::{Error, Orientation, Rect};
+use crate::{Error, Orientation, Rect, Rule};
 
 /// How one pattern becomes another: [`Universe::orient`], then [`Universe::shift`].
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -13,9 +14,9 @@ use crate::{Error, Orientation, Rect};
 pub struct Match {
     /// The rotation or reflection.
     pub orientation: Orientation,
-    /// How far the bounding box moves to the right.
+    /// How far to move to the right after that.
     pub dx: BigInt,
-    /// How far the bounding box moves down.
+    /// How far to move down.
     pub dy: BigInt,
 }
 
@@ -57,19 +58,54 @@ impl Universe {
 
     /// Moves every cell. If any would leave a bounded grid, it fails and none moves.
     pub fn shift(&mut self, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
-        self.transform(Orientation::Identity, dx, dy)
+        self.transform(Orientation::Identity, dx, dy, self.rule.clone())
     }
 
     /// Turns or mirrors the cells, keeping the top-left corner of their bounding box. If any would
-    /// leave a bounded grid, it fails and none moves.
+    /// leave a bounded grid, it fails and none moves. A board, which is a finite plane, turns as a
+    /// whole instead: its edges go with its cells.
     pub fn orient(&mut self, orientation: Orientation) -> Result<(), Error> {
-        self.transform(orientation, &BigInt::ZERO, &BigInt::ZERO)
+        let (rule, [dx, dy]) = self.turned_with_board(orientation);
+        self.transform(orientation, &dx, &dy, rule)
     }
 
-    fn transform(&mut self, turn: Orientation, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
+    /// The rule after [`orient`](Self::orient), and how far the bounding box's corner moves.
+    fn turned_with_board(&self, orientation: Orientation) -> (Rule, [BigInt; 2]) {
+        let is_board =
+            |grid: &Grid| grid.topology == Topology::Plane && grid.width * grid.height > 0;
+        let Some(board) = self.rule.grid().filter(is_board) else {
+            return (self.rule.clone(), Default::default());
+        };
+        let turn = orientation.reflections();
+        let (width, height) = (board.height, board.width);
+        let turned = if turn.transpose { Grid { width, height, ..board } } else { board };
+        let shift = self.bounding_box().map(|cells| {
+            // The dead cells before and after the box, along each axis.
+            let mut margins = [
+                [cells.left() - board.left(), board.left() + board.width - 1 - cells.right()],
+                [cells.top() - board.top(), board.top() + board.height - 1 - cells.bottom()],
+            ];
+            margins.rotate_left(turn.transpose.into());
+            [
+                turned.left() + &margins[0][usize::from(turn.negate_x)] - cells.left(),
+                turned.top() + &margins[1][usize::from(turn.negate_y)] - cells.top(),
+            ]
+        });
+        (self.rule.with_grid(Some(turned)), shift.unwrap_or_default())
+    }
+
+    fn transform(
+        &mut self,
+        turn: Orientation,
+        dx: &BigInt,
+        dy: &BigInt,
+        rule: Rule,
+    ) -> Result<(), Error> {
         let moved = self.bounding_box().and_then(|bounds| moved_box(&bounds, turn, dx, dy));
-        check_fit(moved, self.rule())?;
-        self.tree_mut()?.transform(turn, dx, dy)
+        check_fit(moved, &rule)?;
+        self.tree_mut()?.transform(turn, dx, dy)?;
+        self.rule = rule;
+        Ok(())
     }
 
     /// Whether the same cells are alive in both, whatever their rules and generations.
@@ -87,9 +123,13 @@ impl Universe {
 
     /// A way to turn these cells into the other's: the first of [`Orientation::ALL`] that serves.
     pub fn find_match(&self, other: &Self) -> Result<Option<Match>, Error> {
-        self.find_match_among(other, &Orientation::ALL)
+        Ok(self.find_match_among(other, &Orientation::ALL)?.map(|found| {
+            let (_, [dx, dy]) = self.turned_with_board(found.orientation);
+            Match { dx: found.dx - dx, dy: found.dy - dy, ..found }
+        }))
     }
 
+    /// Here the shift is always that of the bounding box, also on a board.
     pub(crate) fn find_match_among(
         &self,
         other: &Self,

@@ -48,6 +48,26 @@ fn convert_crops_rotates_flips_and_shifts_in_that_order() {
 }
 
 #[test]
+fn a_board_turns_as_a_whole() {
+    let (sandbox, board) = (Sandbox::new(), "[[1,1,0,0],[1,0,0,0],[0,0,0,0]]");
+    for (option, expected) in [
+        ("--flip horizontal", "[[0,0,1,1],[0,0,0,1],[0,0,0,0]]"),
+        ("--flip vertical", "[[0,0,0,0],[1,0,0,0],[1,1,0,0]]"),
+        ("--flip diagonal", "[[1,1,0],[1,0,0],[0,0,0],[0,0,0]]"),
+        ("--rotate 90", "[[0,1,1],[0,0,1],[0,0,0],[0,0,0]]"),
+        ("--rotate 270", "[[0,0,0],[0,0,0],[1,0,0],[1,1,0]]"),
+    ] {
+        sandbox.life(&format!("convert {board} {option} -o out.json")).done();
+        assert_eq!(sandbox.read("out.json").trim(), expected, "{option}");
+    }
+    let turn = sandbox.life("diff [[1,1,0],[1,0,0]] [[0,0],[1,0],[1,1]] --json").exits(4).json();
+    assert_eq!(
+        turn["transform"],
+        json!({"rotate": 270, "flip": null, "shift": {"x": "0", "y": "0"}})
+    );
+}
+
+#[test]
 fn diff_gives_the_options_that_turn_one_into_the_other() {
     let sandbox = Sandbox::new();
     for (options, rotate, flip) in

@@ -46,7 +46,7 @@ pub struct Args {
     input: Input,
     #[command(flatten)]
     window: Window,
-    /// Turn clockwise, keeping the top-left corner of the bounding box
+    /// Turn clockwise, keeping the top-left corner of the bounding box; a board turns as a whole
     #[arg(long, value_name = "DEGREES", value_parser = one_of(ROTATIONS))]
     #[arg(allow_negative_numbers = true)]
     rotate: Option<Orientation>,
