@@ -100,6 +100,16 @@ fn a_timeout_exits_with_3_and_skips_the_other_patterns() {
 }
 
 #[test]
+fn a_timeout_stops_the_drawing_commands_too() {
+    let sandbox = Sandbox::new();
+    for command in ["show", "render -o out.png", "plot -o out.svg"] {
+        let line = format!("{command} {CHAOS} --gens 1e30 --timeout 100ms");
+        sandbox.life(&line).refuses(3, "stopped by --timeout");
+    }
+    assert_eq!(sandbox.list("."), [""; 0]);
+}
+
+#[test]
 fn a_timeout_ends_a_wait_for_input_or_for_a_reader() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command("run - --gens 1 --timeout 100ms").spawn().unwrap();

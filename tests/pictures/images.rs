@@ -173,6 +173,12 @@ fn what_repeats_loops_over_one_period_without_a_seam() {
 }
 
 #[test]
+fn an_empty_pattern_is_one_frame() {
+    assert_eq!(animate("diehard --gens 130").len(), 1);
+    assert_eq!(animate("diehard --gens 130 --frames 1e1").len(), 10);
+}
+
+#[test]
 fn no_phase_is_cut_off() {
     for (key, period) in [("pentadecathlon", 15), ("copperhead", 10)] {
         let frames = animate(&format!("{key} --cell-size 3 --margin 0"));

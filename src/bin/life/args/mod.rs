@@ -4,12 +4,13 @@ pub mod number;
 pub mod units;
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use life_explorer::{BigUint, Engine, Kernel, Rect, Rule, Settings};
 
-use crate::process::memory;
+use crate::process::{memory, stop};
 use crate::text::grouped;
 
 /// How far to advance.
@@ -93,6 +94,22 @@ pub const ENGINES: [(&str, Engine); 5] = [
     ("streams", Engine::Streams),
     ("naive", Engine::Naive),
 ];
+
+/// The option that limits the time of a whole command.
+#[derive(clap::Args)]
+pub struct TimeLimit {
+    /// Stop after this long: 90s, 5m, 1h30m
+    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
+    timeout: Option<Duration>,
+}
+
+impl TimeLimit {
+    pub fn enforce(&self) {
+        if let Some(timeout) = self.timeout {
+            stop::set_timeout(timeout);
+        }
+    }
+}
 
 /// What advancing may use.
 #[derive(clap::Args)]

@@ -4,6 +4,7 @@
 //! digits with an exponent (`1e30`, `2.5e6`) or a power (`2^100`). Nothing passes through a float.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 
 use life_explorer::{BigInt, BigUint, Rect};
 use num_integer::Integer;
@@ -27,6 +28,8 @@ pub enum Refusal {
     TooLarge,
     #[error("the limit is {MAX_THREADS} threads")]
     TooManyThreads,
+    #[error("it has to be from {0} to {1}")]
+    Outside(u32, u32),
     #[error("write {0}, with no commas inside a number")]
     Parts(&'static str),
 }
@@ -57,6 +60,14 @@ pub fn count(text: &str) -> Result<BigUint, Refusal> {
 /// A number that is 1 or more.
 pub fn positive(text: &str) -> Result<BigUint, Refusal> {
     Some(count(text)?).filter(|number| !number.is_zero()).ok_or(Refusal::Zero)
+}
+
+/// A parser for a number in a range.
+pub fn within(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, Refusal> + Clone {
+    move |text| {
+        let number = count(text)?.to_u32().filter(|number| range.contains(number));
+        number.ok_or(Refusal::Outside(*range.start(), *range.end()))
+    }
 }
 
 pub fn threads(text: &str) -> Result<NonZeroUsize, Refusal> {

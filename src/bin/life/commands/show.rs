@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Context;
 use life_explorer::{Error, Rect, Universe};
 
-use crate::args::Resources;
+use crate::args::{Resources, TimeLimit};
 use crate::output::stdout::Stdout;
 use crate::picture::aim::Aim;
 use crate::picture::glyphs::{GlyphChoice, Glyphs};
@@ -37,9 +37,12 @@ pub struct Args {
     size: Option<Size>,
     #[command(flatten)]
     resources: Resources,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
     let settings = args.resources.settings(1);
     let room = args.size.unwrap_or_else(size::of_terminal);
     size::memory_for(args.glyphs.chosen().unwrap_or(Glyphs::Braille).pixels(room), &settings)?;

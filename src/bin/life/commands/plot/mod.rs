@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use crate::args::Resources;
+use crate::args::{Resources, TimeLimit, number};
 use crate::output::file;
 use crate::output::stdout::Stdout;
 use crate::picture::glyphs::Glyphs;
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long)]
     log_y: bool,
     /// Measure at up to about this many generations
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = number::within(2..=100_000))]
     samples: u32,
     /// The size in pixels, or in characters [default: 800x450, or the terminal]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size::parse)]
@@ -62,9 +62,12 @@ pub struct Args {
     ascii: bool,
     #[command(flatten)]
     resources: Resources,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
     if !args.subject.span.is_given() {
         bail!(Usage("say how far to plot, with --gens N or --to G".to_owned()));
     }

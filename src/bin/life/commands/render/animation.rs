@@ -20,7 +20,7 @@ const USUAL_FPS: u16 = 10;
 #[derive(clap::Args)]
 pub struct Timing {
     /// The number of frames [default: one period, or 100 if the pattern does not repeat]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000), help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = number::within(1..=100_000), help_heading = HEADING)]
     frames: Option<u32>,
     /// Generations from one frame to the next [default: 1]
     #[arg(long, value_name = "N", value_parser = number::positive, help_heading = HEADING)]
@@ -61,7 +61,9 @@ impl Film {
         // A spaceship does not come back to a fixed window.
         let motion = motion.filter(|motion| !(is_fixed && motion.moves()));
         let one_loop = |motion: &Motion| (&motion.period / motion.period.gcd(&every)).to_u32();
-        let frames = timing.frames.or_else(|| one_loop(motion.as_ref()?)).unwrap_or_else(|| {
+        let is_blank = || universe.bounding_box().is_none().then_some(1);
+        let frames = timing.frames.or_else(|| one_loop(motion.as_ref()?)).or_else(is_blank);
+        let frames = frames.unwrap_or_else(|| {
             messages::note(format_args!(
                 "the picture does not repeat within {} generations, so it gets {USUAL_FRAMES} \
                  frames; --frames and --every choose others",

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use life_explorer::{Settings, Universe};
 
-use crate::args::Resources;
+use crate::args::{Resources, TimeLimit};
 use crate::output::file;
 use crate::picture::aim::Aim;
 use crate::picture::image::{self, ImageFormat};
@@ -55,9 +55,12 @@ pub struct Args {
     timing: Timing,
     #[command(flatten)]
     resources: Resources,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
     let format = ImageFormat::choose(&args.output, args.format, FORMATS)?;
     if format != ImageFormat::Gif && args.timing.is_given() {
         bail!(Usage("--frames, --every and --fps need a .gif".to_owned()));

@@ -14,7 +14,7 @@ use anyhow::bail;
 use life_explorer::Settings;
 use num_traits::ToPrimitive;
 
-use crate::args::{Input, RESOURCES, Resources, Span, Window, units};
+use crate::args::{Input, RESOURCES, Resources, Span, TimeLimit, Window, units};
 use crate::output::file;
 use crate::output::pattern::{PerPattern, Saver, Saving};
 use crate::output::report::{Reporter, Style};
@@ -55,9 +55,8 @@ pub struct Args {
     series: series::Series,
     #[command(flatten)]
     resources: Resources,
-    /// Stop after this long: 90s, 5m, 1h30m
-    #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    time_limit: TimeLimit,
     /// Keep the state in this macrocell file: at intervals, when stopped and at the end
     #[arg(long, value_name = "FILE", help_heading = RESOURCES)]
     checkpoint: Option<PathBuf>,
@@ -81,9 +80,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         args.span.to = args.series.at.last().cloned();
     }
     let mut shared = Shared::new(&args)?;
-    if let Some(timeout) = args.timeout {
-        stop::set_timeout(timeout);
-    }
+    args.time_limit.enforce();
     let settings = settings(&args);
     let mut waiting = &args.patterns[..];
     let exit = exit::for_each(&args.patterns, |argument| {

@@ -60,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", value_parser = number::positive)]
     step: BigUint,
     /// The most steps to play in a second
-    #[arg(long, value_name = "N", default_value = "30", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_FPS)))]
+    #[arg(long, value_name = "N", default_value = "30", value_parser = number::within(1..=MOST_FPS))]
     fps: u32,
     #[command(flatten)]
     resources: Resources,
