@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! #N name
-//! #O credit, if anyone has it
+//! #O author, if anyone has it
 //! #C description
 //! #C kind: behavior
 //! ```
@@ -83,7 +83,7 @@ impl Entry {
     }
 
     /// Who found it and when. Empty if no one is credited.
-    pub fn credit(&self) -> &'static str {
+    pub fn author(&self) -> &'static str {
         self.header("#O ", 0)
     }
 

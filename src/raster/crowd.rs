@@ -30,7 +30,7 @@ pub fn core_box(tree: &Tree) -> Result<Option<Rect>, Error> {
     let mut view = survey(&bounds)?;
     let majority = MAJORITY * view.weights.iter().copied().map(f64::from).sum::<f64>();
     let mut core = view.smallest_window(majority);
-    while longer_side(&core) * 4u8 < longer_side(&view.viewport.cells()) {
+    while longer_side(&core) * 4u8 < longer_side(&view.viewport.area()) {
         view = survey(&core)?;
         core = view.smallest_window(majority);
     }
@@ -103,6 +103,6 @@ impl Survey {
         };
         let sides: Vec<u32> = (1..=SIDE).collect();
         let too_small = sides.partition_point(|&side| window_of(side).is_none());
-        window_of(too_small as u32 + 1).unwrap_or_else(|| self.viewport.cells())
+        window_of(too_small as u32 + 1).unwrap_or_else(|| self.viewport.area())
     }
 }

@@ -75,7 +75,7 @@ impl Viewport {
     }
 
     /// The cells that the pixels cover.
-    pub fn cells(&self) -> Rect {
+    pub fn area(&self) -> Rect {
         self.cells_of([0, 0], [self.width - 1, self.height - 1])
     }
 

@@ -104,6 +104,6 @@ fn patterns_lists_and_searches() {
     let guns = sandbox.life("patterns GUNS --json").done().each("key");
     assert!(guns.contains(&"gosper".into()) && !guns.contains(&"block".into()), "{guns:?}");
     let csv = sandbox.life("patterns acorn --csv").done().stdout;
-    assert!(csv.starts_with("key,name,kind,behavior,description,credit\nacorn,Acorn,"), "{csv}");
+    assert!(csv.starts_with("key,name,kind,behavior,description,author\nacorn,Acorn,"), "{csv}");
     sandbox.life("patterns acron").refuses(1, "did you mean acorn");
 }

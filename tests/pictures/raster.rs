@@ -45,7 +45,7 @@ proptest! {
         let mut universe = universe_of(&cells);
         universe.shift(&dx, &dy).unwrap();
         let viewport = Viewport::new(&dx + x, &dy + y, scale, width, height);
-        let covered = viewport.cells();
+        let covered = viewport.area();
         let left = (covered.left() - dx).to_i64().unwrap();
         let top = (covered.top() - dy).to_i64().unwrap();
         prop_assert_eq!(((x - left) >> scale, (y - top) >> scale), (0, 0));
@@ -68,7 +68,7 @@ proptest! {
         let area = Rect::new(left, top, width.magnitude() + 1u8, height.magnitude() + 1u8).unwrap();
         let fits = |viewport: &Viewport| viewport.width() <= columns && viewport.height() <= rows;
         let viewport = Viewport::fit(&area, columns, rows);
-        prop_assert!(fits(&viewport) && contains(&viewport.cells(), &area));
+        prop_assert!(fits(&viewport) && contains(&viewport.area(), &area));
         let finer = viewport.scale().checked_sub(1).and_then(|scale| Viewport::covering(&area, scale));
         prop_assert!(!finer.is_some_and(|finer| fits(&finer)));
     }

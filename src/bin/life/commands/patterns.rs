@@ -17,7 +17,7 @@ life patterns 'period 30' --json";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// List only those with this in their name, kind, description or credit, and describe them
+    /// List only those with this in their name, kind, description or author, and describe them
     word: Option<String>,
     #[command(flatten)]
     style: Style,
@@ -44,7 +44,7 @@ struct Listing {
     kind: &'static str,
     behavior: &'static str,
     description: &'static str,
-    credit: &'static str,
+    author: &'static str,
     #[serde(skip)]
     in_full: bool,
 }
@@ -52,13 +52,13 @@ struct Listing {
 impl Listing {
     fn of(entry: &Entry, in_full: bool) -> Self {
         let (key, name, kind) = (entry.key(), entry.name(), entry.kind());
-        let (behavior, description, credit) =
-            (entry.behavior(), entry.description(), entry.credit());
-        Self { key, name, kind, behavior, description, credit, in_full }
+        let (behavior, description, author) =
+            (entry.behavior(), entry.description(), entry.author());
+        Self { key, name, kind, behavior, description, author, in_full }
     }
 
     fn fields(&self) -> [&'static str; 6] {
-        [self.key, self.name, self.kind, self.behavior, self.description, self.credit]
+        [self.key, self.name, self.kind, self.behavior, self.description, self.author]
     }
 
     /// `guns` finds what `gun` does.
@@ -69,7 +69,7 @@ impl Listing {
 }
 
 impl Report for Listing {
-    const COLUMNS: &'static str = "key,name,kind,behavior,description,credit";
+    const COLUMNS: &'static str = "key,name,kind,behavior,description,author";
 
     fn csv(&self, row: &mut Row) {
         for field in self.fields() {
@@ -78,11 +78,11 @@ impl Report for Listing {
     }
 
     fn text(&self) -> Vec<String> {
-        let Self { key, name, kind, behavior, description, credit, .. } = self;
+        let Self { key, name, kind, behavior, description, author, .. } = self;
         if !self.in_full {
             return vec![format!("{key:<16}{kind:<13}{behavior}")];
         }
-        let details = [description, credit].into_iter().filter(|detail| !detail.is_empty());
+        let details = [description, author].into_iter().filter(|detail| !detail.is_empty());
         let mut lines = vec![format!("{key:<16}{name}: {kind}, {behavior}")];
         lines.extend(details.map(|detail| format!("{:16}{detail}", "")));
         lines

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         for line in args.aim.with_cells(&pattern.universe, |cells| draw(cells, &shot, glyphs))? {
             writeln!(Stdout, "{line}")?;
         }
-        writeln!(Stdout, "{}, scale {}", place(&shot.viewport().cells()), shot.zoom)?;
+        writeln!(Stdout, "{}, scale {}", place(&shot.viewport().area()), shot.zoom)?;
         args.aim.suggest_core(&pattern.universe, shot.zoom)?;
     }
     source::leave(pattern);

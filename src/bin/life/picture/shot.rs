@@ -50,7 +50,7 @@ impl Shot {
         }
         let inks = densities.iter().map(|&density| bitmap::shade(density, *densest)).collect();
         let mut squares = Bitmap { size: [viewport.width(), viewport.height()], inks };
-        if let Some(grid) = aim::grid_of(universe, &viewport.cells()) {
+        if let Some(grid) = aim::grid_of(universe, &viewport.area()) {
             mark_outside(&mut squares, &viewport, &grid);
         }
         Ok(squares)
@@ -82,7 +82,7 @@ impl Shot {
 }
 
 fn mark_outside(squares: &mut Bitmap, viewport: &Viewport, grid: &Rect) {
-    let cells = viewport.cells();
+    let cells = viewport.area();
     let square = |cell: &BigInt, first: &BigInt| {
         let square: BigInt = (cell - first) >> viewport.scale();
         square.clamp((-1).into(), u32::MAX.into()).to_i64().unwrap_or_default()

@@ -86,7 +86,7 @@ impl Camera {
     }
 
     pub fn window(&self) -> Rect {
-        self.shot().0.viewport().cells()
+        self.shot().0.viewport().area()
     }
 
     pub fn next_glyphs(&mut self) {
@@ -214,7 +214,7 @@ fn nearest_cell(
 ) -> Result<Option<Point>, Error> {
     const FINER_BITS: u32 = 8;
     loop {
-        let (cells, scale, width) = (viewport.cells(), viewport.scale(), viewport.width());
+        let (cells, scale, width) = (viewport.area(), viewport.scale(), viewport.width());
         let corner = [cells.left(), cells.top()];
         let [x, y] = from_fn(|axis| {
             let pixel: BigInt = (&wanted[axis] - corner[axis]) >> scale;
