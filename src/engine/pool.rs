@@ -132,12 +132,14 @@ impl Pool {
         assert!(!board.panicked.load(Relaxed), "a helper thread panicked");
     }
 
-    /// Leaves a chore for a helper to do between tasks. It may never be done.
+    /// Leaves a chore for a helper to do between tasks; it may never be done. With no helpers it is done now.
     pub fn when_idle(&self, chore: impl FnOnce() + Send + 'static) {
         if self.size > 1 {
             self.board.chores().push(Box::new(chore));
             self.board.has_chores.store(true, SeqCst);
             self.rouse(2);
+        } else {
+            chore();
         }
     }
 

@@ -54,7 +54,7 @@ impl Index {
     pub const BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
 
     pub fn for_entries(capacity: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: Region::new(capacity.div_ceil(LOAD).next_multiple_of(2))? })
+        Ok(Self { buckets: Region::scattered(capacity.div_ceil(LOAD).next_multiple_of(2))? })
     }
 
     /// Empties the index and makes it fit `capacity` entries. On failure it is unchanged.

@@ -12,17 +12,35 @@ use crate::error::OutOfMemory;
 
 pub const HUGE_PAGE: usize = 2 << 20;
 
+/// Huge pages make scattered reads cheaper. But a virtual machine's host has often taken the free
+/// ones back, and they then cost several times as much to touch first.
+const HUGE_FROM: usize = 128 << 20;
+const HUGE_FROM_IF_SCATTERED: usize = 2 * HUGE_PAGE;
+
 /// An array of `T` that starts as zeros. Its items are never dropped.
 pub struct Region<T> {
     map: MmapRaw,
     len: usize,
+    /// The size in bytes from which huge pages are asked for.
+    huge_from: usize,
     items: PhantomData<T>,
 }
 
 impl<T: Zeroable> Region<T> {
+    /// For items that tend to be used along with their neighbours.
     pub fn new(len: usize) -> Result<Self, OutOfMemory> {
+        Self::mapped(len, HUGE_FROM)
+    }
+
+    /// For items that are used in no order at all.
+    pub fn scattered(len: usize) -> Result<Self, OutOfMemory> {
+        Self::mapped(len, HUGE_FROM_IF_SCATTERED)
+    }
+
+    fn mapped(len: usize, huge_from: usize) -> Result<Self, OutOfMemory> {
         let map = MmapOptions::new().len(Self::bytes_for(len)).map_anon();
-        let region = Self { map: map.or(Err(OutOfMemory))?.into(), len, items: PhantomData };
+        let region =
+            Self { map: map.or(Err(OutOfMemory))?.into(), len, huge_from, items: PhantomData };
         region.ask_for_huge_pages();
         Ok(region)
     }
@@ -35,7 +53,7 @@ impl<T: Zeroable> Region<T> {
 
     fn ask_for_huge_pages(&self) {
         #[cfg(target_os = "linux")]
-        if self.map.len() >= HUGE_PAGE {
+        if self.map.len() >= self.huge_from {
             // Only advice: without huge pages everything works, more slowly.
             let _ = self.map.advise(memmap2::Advice::HugePage);
         }
@@ -55,7 +73,7 @@ impl<T: Zeroable> Region<T> {
     /// Keeps the items that fit. Added items have no particular value.
     #[cfg(not(target_os = "linux"))]
     pub fn resize(&mut self, len: usize) -> Result<(), OutOfMemory> {
-        let mut resized = Self::new(len)?;
+        let mut resized = Self::mapped(len, self.huge_from)?;
         let kept = len.min(self.len);
         resized.as_mut_slice()[..kept].swap_with_slice(&mut self.as_mut_slice()[..kept]);
         *self = resized;
