@@ -24,9 +24,6 @@ use crate::{Engine, Error, Rule, Settings};
 const MOST_THREADS: usize = 1024;
 /// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
 const LEAST_MARGIN: u32 = 256;
-/// A step that outlasts the pacer's patience while collecting this often is given up for a smaller
-/// one, whose working set may fit.
-const THRASHING_COLLECTIONS: usize = 8;
 
 /// The engines, and what they have learnt about one pattern.
 pub struct Driver {
@@ -89,7 +86,7 @@ impl Driver {
             hashlife: HashLife::new(&stepper, threads),
             stepper,
             pool: Pool::new(threads),
-            pacer: Pacer::default(),
+            pacer: Pacer::with_leap(),
             chooser: Chooser::default(),
             recurrence: Recurrence::default(),
             origin,
@@ -213,7 +210,7 @@ impl Driver {
         let tree = journey.cells.tree_mut()?;
 
         let started = Instant::now();
-        let (mut is_cancelled, mut is_thrashing) = (false, false);
+        let mut is_cancelled = false;
         let outcome = self.hashlife.step(
             tree,
             &mut self.pool,
@@ -225,10 +222,9 @@ impl Driver {
                     .reporter
                     .report_if_due(now, journey.generation, step, turn.engine, status.bytes)
                     .is_break();
-                is_thrashing = status.collections >= THRASHING_COLLECTIONS
-                    && now - started > self.pacer.patience()
-                    && generations.bits() > 5;
-                if is_cancelled || is_thrashing {
+                if is_cancelled
+                    || self.pacer.gives_up(&generations, now - started, status.collections)
+                {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())

@@ -9,6 +9,9 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 const FIRST_EXPONENT: u64 = 5;
+/// Each new step size costs a pass over the whole pattern. So a run first tries to skip the small
+/// ones, and falls back on them if that takes too long.
+const LEAP_EXPONENT: u64 = 10;
 /// A step may take as long as all the work before it, within these bounds in seconds.
 const ALLOWED_SECONDS: (f64, f64) = (0.25, 2.0);
 /// If twice the generations take less than this much longer, large steps pay however long they are.
@@ -18,7 +21,9 @@ const FORGETTING: f64 = 0.97;
 
 /// After a step is given up, the next try of that size waits for this many times what it wasted.
 const HOLD: f64 = 8.0;
+/// A step thrashes if it overruns its time by this factor while collecting this often.
 const OVERRUN: f64 = 4.0;
+const THRASHING_COLLECTIONS: usize = 8;
 
 pub struct Pacer {
     /// Steps are 2^exponent generations.
@@ -45,6 +50,14 @@ impl Default for Pacer {
 }
 
 impl Pacer {
+    pub fn with_leap() -> Self {
+        Self { exponent: LEAP_EXPONENT, ..Self::default() }
+    }
+
+    fn is_leaping(&self) -> bool {
+        self.total_seconds == 0.0 && self.exponent == LEAP_EXPONENT
+    }
+
     pub fn longest(&self) -> BigUint {
         BigUint::from(1u8) << self.exponent
     }
@@ -63,9 +76,14 @@ impl Pacer {
         self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1)
     }
 
-    /// How long a step that keeps collecting may go on. It grows, so that some step always ends.
-    pub fn patience(&self) -> Duration {
-        Duration::from_secs_f64(self.total_seconds.max(OVERRUN * self.allowed_seconds()))
+    /// Whether a step under way should be given up for a smaller one. Patience grows with the time
+    /// spent, so that some step always ends.
+    pub fn gives_up(&self, generations: &BigUint, time: Duration, collections: usize) -> bool {
+        let (seconds, allowed) = (time.as_secs_f64(), self.allowed_seconds());
+        let is_thrashing = collections >= THRASHING_COLLECTIONS
+            && seconds > self.total_seconds.max(OVERRUN * allowed);
+        generations.bits() > FIRST_EXPONENT + 1
+            && (is_thrashing || self.is_leaping() && seconds > allowed)
     }
 
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
@@ -89,8 +107,12 @@ impl Pacer {
         }
     }
 
-    /// Makes the next step smaller than one that memory was too short for. False if none is.
+    /// Makes the next step smaller than one that was given up, or ran out of memory. False if none is.
     pub fn back_off(&mut self, failed: &BigUint, wasted: Duration) -> bool {
+        if self.is_leaping() && failed.bits() > FIRST_EXPONENT + 1 {
+            *self = Self::default();
+            return true;
+        }
         self.total_seconds += wasted.as_secs_f64();
         self.held_until = self.total_seconds + HOLD * wasted.as_secs_f64();
         let exponent = failed.bits().saturating_sub(1);

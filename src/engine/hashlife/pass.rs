@@ -64,7 +64,7 @@ impl Solver<'_> {
         let size = if threads == 1 {
             JOB
         } else {
-            (count / (4 * threads)).clamp(SMALLEST_SHARED_JOB, JOB)
+            (count / (2 * threads)).clamp(SMALLEST_SHARED_JOB, JOB)
         };
         let jobs = (0..count).step_by(size).map(|first| {
             let squares = first..count.min(first + size);
