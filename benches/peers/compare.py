@@ -6,6 +6,7 @@ compiles lifelib under target/.
 """
 
 import argparse
+import itertools
 import re
 import statistics
 import subprocess
@@ -26,11 +27,10 @@ HEADER = """\
 def best_runs(workload: Workload, path: Path, rounds: int) -> dict[str, Run]:
     """The fastest run of each peer and each variant of `life`, taken in turns."""
     runs: dict[str, list[Run]] = {}
-    for _ in range(rounds):
-        for peer in workload.peers:
-            runs.setdefault(peer, []).append(run_peer(peer, workload, path))
-        for variant in VARIANTS:
-            runs.setdefault(variant, []).append(run_life(variant, workload, path))
+    # A peer comes between any two runs of `life`, which would otherwise inherit warm memory.
+    for variant, peer in zip(VARIANTS * rounds, itertools.cycle(workload.peers)):
+        runs.setdefault(peer, []).append(run_peer(peer, workload, path))
+        runs.setdefault(variant, []).append(run_life(variant, workload, path))
     # lifelib does not give a huge population as an integer.
     populations = {run.output for each in runs.values() for run in each if run.output.isdigit()}
     if len(populations) != 1:
@@ -46,7 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="more patterns, which Golly lacks")
     parser.add_argument("--only", default="", help="a regular expression for kinds or names")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     arguments = parser.parse_args()
     folders = [GOLLY_PATTERNS, *([arguments.folder.resolve()] if arguments.folder else [])]
     subprocess.run(["cargo", "build", "--release"], cwd=PROJECT, check=True)
