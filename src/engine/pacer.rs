@@ -12,6 +12,7 @@ const FIRST_EXPONENT: u64 = 5;
 /// Each new step size costs a pass over the whole pattern. So a run first tries to skip the small
 /// ones, and falls back on them if that takes too long.
 const LEAP_EXPONENT: u64 = 10;
+const LEAP_SECONDS: f64 = 1.0;
 /// A step may take as long as all the work before it, within these bounds in seconds.
 const ALLOWED_SECONDS: (f64, f64) = (0.25, 2.0);
 /// If twice the generations take less than this much longer, large steps pay however long they are.
@@ -83,7 +84,7 @@ impl Pacer {
         let is_thrashing = collections >= THRASHING_COLLECTIONS
             && seconds > self.total_seconds.max(OVERRUN * allowed);
         generations.bits() > FIRST_EXPONENT + 1
-            && (is_thrashing || self.is_leaping() && seconds > allowed)
+            && (is_thrashing || self.is_leaping() && seconds > LEAP_SECONDS)
     }
 
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
