@@ -32,8 +32,12 @@ const AUDITION_COST: f64 = 0.5e-6;
 /// A rate that is higher by this factor is clearly so.
 const CLEARLY: f64 = 1.5;
 /// A pattern this young whose population keeps falling is a soup that is still burning out.
-const YOUNG_GENERATIONS: f64 = 8192.0;
+const YOUNG_GENERATIONS: f64 = 4096.0;
 const FALLING: f64 = 0.97;
+/// Ash suits HashLife, so the trial that follows such a youth gets this share of the rest.
+const TRIAL_SHARE_ON_ASH: f64 = 0.25;
+/// The first step of a trial is what tiles would do in this share of its time.
+const FIRST_STEP_SHARE: f64 = 0.25;
 /// Two layers start at this share of opposed streams, and stop when less than that is held apart.
 const OPPOSED_TO_START: f64 = 0.6;
 const APART_TO_GO_ON: f64 = 0.005;
@@ -112,6 +116,9 @@ pub struct Chooser {
     last: Review,
     /// At the last review of tiles.
     population: f64,
+    was_cooling: bool,
+    /// For a trial that is about to start.
+    first_step: Option<f64>,
     /// The times before which these engines are not considered.
     tiles_barred_until: f64,
     streams_barred_until: f64,
@@ -153,6 +160,11 @@ impl Chooser {
         }
     }
 
+    /// About how many generations the first step should be, if a trial is starting.
+    pub fn take_first_step(&mut self) -> Option<f64> {
+        self.first_step.take()
+    }
+
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
         let (generations, seconds) = (roughly(generations), time.as_secs_f64());
         self.meter.record(generations, seconds);
@@ -192,6 +204,9 @@ impl Chooser {
     fn review_tiles(&mut self, remaining: f64, probe: &mut impl Probe) -> Lead {
         let before = std::mem::replace(&mut self.population, probe.population());
         let is_cooling = self.generations < YOUNG_GENERATIONS && self.population < FALLING * before;
+        let is_ash = std::mem::replace(&mut self.was_cooling, is_cooling)
+            && self.generations >= YOUNG_GENERATIONS;
+        let share = if is_ash { TRIAL_SHARE_ON_ASH } else { TRIAL_SHARE_OF_REST };
         let (least, most) = TRIAL_SHARE_OF_PAST;
         // The cost of a generation is taken to go on growing as the population has.
         let ageing = self.generations / self.last.generations.max(1.0);
@@ -199,11 +214,12 @@ impl Chooser {
         let order = if is_growing { (self.population / before).log(ageing).min(2.0) } else { 0.0 };
         let slowing = (1.0 + remaining / 2.0 / self.generations.max(1.0)).powf(order);
         let rest = slowing * remaining / self.rate();
-        let allowed = (TRIAL_SHARE_OF_REST * rest - self.trial_seconds)
-            .clamp(least * self.seconds, most * self.seconds);
+        let allowed =
+            (share * rest - self.trial_seconds).clamp(least * self.seconds, most * self.seconds);
         if is_cooling || probe.tiles_needed((allowed / TRIAL_COST) as usize).is_none() {
             return Lead::Tiles;
         }
+        self.first_step = Some(FIRST_STEP_SHARE * allowed * self.rate());
         Lead::Trial { to_beat: self.rate(), until: self.seconds + allowed }
     }
 

@@ -160,7 +160,11 @@ impl Driver {
                     generation: journey.generation,
                     remaining: &journey.remaining,
                 };
-                Turn { engine: self.chooser.next(&journey.remaining, &mut scene), is_forced: false }
+                let engine = self.chooser.next(&journey.remaining, &mut scene);
+                if let Some(generations) = self.chooser.take_first_step() {
+                    self.pacer = Pacer::starting_near(generations);
+                }
+                Turn { engine, is_forced: false }
             }
             engine => Turn::forced(engine),
         }

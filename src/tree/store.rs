@@ -49,7 +49,7 @@ impl Store {
 
     /// Pages that will be needed next, while the budget is not near.
     pub fn pages_due(&mut self) -> Option<Pages> {
-        let has_room = self.bytes() + 4 * HUGE_PAGE < self.budget;
+        let has_room = self.bytes() + 6 * HUGE_PAGE < self.budget;
         has_room.then(|| self.nodes.pages_due().or_else(|| self.leaves.pages_due()))?
     }
 

@@ -101,9 +101,9 @@ impl<E: Entry> Table<E> {
     /// The pages just beyond those in use, if the table is large and has nearly reached new ones.
     pub fn pages_due(&mut self) -> Option<Pages> {
         let page = HUGE_PAGE / size_of::<E>();
-        let wanted = (self.len().next_multiple_of(page) + page).min(self.capacity());
+        let wanted = (self.len().next_multiple_of(page) + 2 * page).min(self.capacity());
         let first = self.prepared.max(self.len().next_multiple_of(page));
-        (self.len() > page && first < wanted).then(|| {
+        (self.len() > page / 4 && first < wanted).then(|| {
             self.prepared = wanted;
             self.shared.entries.pages(first..wanted)
         })

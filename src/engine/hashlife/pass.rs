@@ -15,7 +15,7 @@ pub type Span = Range<usize>;
 
 /// Squares in a job: few enough for their cache lines to stay close, and to share out evenly.
 const JOB: usize = 128;
-const SMALLEST_SHARED_JOB: usize = 24;
+const SMALLEST_SHARED_JOB: usize = 10;
 
 /// What a pass does for each of its squares.
 #[derive(Clone, Copy)]

@@ -10,8 +10,8 @@ use super::squares::Worker;
 use super::{BASE_LEVEL, Interruption, Solver};
 use crate::tree::Id;
 
-pub const PER_THREAD: usize = 56;
-const PER_THREAD_AT_BASE: usize = 32;
+pub const PER_THREAD: usize = 28;
+const PER_THREAD_AT_BASE: usize = 10;
 
 /// The part of the whole step that some work stands for, to show progress by.
 #[derive(Clone, Copy)]
