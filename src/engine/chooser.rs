@@ -39,11 +39,13 @@ const TRIAL_SHARE_ON_ASH: f64 = 0.25;
 /// The first step of a trial is what tiles would do in this share of its time.
 const FIRST_STEP_SHARE: f64 = 0.25;
 /// Two layers start at this share of opposed streams, and stop when less than that is held apart.
-const OPPOSED_TO_START: f64 = 0.6;
+const OPPOSED_TO_START: f64 = 0.5;
 const APART_TO_GO_ON: f64 = 0.005;
 /// An engine that failed is left out until the time so far has grown by this factor.
 const BAN: f64 = 16.0;
 const FIRST_LOOK_FOR_STREAMS: f64 = 0.01;
+/// Two layers start with nothing remembered, so they are not timed until the run is this much older.
+const STREAMS_WARM_UP: f64 = 4.0;
 
 /// What the chooser can find out about the pattern. Each answer costs time.
 pub trait Probe {
@@ -138,7 +140,8 @@ impl Chooser {
             Lead::Tiles if is_due => self.review_tiles(roughly(remaining), probe),
             Lead::HashLife if is_due => self.review_hashlife(probe),
             Lead::Streams { to_beat, judged_from } if is_due => {
-                let is_slower = self.seconds > judged_from && CLEARLY * self.rate() < to_beat;
+                let is_slower = self.seconds > judged_from
+                    && CLEARLY * self.rate().max(self.last.rate) < to_beat;
                 if is_slower || probe.apart_share() < APART_TO_GO_ON {
                     self.fall_back();
                 }
@@ -229,7 +232,7 @@ impl Chooser {
         if self.seconds > self.streams_barred_until.max(FIRST_LOOK_FOR_STREAMS)
             && probe.opposed_share() >= OPPOSED_TO_START
         {
-            return Lead::Streams { to_beat: rate, judged_from: 2.0 * self.seconds };
+            return Lead::Streams { to_beat: rate, judged_from: STREAMS_WARM_UP * self.seconds };
         }
         let affordable = AUDITION_SHARE_OF_PAST * self.seconds / AUDITION_COST;
         let tiles_win = !is_warming_up
