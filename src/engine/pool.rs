@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 /// Waking a thread costs more than most gaps between tasks, so a helper looks out for this long.
 const VIGIL: Duration = Duration::from_micros(500);
-const HELPER_STACK: usize = 256 << 10;
+/// An unoptimised build gives the kernels frames of more than half a megabyte.
+const HELPER_STACK: usize = 2 << 20;
 
 /// `Board::state` is the number of the task, whether it can still be joined, and who is in it.
 const TASK_NUMBER: u64 = 1 << 32;
