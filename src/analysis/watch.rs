@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use super::Limit;
+use crate::engine::Observer;
 use crate::{Engine, Error, Progress, Universe};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(5);
 /// Cells handled between looks at the clock.
 const QUANTUM: usize = 20_000;
-
-type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 /// Work that has to stop fails with [`Error::Cancelled`], and [`Watch::limit_behind`] says why.
 pub struct Watch<'a> {

@@ -16,4 +16,4 @@ mod tiles;
 
 pub use cells::Cells;
 pub use driver::Driver;
-pub use reporter::Progress;
+pub use reporter::{Observer, Progress};

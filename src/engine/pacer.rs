@@ -64,6 +64,10 @@ impl Pacer {
         self.total_seconds == 0.0 && self.exponent == LEAP_EXPONENT
     }
 
+    fn may_grow(&self) -> bool {
+        self.total_seconds >= self.held_until
+    }
+
     pub fn longest(&self) -> BigUint {
         BigUint::from(1u8) << self.exponent
     }
@@ -71,7 +75,7 @@ impl Pacer {
     /// The next step towards `remaining`. It starts at a multiple of its size, counted as `done`
     /// is, so that its squares meet those of earlier steps at the same generations.
     pub fn next(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
-        if remaining.bits() <= self.exponent + u64::from(self.total_seconds >= self.held_until) {
+        if remaining.bits() <= self.exponent + u64::from(self.may_grow()) {
             return remaining.clone();
         }
         let aligned = done.trailing_zeros().unwrap_or(u64::MAX);
@@ -107,7 +111,7 @@ impl Pacer {
         self.last = Some((self.exponent, seconds));
         let allowed = self.allowed_seconds();
         if self.growth < CHEAP_GROWTH || seconds * self.growth <= allowed {
-            self.exponent += u64::from(self.total_seconds >= self.held_until);
+            self.exponent += u64::from(self.may_grow());
         } else if seconds > 2.0 * allowed {
             self.exponent = self.exponent.saturating_sub(1);
         }

@@ -5,11 +5,10 @@ use std::ops::ControlFlow;
 use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
+use crate::engine::Observer;
 use crate::engine::naive::Board;
 use crate::tree::Tree;
 use crate::{Engine, Error, Progress};
-
-type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 impl Universe {
     /// Like [`advance_with`](Self::advance_with), but also runs a naive stepper that shares no code
