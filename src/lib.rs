@@ -46,7 +46,7 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use engine::Progress;
 pub use error::Error;
-pub use format::{Format, Note, ParseError};
+pub use format::{Format, Note, ParseError, ReadOptions};
 pub use kernel::Kernel;
 pub use metadata::Metadata;
 pub use orientation::Orientation;
@@ -54,4 +54,4 @@ pub use raster::Viewport;
 pub use rect::Rect;
 pub use rule::{Rule, RuleError};
 pub use settings::{Engine, Settings};
-pub use universe::{Loaded, Match, ReadOptions, Universe};
+pub use universe::{Loaded, Match, Universe};

@@ -15,6 +15,7 @@ mod macrocell;
 mod matrix;
 mod mcell;
 mod note;
+mod options;
 mod output;
 mod picture;
 mod prose;
@@ -27,7 +28,9 @@ use std::io::{Read, Write};
 
 pub use error::ParseError;
 pub use kind::Format;
+pub(crate) use macrocell::peek_generation;
 pub use note::Note;
+pub use options::ReadOptions;
 pub(crate) use output::Pattern;
 pub(crate) use size::estimate;
 

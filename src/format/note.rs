@@ -23,6 +23,22 @@ pub(super) enum Remark {
     FarForGolly,
 }
 
+impl Note {
+    /// Whether it tells of something that was left out, such as marks or a second pattern.
+    pub fn is_loss(&self) -> bool {
+        use Remark::*;
+        matches!(
+            self.0,
+            TextBefore { .. }
+                | TextAfter { .. }
+                | SecondPattern { .. }
+                | RootIsNotAll
+                | CommentsDropped
+                | NotHeld { .. }
+        )
+    }
+}
+
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {

@@ -13,17 +13,7 @@ use num_bigint::{BigInt, BigUint};
 use super::Universe;
 use crate::format::{self, Pattern};
 use crate::tree::each_cell;
-use crate::{Error, Format, Note, Rule, Settings};
-
-/// Choices for [`Universe::read`]. Start from the default and set fields.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Replaces the file's rule. On its grid, a pattern with no position of its own is centred.
-    pub rule: Option<Rule>,
-    /// The settings of the new universe. Reading stays within their memory.
-    pub settings: Settings,
-}
+use crate::{Error, Format, Note, ReadOptions};
 
 /// What [`Universe::read`] found.
 #[non_exhaustive]
@@ -36,11 +26,19 @@ pub struct Loaded {
     pub notes: Vec<Note>,
 }
 
+impl Loaded {
+    /// Whether the universe has all that the file held, so that saving it over the file loses
+    /// nothing. If not, a note says what was left behind.
+    pub fn is_whole(&self) -> bool {
+        !self.notes.iter().any(Note::is_loss)
+    }
+}
+
 impl Universe {
     /// Reads a pattern in any [`Format`], plain or gzipped, which is told by its content. The input
     /// is streamed, and needs no buffering.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, Error> {
-        let ReadOptions { rule, settings } = options;
+        let ReadOptions { rule, settings, .. } = options;
         let (tree, format, draft) = format::read(Box::new(input), rule.as_ref(), settings.memory)?;
         let mut universe = Self::from_tree(tree, draft.rule, draft.generation, settings)?;
         *universe.metadata_mut() = draft.metadata;
@@ -50,6 +48,12 @@ impl Universe {
     /// [Reads](Self::read) a file with the default options, and drops the notes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::read(File::open(path)?, &ReadOptions::default())?.universe)
+    }
+
+    /// The generation in the header of a macrocell file, whose cells may be too many to read. `None`
+    /// if the input is no such file.
+    pub fn peek_generation(input: impl Read) -> Option<BigUint> {
+        format::peek_generation(Box::new(input))
     }
 
     /// Writes the pattern, not gzipped, and flushes. The notes say what the format could not hold.

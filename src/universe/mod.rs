@@ -10,7 +10,7 @@ use std::cell::{Ref, RefCell};
 use num_bigint::BigUint;
 
 pub use edit::Match;
-pub use files::{Loaded, ReadOptions};
+pub use files::Loaded;
 
 use crate::engine::{Cells, Driver};
 use crate::tree::Tree;

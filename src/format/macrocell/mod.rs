@@ -5,7 +5,7 @@ mod read;
 mod squares;
 mod write;
 
-pub use read::read;
+pub use read::{peek_generation, read};
 pub use write::write;
 
 use crate::tree::Leaf;

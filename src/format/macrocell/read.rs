@@ -1,9 +1,13 @@
 //! Reading macrocell, in its two-state and its multi-state form.
 
+use std::io::Read;
+
+use num_bigint::BigUint;
+
 use super::squares::{Squares, join_blocks};
 use super::{BLOCK_LEVEL, Block, OPENING};
 use crate::Error;
-use crate::format::draft::{Draft, is_alive, split_tag};
+use crate::format::draft::{Draft, integer, is_alive, split_tag};
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
 use crate::format::prose::read_lines;
@@ -47,6 +51,18 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         draft.note(Remark::RootIsNotAll);
     }
     squares.into_tree()
+}
+
+/// Reads no further than the first square.
+pub fn peek_generation(input: Box<dyn Read + '_>) -> Option<BigUint> {
+    let mut text = Text::open(input).ok()?;
+    text.next_line().ok()?.filter(|line| line.text.starts_with("[M2]"))?;
+    while let Some(line) = text.next_line().ok()?.filter(|line| line.text.starts_with('#')) {
+        if let Some(digits) = line.text.strip_prefix("#G ") {
+            return integer(&line, digits, "generation").ok()?.to_biguint();
+        }
+    }
+    Some(BigUint::ZERO)
 }
 
 /// Refuses a file of our own that lacks its root, or that may end within the root's last number.

@@ -1,0 +1,22 @@
+//! What a caller may choose about reading.
+
+use std::path::PathBuf;
+
+use crate::{Rule, Settings};
+
+/// Choices for [`Universe::read`](crate::Universe::read). Start from the default and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Replaces the file's rule. On its grid, a pattern with no position of its own is centred.
+    pub rule: Option<Rule>,
+    /// The settings of the new universe. Reading stays within their memory.
+    pub settings: Settings,
+    /// The folder that the file is in, where its rule file and its Xlife includes may be.
+    pub folder: Option<PathBuf>,
+    /// Where to look for `NAME.rule` before the file's own folder.
+    pub rule_dirs: Vec<PathBuf>,
+    /// Keeps the marks of History and Super rules, and gives a two-state rule its History rule.
+    /// Otherwise marks are kept only if the pattern needs them to evolve.
+    pub marks: bool,
+}
