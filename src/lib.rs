@@ -27,6 +27,7 @@
 //! origin, call from a thread with a stack of 8 MiB.
 
 pub mod analysis;
+mod atomic_file;
 mod bits;
 pub mod catalog;
 mod engine;
@@ -38,12 +39,15 @@ mod orientation;
 mod raster;
 mod rect;
 mod rule;
+mod series;
 mod settings;
+mod source;
 mod tree;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
+pub use atomic_file::AtomicFile;
 pub use engine::Progress;
 pub use error::Error;
 pub use format::{Format, Note, ParseError, ReadOptions};
@@ -53,5 +57,7 @@ pub use orientation::Orientation;
 pub use raster::Viewport;
 pub use rect::Rect;
 pub use rule::{Rule, RuleError};
+pub use series::Series;
 pub use settings::{Engine, Settings};
+pub use source::Source;
 pub use universe::{Loaded, Match, Universe};

@@ -2,6 +2,8 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::Rule;
+
 /// A rectangle of at least one cell. x grows to the right and y downward; edges are inclusive.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Rect {
@@ -61,5 +63,48 @@ impl Rect {
     /// The number of rows.
     pub fn height(&self) -> BigUint {
         (&self.bottom - &self.top).into_parts().1 + 1u8
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            left: (&self.left).min(&other.left).clone(),
+            top: (&self.top).min(&other.top).clone(),
+            right: (&self.right).max(&other.right).clone(),
+            bottom: (&self.bottom).max(&other.bottom).clone(),
+        }
+    }
+
+    /// The rectangle `dx` cells to the right and `dy` down.
+    pub fn translated(&self, dx: &BigInt, dy: &BigInt) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy }
+    }
+
+    /// The rectangle with this many more cells on every side.
+    pub fn widened(&self, margin: impl Into<BigUint>) -> Self {
+        let (Self { left, top, right, bottom }, by) = (self, BigInt::from(margin.into()));
+        Self { left: left - &by, top: top - &by, right: right + &by, bottom: bottom + &by }
+    }
+
+    /// The cells of a rule's grid, or `None` on the unbounded plane. Along an infinite side it
+    /// reaches as far as `view`.
+    ///
+    /// ```
+    /// use life_explorer::Rect;
+    ///
+    /// let view = Rect::new(0, 0, 1, 1).unwrap().widened(2u8).translated(&10.into(), &20.into());
+    /// assert_eq!(Rect::of_grid(&"B3/S23:T7,0".parse()?, &view), Rect::new(-3, 18, 7, 5));
+    /// # Ok::<(), life_explorer::RuleError>(())
+    /// ```
+    pub fn of_grid(rule: &Rule, view: &Self) -> Option<Self> {
+        let grid = rule.grid()?;
+        let edges = |first: i64, size: i64, seen: [&BigInt; 2]| match size {
+            0 => seen.map(Clone::clone),
+            _ => [first, first + size - 1].map(BigInt::from),
+        };
+        let [left, right] = edges(grid.left(), grid.width, [&view.left, &view.right]);
+        let [top, bottom] = edges(grid.top(), grid.height, [&view.top, &view.bottom]);
+        Some(Self { left, top, right, bottom })
     }
 }

@@ -1,10 +1,9 @@
 //! Reading and writing a universe.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -13,7 +12,7 @@ use num_bigint::{BigInt, BigUint};
 use super::Universe;
 use crate::format::{self, Pattern};
 use crate::tree::each_cell;
-use crate::{Error, Format, Note, ReadOptions};
+use crate::{AtomicFile, Error, Format, Note, ReadOptions};
 
 /// What [`Universe::read`] found.
 #[non_exhaustive]
@@ -66,7 +65,6 @@ impl Universe {
     /// Writes a file in the format of its extension, gzipped if that is followed by `.gz`. An old
     /// file is replaced only when the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>, Error> {
-        static SAVES: AtomicU32 = AtomicU32::new(0);
         let path = path.as_ref();
         let format = Format::from_path(path).ok_or_else(|| {
             let message = "the file's extension names no format: try .rle or .mc";
@@ -74,31 +72,16 @@ impl Universe {
         })?;
         let is_gzip =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let (process, save) = (std::process::id(), SAVES.fetch_add(1, Ordering::Relaxed));
-        let partial = path.with_added_extension(format!("{process}-{save}.partial"));
-        let file = File::create_new(&partial)?;
-        let result = self.write_file(file, format, is_gzip).and_then(|notes| {
-            if let Ok(old) = fs::metadata(&path) {
-                fs::set_permissions(&partial, old.permissions())?;
-            }
-            fs::rename(&partial, &path)?;
-            Ok(notes)
-        });
-        // The first error is the one to report.
-        result.inspect_err(|_| drop(fs::remove_file(&partial)))
-    }
-
-    fn write_file(&self, file: File, format: Format, is_gzip: bool) -> Result<Vec<Note>, Error> {
+        let mut file = AtomicFile::create(path)?;
         let notes = if is_gzip {
-            let mut packer = GzEncoder::new(&file, Compression::default());
+            let mut packer = GzEncoder::new(&mut file, Compression::default());
             let notes = self.write(&mut packer, format)?;
             packer.finish()?;
             notes
         } else {
-            self.write(&file, format)?
+            self.write(&mut file, format)?
         };
-        file.sync_all()?;
+        file.commit()?;
         Ok(notes)
     }
 

@@ -29,6 +29,17 @@ fn a_limit_on_address_space_cuts_the_budget() {
 }
 
 #[test]
+fn a_limit_on_address_space_cuts_the_threads() {
+    let sandbox = Sandbox::new();
+    let patterns = "block ".to_owned() + &"acorn ".repeat(255);
+    let line = format!("ulimit -v 2000000; exec life analyze {patterns} - --threads 256 --json");
+    let running = Running::spawn(&sandbox, sandbox.shell_command(&line));
+    let threads = std::fs::read_dir(format!("/proc/{}/task", running.child.id())).unwrap().count();
+    running.stop(&["TERM"]).exits(143);
+    assert!(threads <= 12, "{threads}");
+}
+
+#[test]
 fn a_file_that_does_not_fit_exits_with_3() {
     let sandbox = Sandbox::new();
     sandbox.write("soup.rle", soup(3000));

@@ -1,7 +1,7 @@
 //! A `life` that is still running, to send signals to.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, ChildStdout};
+use std::process::{Child, ChildStdout, Command};
 
 use crate::sandbox::{Outcome, Sandbox};
 
@@ -17,7 +17,11 @@ pub struct Running<'a> {
 
 impl<'a> Running<'a> {
     pub fn start(sandbox: &'a Sandbox, arguments: &str) -> Self {
-        let mut child = sandbox.command(arguments).spawn().unwrap();
+        Self::spawn(sandbox, sandbox.command(arguments))
+    }
+
+    pub fn spawn(sandbox: &'a Sandbox, mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let mut running = Self { sandbox, child, stdout };
         running.await_report();

@@ -66,7 +66,14 @@ impl Sandbox {
     /// A line of shell, in which `life` is the program under test.
     #[cfg(unix)]
     pub fn shell(&self, line: &str) -> Outcome {
-        self.program("sh").args(["-c", line]).env("PATH", search_path()).output().unwrap().into()
+        self.shell_command(line).output().unwrap().into()
+    }
+
+    #[cfg(unix)]
+    pub fn shell_command(&self, line: &str) -> Command {
+        let mut command = self.program("sh");
+        command.args(["-c", line]).env("PATH", search_path());
+        command
     }
 
     /// Asserts that a file holds the cells and the generation that `life run` gives.
@@ -84,10 +91,27 @@ impl Sandbox {
 
     fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("LIFE_RULES");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        heed_signals(&mut command);
         command
     }
+}
+
+/// Tests that run in the background or under `nohup` would hand down signals as ignored.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "a shell cannot undo that")]
+fn heed_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGINT, libc::SIGHUP] {
+            // SAFETY: the default action runs no code of ours.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, reset) };
 }
 
 /// A `PATH` on which `life` is the program under test.

@@ -15,7 +15,8 @@ fn assert_is_chaos(sandbox: &Sandbox, file: &str) {
 
 #[test]
 fn a_signal_saves_beside_the_output_and_leaves_it_alone() {
-    for (signal, code, reason) in [("INT", 130, "interrupt"), ("TERM", 143, "terminate")] {
+    let signals = [("INT", 130, "interrupt"), ("TERM", 143, "terminate"), ("HUP", 129, "hangup")];
+    for (signal, code, reason) in signals {
         let sandbox = Sandbox::new();
         sandbox.write("out.rle", GLIDER);
         let outcome = Running::endless(&sandbox, "-o out.rle").stop(&[signal]).exits(code);
@@ -28,6 +29,32 @@ fn a_signal_saves_beside_the_output_and_leaves_it_alone() {
         assert_eq!(sandbox.read("out.rle"), GLIDER);
         assert_is_chaos(&sandbox, "out.partial.mc");
     }
+}
+
+#[test]
+fn a_hang_up_during_a_write_leaves_no_temporary_file() {
+    let sandbox = Sandbox::new();
+    let run = "run gosper --gens 1e10 -o out.rle.gz --max-size 1T";
+    let mut child = sandbox.command(run).spawn().unwrap();
+    let has_bytes = |name: &String| sandbox.path(name).metadata().is_ok_and(|it| it.len() > 0);
+    while !sandbox.list(".").iter().any(has_bytes) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    sandbox.shell(&format!("kill -HUP {}", child.id()));
+    Outcome::from(child.wait_with_output().unwrap()).exits(129).says("hang-up");
+    assert_eq!(sandbox.list("."), ["out.partial.mc"]);
+}
+
+#[test]
+fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+    let sandbox = Sandbox::new();
+    let line = format!("trap '' INT HUP; exec life run {CHAOS} --gens 1e30 --every 1 --json");
+    let mut running = Running::spawn(&sandbox, sandbox.shell_command(&line));
+    running.send(&["INT", "HUP"]);
+    // These are more than the pipe and the buffer held when the signals were sent.
+    (0..2000).for_each(|_| running.await_report());
+    running.stop(&["TERM"]).exits(143);
 }
 
 #[test]

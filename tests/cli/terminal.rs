@@ -61,10 +61,27 @@ fn a_long_run_shows_a_bar_which_ctrl_c_takes_away() {
         }
         let mut keyboard = session.terminal.take_writer().unwrap();
         keyboard.write_all(b"\x03").unwrap();
-        assert_eq!(session.finish(), 130);
+        session.finish();
         let screen = session.screen();
         assert!(screen.contains("stopped by Ctrl-C") && !screen.contains("] gen "), "{screen}");
     }
+}
+
+/// bash leaves a loop only if its child died of the signal, which is what is asserted here.
+#[test]
+fn after_ctrl_c_at_the_terminal_it_saves_and_dies_of_the_signal() {
+    let sandbox = Sandbox::new();
+    let line = format!("exec life run {CHAOS} --gens 1e30 --at 100 -o out.rle --timeout 1m");
+    let mut session = Session::start(&sandbox, &line);
+    while !session.screen().contains("generation") {
+        assert!(session.read(), "{}", session.screen());
+    }
+    let mut keyboard = session.terminal.take_writer().unwrap();
+    keyboard.write_all(b"\x03").unwrap();
+    while session.read() {}
+    let status = session.child.wait().unwrap();
+    assert!(status.signal().is_some_and(|name| name.starts_with("Interrupt")), "{status}");
+    assert_eq!(sandbox.list("."), ["out.partial.mc"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Files are checked before the run, and replaced only when whole.
 
-use crate::sandbox::{GLIDER, Sandbox};
+use crate::sandbox::{GLIDER, Outcome, Sandbox};
 
 #[test]
 fn a_path_that_cannot_be_written_is_refused_before_the_first_sample() {
@@ -75,6 +75,24 @@ fn a_closed_pipe_ends_the_program_quietly() {
     }
 }
 
+#[test]
+fn a_closed_pipe_ends_the_reports_but_not_a_file_that_is_owed() {
+    let sandbox = Sandbox::new();
+    let closed = || std::io::pipe().unwrap().1;
+    for options in ["-o {name}.rle", "--checkpoint {name}.mc"] {
+        let mut run = sandbox.command(&format!("run acorn glider --gens 1e6 --every 1 {options}"));
+        Outcome::from(run.stdout(closed()).output().unwrap()).done();
+    }
+    for (file, pattern) in [("acorn.rle", "acorn"), ("glider.rle", "glider"), ("acorn.mc", "acorn")]
+    {
+        sandbox.assert_holds(file, &format!("{pattern} --gens 1e6"));
+    }
+
+    let mut run = sandbox.command("run blinker --gens 1e6 --every 1 -o -");
+    let pattern = Outcome::from(run.stderr(closed()).output().unwrap()).done().stdout;
+    assert!(pattern.contains("Gen=1000000"), "{pattern}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_write_past_the_file_size_limit_leaves_the_old_file() {
@@ -93,10 +111,13 @@ fn a_write_past_the_file_size_limit_leaves_the_old_file() {
 fn a_full_device_is_one_error() {
     let sandbox = Sandbox::new();
     sandbox.life("convert glider -o /dev/full").refuses(1, "cannot write /dev/full");
-    for line in ["life run glider --gens 1 > /dev/full", "life info glider block > /dev/full"] {
-        let outcome = sandbox.shell(line).exits(1).says("standard output");
+    for line in ["run glider --gens 1", "info glider block", "run block -g 1e6 --every 1 -o b.rle"]
+    {
+        let outcome =
+            sandbox.shell(&format!("life {line} > /dev/full")).exits(1).says("standard output");
         assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
     }
+    sandbox.assert_holds("b.rle", "block --gens 1e6");
 }
 
 #[cfg(unix)]

@@ -2,7 +2,7 @@
 //!
 //! Commands are built from the other modules. `args` turns flags into values, `source` a PATTERN
 //! into a universe, `output` results into text and files, and `process` deals with what belongs
-//! to the process as a whole: signals, memory, standard error and the exit code.
+//! to the process as a whole: signals, memory, the standard streams and the exit code.
 
 mod args;
 mod commands;
@@ -27,11 +27,10 @@ fn main() {
 
 fn run() -> ! {
     let cli = commands::parse();
-    process::stop::listen();
+    process::stop::listen(process::watchdog::run);
     process::messages::set_quiet(cli.quiet);
     let outcome = cli.command.run().unwrap_or_else(|error| exit::report(&error));
     let flushed =
-        output::stdout::flush().map_or_else(|error| exit::report(&error.into()), |()| Exit::Done);
-    process::progress::clear();
+        process::stdio::finish().map_or_else(|error| exit::report(&error.into()), |()| Exit::Done);
     outcome.max(flushed).now()
 }

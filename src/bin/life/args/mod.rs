@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_explorer::{BigUint, Engine, Kernel, Rect, Rule, Settings};
+use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, Rule, Settings};
 
 use crate::process::{memory, stop};
 use crate::text::grouped;
@@ -56,6 +56,14 @@ pub struct Input {
     /// Replace the file's rule: B36/S23, B2-a/S12, B3/S23:T100,100
     #[arg(short, long, value_name = "RULE")]
     pub rule: Option<Rule>,
+}
+
+impl Input {
+    pub fn options(&self, settings: &Settings) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.rule, options.settings) = (self.rule.clone(), settings.clone());
+        options
+    }
 }
 
 /// A part of the plane.
@@ -111,6 +119,28 @@ impl TimeLimit {
     }
 }
 
+/// The option for the number of threads.
+#[derive(clap::Args)]
+pub struct Threads {
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = number::threads, help_heading = RESOURCES)]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Threads {
+    /// As many as were asked for, or fewer if `ulimit -v` leaves no room for them.
+    pub fn count(&self) -> NonZeroUsize {
+        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let wanted = self.threads.unwrap_or_else(cores);
+        memory::most_threads().map_or(wanted, |most| most.min(wanted))
+    }
+
+    /// [`count`](Self::count) for [`Settings`]. A short run is spared the counting of cores.
+    fn setting(&self) -> Option<NonZeroUsize> {
+        memory::most_threads().map(|_| self.count()).or(self.threads)
+    }
+}
+
 /// What advancing may use.
 #[derive(clap::Args)]
 pub struct Resources {
@@ -120,9 +150,8 @@ pub struct Resources {
     /// The vector instructions to use [default: the fastest]
     #[arg(long, value_parser = kernel(), help_heading = RESOURCES)]
     pub kernel: Option<Kernel>,
-    /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = number::threads, help_heading = RESOURCES)]
-    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub threads: Threads,
     #[command(flatten)]
     pub memory: Memory,
 }
@@ -132,7 +161,7 @@ impl Resources {
     pub fn settings(&self, universes: usize) -> Settings {
         let mut settings = self.memory.settings(universes);
         (settings.engine, settings.kernel) = (self.engine, self.kernel);
-        settings.threads = self.threads;
+        settings.threads = self.threads.setting();
         settings
     }
 }

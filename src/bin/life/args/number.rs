@@ -1,7 +1,8 @@
 //! Exact whole numbers of any size, as people write them.
 //!
-//! A number is terms joined by `+` or `-`. A term is digits (`100000`, `100,000`, `100_000`),
-//! digits with an exponent (`1e30`, `2.5e6`) or a power (`2^100`). Nothing passes through a float.
+//! A number is terms joined by `+` or `-`, and a term is factors joined by `*`. A factor is digits
+//! (`100000`, `100,000`, `100_000`), digits with an exponent (`1e30`, `2.5e6`) or a power (`2^100`).
+//! Nothing passes through a float.
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
@@ -16,7 +17,7 @@ const MAX_THREADS: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 pub enum Refusal {
-    #[error("write a whole number like 100000, 100,000, 1e30, 2.5e6, 10^30 or 2^64+1")]
+    #[error("write a whole number like 100000, 100,000, 1e30, 2.5e6, 10^30, 2^64+1 or 35328*8")]
     Malformed,
     #[error("it is not a whole number")]
     Fraction,
@@ -104,6 +105,16 @@ fn parts<'a, const N: usize>(text: &'a str, form: &'static str) -> Result<[&'a s
 }
 
 fn term(text: &str) -> Result<BigUint, Refusal> {
+    text.split('*').try_fold(BigUint::from(1u8), |product, text| {
+        // As for a power, what is far too large is refused before it is worked out.
+        if product.bits() > MAX_BITS + 1 {
+            return Err(Refusal::TooLarge);
+        }
+        Ok(product * factor(text.trim())?)
+    })
+}
+
+fn factor(text: &str) -> Result<BigUint, Refusal> {
     if let Some((base, exponent)) = text.split_once('^') {
         return power(digits(base)?, &digits(exponent)?);
     }
@@ -166,6 +177,8 @@ mod tests {
             ("2^64+1", "18446744073709551617"),
             ("2^64-1", "18446744073709551615"),
             ("-2^3+1", "-7"),
+            ("35328*8", "282624"),
+            ("1 + 2 * 3^2 * 1e1 - 1,000*2", "-1819"),
         ];
         for (text, value) in forms {
             assert_eq!(integer(text).map(|number| number.to_string()), Ok(value.into()), "{text}");
@@ -195,7 +208,9 @@ mod tests {
             "2^",
             "2^3^2",
             "2^-1",
-            "2*3",
+            "2*",
+            "2**3",
+            "2*-3",
             "1k",
             "5+",
             "1e2^3",
@@ -213,7 +228,7 @@ mod tests {
     #[test]
     fn the_limit_is_sharp_and_costs_nothing() {
         assert_eq!(count("2^4096-1").map(|number| number.bits()), Ok(4096));
-        for text in ["2^4096", "1e1234", "9^99999999999999999999", "1e99999999999"] {
+        for text in ["2^4096", "2^4000*2^96", "1e1234", "9^99999999999999999999", "1e99999999999"] {
             assert_eq!(count(text), Err(Refusal::TooLarge), "{text}");
         }
     }

@@ -18,10 +18,9 @@ use std::sync::LazyLock;
 use clap::builder::styling::Style;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use life_explorer::Kernel;
+use life_explorer::{Kernel, Source};
 
 use crate::process::exit::{self, Exit};
-use crate::source;
 use crate::text::{printable, shell_word};
 
 const EXAMPLES: &str = "\
@@ -118,7 +117,7 @@ pub fn parse() -> Cli {
 fn with_commands_for_a_pattern(mut error: clap::Error) -> clap::Error {
     if error.kind() == ErrorKind::InvalidSubcommand
         && let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
-        && source::is_pattern(word)
+        && Source::resolve(word).is_ok()
     {
         let word = printable(&shell_word(word)).into_owned();
         let tip = format!(

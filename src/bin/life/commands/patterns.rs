@@ -1,14 +1,12 @@
 //! `life patterns`: the built-in patterns.
 
-use std::path::Path;
-
 use anyhow::bail;
+use life_explorer::Source;
 use life_explorer::catalog::{self, Entry};
 use serde::Serialize;
 
 use crate::output::report::{Report, Reporter, Row, Style};
 use crate::process::exit::Exit;
-use crate::source;
 
 pub const EXAMPLES: &str = "\
 life patterns
@@ -28,8 +26,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let listings = catalog::all().iter().map(|entry| Listing::of(entry, args.word.is_some()));
     let found: Vec<_> = listings.filter(|listing| listing.mentions(&word)).collect();
     if found.is_empty() {
-        let keys = catalog::all().iter().map(|entry| entry.key().into());
-        let hint = source::did_you_mean(Path::new(&word), keys).unwrap_or_default();
+        let similar = Source::similar(&word);
+        let built_ins = similar.iter().filter(|source| matches!(source, Source::BuiltIn(_)));
+        let keys = built_ins.take(3).map(Source::label).collect::<Vec<_>>().join(" or ");
+        let hint = if keys.is_empty() { keys } else { format!("; did you mean {keys}?") };
         bail!("no built-in pattern matches '{word}'{hint}");
     }
     let mut reporter = Reporter::new(args.style);

@@ -1,22 +1,18 @@
-//! Writing where `-o` points. A file is written beside its place and renamed into it when whole
-//! and synced, so a failure leaves the old one. Devices, pipes and `-` are written directly.
+//! Writing where `-o` points. A file is replaced only by a whole one; devices, pipes and `-` are
+//! written directly.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Context;
-use tempfile::NamedTempFile;
+use life_explorer::AtomicFile;
 
 use super::stdout::Stdout;
-use crate::process::stop;
+use crate::process::{stdio, stop, watchdog};
 
 const BUFFER: usize = 128 << 10;
-const MOST_LINKS: usize = 40;
-
-/// The temporary file being written, which a forced exit removes.
-static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 pub fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-" || path == Path::new("/dev/stdout")
@@ -29,10 +25,12 @@ pub fn is_stream(path: &Path) -> bool {
     is_stdout(path) || is_descriptor || is_special()
 }
 
-/// Finds out before any work whether [`write`] can be expected to succeed. Changes nothing.
+/// Finds out before any work whether [`write`] can be expected to succeed. From now on the
+/// file is owed: the command goes on to write it even if nobody reads its reports.
 pub fn check(path: &Path) -> anyhow::Result<()> {
+    stdio::owe_a_file();
     if !is_stream(path) {
-        Replacement::begin(path).with_context(|| cannot_write(path))?;
+        begin(path).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }
@@ -49,9 +47,9 @@ pub fn write<T>(
         if is_stream(path) {
             return buffered(Stream::open(path)?, fill);
         }
-        let replacement = Replacement::begin(path)?;
-        let made = buffered(replacement.temporary.as_file(), fill)?;
-        replacement.commit()?;
+        let mut file = begin(path)?;
+        let made = buffered(&mut file, fill)?;
+        commit(file)?;
         Ok(made)
     };
     attempt().with_context(|| cannot_write(path))
@@ -59,24 +57,7 @@ pub fn write<T>(
 
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn same(a: &Path, b: &Path) -> bool {
-    let resolve = |path: &Path| {
-        let path = follow_links(path);
-        Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?))
-    };
-    a == b || resolve(a).is_some_and(|a| Some(a) == resolve(b))
-}
-
-/// For just before a forced exit: from here on, whatever begins or commits a file waits for ever.
-pub fn remove_unfinished() {
-    let unfinished = unfinished();
-    if let Some(path) = &*unfinished {
-        let _ = fs::remove_file(path);
-    }
-    std::mem::forget(unfinished);
-}
-
-fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+    AtomicFile::destination(a) == AtomicFile::destination(b)
 }
 
 /// How messages refer to a path.
@@ -99,67 +80,21 @@ fn buffered<T>(
     made
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Makes a temporary file that the watchdog knows of from its first moment.
+fn begin(path: &Path) -> io::Result<AtomicFile> {
+    stop::watch();
+    let mut temporary = watchdog::temporary_file();
+    let file = AtomicFile::create(path)?;
+    *temporary = file.temporary_path().map(Into::into);
+    Ok(file)
 }
 
-/// Where a symbolic link leads, even if nothing is there yet.
-fn follow_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { break };
-        path = folder_of(&path).join(target);
-    }
-    path
-}
-
-/// A new file that takes the place of `path` on commit, and vanishes otherwise.
-struct Replacement {
-    temporary: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Replacement {
-    fn begin(path: &Path) -> io::Result<Self> {
-        let path = follow_links(path);
-        let folder = folder_of(&path);
-        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::Error::other("it is a folder; name a file in it"));
-        }
-        if !folder.is_dir() {
-            return Err(io::Error::other(format!("there is no folder {}", folder.display())));
-        }
-        // A rename would get round the old file's permissions, so ask them first.
-        let permissions = match File::options().write(true).open(&path) {
-            Ok(old) => Some(old.metadata()?.permissions()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        stop::watch();
-        let mut unfinished = unfinished();
-        let temporary = tempfile::Builder::new()
-            .prefix(".life-")
-            .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?;
-        *unfinished = Some(temporary.path().to_owned());
-        drop(unfinished);
-        if let Some(permissions) = permissions {
-            // Not every file system has permissions to set.
-            let _ = temporary.as_file().set_permissions(permissions);
-        }
-        Ok(Self { temporary, path })
-    }
-
-    fn commit(self) -> io::Result<()> {
-        self.temporary.as_file().sync_all()?;
-        let mut unfinished = unfinished();
-        self.temporary.persist(&self.path)?;
-        *unfinished = None;
-        drop(unfinished);
-        // The new name survives a power cut once its folder is synced, where the system allows it.
-        let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
-        Ok(())
-    }
+fn commit(file: AtomicFile) -> io::Result<()> {
+    // The watchdog has to wait for the rename, but not for the disk.
+    file.sync()?;
+    let mut temporary = watchdog::temporary_file();
+    *temporary = None;
+    file.commit()
 }
 
 /// A device or pipe, which cannot keep the program from stopping.

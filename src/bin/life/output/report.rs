@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::stdout::{self, Stream};
+use crate::process::stdio::{self, Stream};
 use crate::text::{is_control, printable, spreadsheet_safe};
 
 /// The form of reports, to `#[command(flatten)]`.
@@ -35,7 +35,7 @@ pub trait Report: Serialize {
     fn text(&self) -> Vec<String>;
 }
 
-/// Prints reports to [`stdout`], which is buffered.
+/// Prints reports to standard output, which is buffered.
 pub struct Reporter {
     style: Style,
     stream: Stream,
@@ -58,6 +58,11 @@ impl Reporter {
     /// With `true` reports go to standard error, which leaves standard output to a pattern.
     pub fn on_stderr(self, to_stderr: bool) -> Self {
         Self { stream: if to_stderr { Stream::Error } else { Stream::Output }, ..self }
+    }
+
+    /// Whether reports can still be printed.
+    pub fn is_open(&self) -> bool {
+        stdio::is_open(self.stream)
     }
 
     /// In text, sets what follows apart from earlier reports by an empty line.
@@ -85,7 +90,7 @@ impl Reporter {
             }
         }
         self.started = true;
-        let written = stdout::write_to(self.stream, &self.line);
+        let written = stdio::write_report(self.stream, &self.line);
         self.line.clear();
         written
     }

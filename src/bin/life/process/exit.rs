@@ -5,8 +5,7 @@ use std::sync::Once;
 
 use life_explorer::Error;
 
-use super::{messages, stop};
-use crate::output::stdout;
+use super::{memory, messages, signals, stdio, stop};
 
 /// How the program ended. When several things happen, the greatest decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -18,6 +17,7 @@ pub enum Exit {
     /// Out of time or memory.
     StoppedEarly = 3,
     Different = 4,
+    HungUp = 129,
     Interrupted = 130,
     Terminated = 143,
 }
@@ -29,12 +29,25 @@ pub const MEANINGS: &str = "\
 2         Bad command line
 3         Stopped early by --timeout or for lack of memory
 4         --verify or diff found a difference
+129       Stopped by a hang-up
 130, 143  Stopped by Ctrl-C or SIGTERM";
 
 impl Exit {
     /// Ends the process without running destructors.
     pub fn now(self) -> ! {
+        signals::die_if_from_terminal();
         std::process::exit(self as i32)
+    }
+}
+
+impl From<stop::Request> for Exit {
+    fn from(request: stop::Request) -> Self {
+        match request {
+            stop::Request::Interrupt => Self::Interrupted,
+            stop::Request::Terminate => Self::Terminated,
+            stop::Request::Hangup => Self::HungUp,
+            stop::Request::Timeout => Self::StoppedEarly,
+        }
     }
 }
 
@@ -50,16 +63,16 @@ pub fn report(error: &anyhow::Error) -> Exit {
     }
     if let Some(request) = stop_behind(error) {
         messages::plain(request);
-        return request.exit();
+        return request.into();
     }
-    if let Some(cause) = io_cause(error).filter(|cause| stdout::caused(cause)) {
+    if let Some(cause) = io_cause(error).filter(|cause| stdio::caused(cause)) {
         static TOLD: Once = Once::new();
         TOLD.call_once(|| messages::error(cause));
         return Exit::Failed;
     }
     messages::error(format_args!("{error:#}"));
     if let Some(Error::OutOfMemory) = error.downcast_ref() {
-        messages::plain(super::memory::advice());
+        messages::plain(memory::advice());
     }
     code_of(error)
 }
@@ -83,11 +96,11 @@ pub fn for_each<T>(
     for item in items {
         let outcome = stop::check().map_err(Into::into).and_then(|()| job(item));
         let ends_all = outcome.as_ref().is_err_and(|error| {
-            is_closed_pipe(error) || io_cause(error).is_some_and(stdout::caused)
+            is_closed_pipe(error) || io_cause(error).is_some_and(stdio::caused)
         });
         let exit = outcome.unwrap_or_else(|error| report(&error));
         worst = worst.max(exit);
-        if ends_all || stop::requested().is_some_and(|request| request.exit() == exit) {
+        if ends_all || stop::requested().is_some_and(|request| exit == request.into()) {
             break;
         }
     }

@@ -1,10 +1,9 @@
 //! The memory budget: what `--memory` asks for, or a share of what the system allows.
 
-use std::sync::OnceLock;
+use std::num::NonZeroUsize;
+use std::sync::{LazyLock, OnceLock};
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use super::messages;
+use super::{limits, messages};
 use crate::text::byte_size;
 
 /// The budget of a machine that does not say how much it has.
@@ -17,6 +16,7 @@ enum Bound {
     AddressSpace,
 }
 
+static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(limits::address_space);
 static BUDGET: OnceLock<(u64, Bound)> = OnceLock::new();
 
 /// The bytes that the process may use. The first call decides.
@@ -24,10 +24,10 @@ pub fn budget(option: Option<u64>) -> u64 {
     let choose = || {
         let wanted = match option {
             Some(bytes) => (bytes, Bound::Option),
-            None => (physical().map_or(FALLBACK, |bytes| bytes / 2), Bound::Machine),
+            None => (limits::memory().map_or(FALLBACK, |bytes| bytes / 2), Bound::Machine),
         };
-        // Tables reserve about twice what they touch, and each thread reserves a heap.
-        match address_space().map(|bytes| bytes / 3) {
+        // Tables reserve about twice what they touch, and the last third is for threads.
+        match ADDRESS_SPACE.map(|bytes| bytes / 3) {
             Some(bytes) if bytes < wanted.0 => {
                 if option.is_some() {
                     let size = byte_size(bytes);
@@ -56,25 +56,10 @@ pub fn advice() -> String {
     format!("the memory budget was {}{reason}", byte_size(bytes))
 }
 
-/// The machine's memory, or the limit of this process's control group if that is less.
-fn physical() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
-    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    Some(group.map_or(machine, |group| group.total_memory.min(machine)))
-}
-
-/// The limit set by `ulimit -v`, which only Linux enforces.
-fn address_space() -> Option<u64> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
-    line.split_whitespace().next()?.parse().ok()
+/// The most threads that `ulimit -v` leaves room for, if there is such a limit.
+pub fn most_threads() -> Option<NonZeroUsize> {
+    /// A stack, and a heap for which glibc's allocator reserves 64 MiB.
+    const PER_THREAD: u64 = 80 << 20;
+    let threads = usize::try_from((*ADDRESS_SPACE)? / 3 / PER_THREAD).ok()?;
+    NonZeroUsize::new(threads.max(1))
 }

@@ -1,14 +1,12 @@
 //! Notes and errors on standard error. Each is one line of printable text.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::builder::styling::AnsiColor;
 
-use super::{progress, stop};
-use crate::output::stdout;
+use super::stdio;
 use crate::text::printable;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
@@ -44,16 +42,8 @@ fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
 
 fn say(label: &str, message: impl Display) {
     // Results that came first are shown first. A failure comes up again at the last flush.
-    let _ = stdout::flush();
+    let _ = stdio::flush();
     let line = format!("{label}{}\n", printable(&message.to_string()));
     // There is nowhere left to report a failure of standard error.
-    let _ = write(line.into());
-}
-
-/// Writes to standard error in place of the progress bar. Only a terminal gets colour.
-pub fn write(text: Vec<u8>) -> io::Result<()> {
-    stop::unless_blocked(move || {
-        progress::clear();
-        anstream::stderr().write_all(&text)
-    })
+    let _ = stdio::write_error(line.into());
 }

@@ -1,68 +1,29 @@
-//! The progress bar. There is one, on standard error; it appears after half a second, on a
-//! terminal only, and whatever else is printed takes it away until its next update.
+//! What the progress bar says.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use life_explorer::{BigUint, Error, Progress, Universe};
 use num_traits::{CheckedSub, ToPrimitive};
 
-use super::{canvas, messages, stop};
-use crate::text::{abridged, byte_size, printable};
-
-const DELAY: Duration = Duration::from_millis(500);
-const REFRESH: Duration = Duration::from_millis(100);
-const STEPS: u32 = 1000;
-
-struct Display {
-    bar: Option<ProgressBar>,
-    next_update: Duration,
-}
-
-static DISPLAY: Mutex<Display> = Mutex::new(Display { bar: None, next_update: DELAY });
+use super::stdio::bar;
+pub use super::stdio::bar::clear;
+use super::{messages, stop};
+use crate::text::{abridged, byte_size};
 
 /// Shows the share done, if that is known, and a message. `status` is called only when due.
 pub fn show(status: impl FnOnce() -> (Option<f64>, String)) {
-    static ON_TERMINAL: LazyLock<bool> = LazyLock::new(canvas::exists);
-    if messages::is_quiet() || !*ON_TERMINAL {
-        return;
+    if !messages::is_quiet() {
+        bar::show(status);
     }
-    let now = stop::elapsed();
-    let Ok(mut display) = DISPLAY.lock() else { return };
-    if now < display.next_update {
-        return;
-    }
-    display.next_update = now + REFRESH;
-    let (share, message) = status();
-    let template = match share {
-        Some(_) => "{spinner} {elapsed:>3} [{bar:10}] {wide_msg}",
-        None => "{spinner} {elapsed:>3} {wide_msg}",
-    };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = display.bar.get_or_insert_with(|| {
-        ProgressBar::with_draw_target(Some(STEPS.into()), canvas::draw_target()).with_elapsed(now)
+}
+
+/// Shows how far a read or a write has come.
+pub fn show_bytes(action: &str, done: u64, total: Option<u64>) {
+    show(|| {
+        let share = total.map(|total| done as f64 / total.max(1) as f64);
+        (share, format!("{action}: {}", byte_size(done)))
     });
-    bar.set_style(style.progress_chars("=> "));
-    bar.set_message(printable(&message).into_owned());
-    bar.set_position((share.unwrap_or(0.0) * f64::from(STEPS)) as u64);
-}
-
-/// Keeps the spinner and the clock moving when the work has nothing new to say.
-pub(super) fn tick() {
-    if let Ok(display) = DISPLAY.try_lock()
-        && let Some(bar) = &display.bar
-    {
-        bar.tick();
-    }
-}
-
-pub fn clear() {
-    if let Some(bar) = DISPLAY.lock().ok().and_then(|mut display| display.bar.take()) {
-        bar.finish_and_clear();
-    }
 }
 
 /// Advances to a generation, with progress, until asked to stop.
@@ -110,7 +71,7 @@ fn share_of(generation: &BigUint, start: &BigUint, target: &BigUint) -> f64 {
     parts.to_f64().map_or(1.0, |parts| parts / f64::from(PARTS))
 }
 
-/// A reader or writer that shows how many bytes have passed, and fails when asked to stop.
+/// A writer that shows how many bytes have passed, and fails when asked to stop.
 pub struct Metered<T> {
     inner: T,
     action: String,
@@ -128,30 +89,17 @@ impl<T> Metered<T> {
     pub fn stoppable(self, stoppable: bool) -> Self {
         Self { stoppable, ..self }
     }
-
-    fn pass(&mut self, transfer: impl FnOnce(&mut T) -> io::Result<usize>) -> io::Result<usize> {
-        if self.stoppable {
-            stop::check()?;
-        }
-        let count = transfer(&mut self.inner)?;
-        self.done += count as u64;
-        show(|| {
-            let share = self.total.map(|total| self.done as f64 / total.max(1) as f64);
-            (share, format!("{}: {}", self.action, byte_size(self.done)))
-        });
-        Ok(count)
-    }
-}
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.pass(|inner| inner.read(buffer))
-    }
 }
 
 impl<W: Write> Write for Metered<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pass(|inner| inner.write(bytes))
+        if self.stoppable {
+            stop::check()?;
+        }
+        let count = self.inner.write(bytes)?;
+        self.done += count as u64;
+        show_bytes(&self.action, self.done, self.total);
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {

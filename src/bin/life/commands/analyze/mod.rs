@@ -16,7 +16,7 @@ use life_explorer::analysis::{Limit, Options};
 use life_explorer::{BigUint, Progress, Settings};
 use num_traits::ToPrimitive;
 
-use crate::args::{Input, Memory, RESOURCES, number, units};
+use crate::args::{Input, Memory, RESOURCES, Threads, number, units};
 use crate::output::report::{Reporter, Style};
 use crate::process::exit::{self, Exit};
 use crate::process::{memory, messages, progress, stop};
@@ -48,16 +48,14 @@ pub struct Args {
     /// Give up on a pattern after this long: 90s, 5m [default: 30s, or none with --period]
     #[arg(long, value_name = "TIME", value_parser = units::time, help_heading = RESOURCES)]
     timeout: Option<Duration>,
-    /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = number::threads, help_heading = RESOURCES)]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     memory: Memory,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let cores = || std::thread::available_parallelism().ok();
-    let threads = args.threads.or_else(cores).map_or(1, NonZeroUsize::get);
+    let threads = args.threads.count().get();
     let workers = threads.min(args.patterns.len());
     let mut settings = args.memory.settings(workers);
     settings.threads = NonZeroUsize::new(threads / workers);

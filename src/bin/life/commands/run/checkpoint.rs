@@ -1,12 +1,10 @@
 //! The file of `--checkpoint`, and when to rewrite it.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use flate2::read::GzDecoder;
 use life_explorer::{BigUint, Format, Progress, Universe};
 
 use crate::output::{file, pattern, template};
@@ -43,7 +41,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn new(path: PathBuf, interval: Duration, start: &BigUint) -> Self {
         let due = stop::elapsed() + interval;
-        let found = generation_in(&path);
+        let found = File::open(&path).ok().and_then(Universe::peek_generation);
         Self { path, interval, due, generation: start.clone(), is_saved: false, found }
     }
 
@@ -83,15 +81,4 @@ impl Checkpoint {
         messages::note(format_args!("{path} held generation {later}, which is kept in {kept}"));
         saved
     }
-}
-
-/// The generation in the header of a checkpoint, whose cells may be too many to read.
-fn generation_in(path: &Path) -> Option<BigUint> {
-    const LONGEST_HEADER: u64 = 2 << 20;
-    let file = File::open(path).ok()?;
-    let text: Box<dyn Read> =
-        if template::is_gzip(path) { Box::new(GzDecoder::new(file)) } else { Box::new(file) };
-    let lines = BufReader::new(text.take(LONGEST_HEADER)).lines().map_while(Result::ok);
-    let mut header = lines.take_while(|line| line.starts_with(['[', '#']));
-    header.find_map(|line| line.strip_prefix("#G ")?.parse().ok())
 }

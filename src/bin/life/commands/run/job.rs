@@ -55,7 +55,7 @@ impl<'a, 'b> Job<'a, 'b> {
             let last = output.as_ref().map(|it| template::with_generation(it, &target, &target));
             checkpoint::check_name(&path, last.as_deref())?;
             file::check(&path)?;
-            if path.exists() && !pattern.origin.is_file(&path) {
+            if path.exists() && !pattern.is_from(&path) {
                 let path = path.display();
                 messages::note(format_args!(
                     "{path} will be replaced; to continue from it, give it as the pattern"
@@ -103,9 +103,13 @@ impl<'a, 'b> Job<'a, 'b> {
     fn take_samples(&mut self) -> anyhow::Result<()> {
         let saves_each =
             self.output.as_ref().is_some_and(|name| template::has(name, template::GENERATION));
-        let mut from = self.start.clone();
+        let series = self.shared.args.series.series();
+        let mut samples = series.generations(self.start.clone(), self.target.clone());
         loop {
-            let generation = self.shared.args.series.next(&from, &self.target);
+            // Once nobody reads the reports, only the files are left to make.
+            let is_wanted = saves_each || self.shared.reporter.is_open();
+            let sample = samples.next().filter(|_| is_wanted);
+            let generation = sample.unwrap_or_else(|| self.target.clone());
             self.advance_to(&generation)?;
             let is_last = generation == self.target;
             if self.checkpoint.as_ref().is_some_and(|it| is_last || it.is_due(&generation)) {
@@ -122,7 +126,6 @@ impl<'a, 'b> Job<'a, 'b> {
             stdout::flush_if_due()?;
             progress::show_between_advances(&self.pattern.universe, &self.start, &self.target);
             stop::check()?;
-            from = generation + 1u8;
         }
     }
 

@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long)]
     verify: bool,
     #[command(flatten)]
-    series: series::Series,
+    series: series::Options,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]

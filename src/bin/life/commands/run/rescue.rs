@@ -35,9 +35,7 @@ impl Job<'_, '_> {
     fn stop_early(&mut self, request: Option<Request>, hold: Hold) -> anyhow::Result<Exit> {
         let saved = self.save_state(".partial");
         let (reason, in_json) = match request {
-            Some(request @ Request::Interrupt) => (request.to_string(), "interrupt"),
-            Some(request @ Request::Terminate) => (request.to_string(), "terminate"),
-            Some(request @ Request::Timeout) => (request.to_string(), "timeout"),
+            Some(request) => (request.to_string(), request.name()),
             None => ("stopped for lack of memory".to_owned(), "memory"),
         };
         let generation = self.pattern.universe.generation().clone();
@@ -66,7 +64,7 @@ impl Job<'_, '_> {
             ),
             Err(error) => messages::error(format_args!("the work is lost: {error:#}")),
         }
-        Ok(request.map_or(Exit::StoppedEarly, Request::exit))
+        Ok(request.map_or(Exit::StoppedEarly, Exit::from))
     }
 
     /// Any other failure. Work that took long, or that only the format cannot hold, is kept.
@@ -109,7 +107,7 @@ impl Job<'_, '_> {
     fn path_beside_output(&self, tag: &str) -> Option<PathBuf> {
         let output = self.output_path().filter(|path| !file::is_stream(path))?;
         self.shared.output.as_ref()?.0.make_folders(&output).ok()?;
-        let is_continued = |path: &Path| !tag.is_empty() && self.pattern.origin.is_file(path);
+        let is_continued = |path: &Path| !tag.is_empty() && self.pattern.is_from(path);
         let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && *path != output;
         template::macrocells_beside(&output, tag).find(|path| is_free(path) || is_continued(path))
     }

@@ -47,8 +47,8 @@ impl FullScreen {
         let screen = Self {
             #[cfg(unix)]
             signals: {
-                use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTSTP};
-                signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTSTP])?
+                use signal_hook::consts::{SIGQUIT, SIGTSTP};
+                signal_hook::iterator::Signals::new([SIGQUIT, SIGTSTP])?
             },
             canvas: take_over().inspect_err(|_| give_back()).context(NO_TERMINAL)?,
         };

@@ -1,0 +1,204 @@
+//! What a PATTERN string means.
+//!
+//! To add a form, give it a variant of [`Source`], tell it in [`Source::resolve`] and give its
+//! text in `open`.
+
+mod similar;
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use crate::atomic_file::folder_of;
+use crate::catalog::{self, Entry};
+use crate::{Error, Loaded, ReadOptions, Universe};
+
+/// Where a pattern comes from.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Source {
+    /// Standard input, written `-`.
+    Stdin,
+    /// A file in any [`Format`](crate::Format).
+    File(PathBuf),
+    /// A pattern of the [`catalog`].
+    BuiltIn(&'static Entry),
+    /// The pattern itself: RLE, an apgcode or a JSON board.
+    Inline(String),
+}
+
+impl Universe {
+    /// Reads whatever a PATTERN of the `life` program [means](Source::resolve), with the default
+    /// options, and drops the notes.
+    ///
+    /// ```
+    /// for pattern in ["glider", "bo$2bo$3o!", "xq4_153"] {
+    ///     assert_eq!(life_explorer::Universe::open(pattern)?.population(), 5u8.into());
+    /// }
+    /// # Ok::<(), life_explorer::Error>(())
+    /// ```
+    pub fn open(pattern: impl AsRef<OsStr>) -> Result<Self, Error> {
+        Ok(Source::resolve(pattern)?.read(&ReadOptions::default())?.universe)
+    }
+}
+
+impl Source {
+    /// The first that applies of `-`, a file, a built-in name and the pattern itself.
+    ///
+    /// Otherwise the error is [`Error::Io`]: of the kind `NotFound`, naming what is
+    /// [similar](Self::similar), or `Unsupported` for a web address.
+    pub fn resolve(pattern: impl AsRef<OsStr>) -> Result<Self, Error> {
+        let (path, text) = (Path::new(&pattern), pattern.as_ref().to_string_lossy());
+        if text == "-" {
+            return Ok(Self::Stdin);
+        }
+        let found = fs::metadata(path);
+        if found.as_ref().is_ok_and(|found| !found.is_dir()) {
+            return Ok(Self::File(path.into()));
+        }
+        if is_bare(path)
+            && let Some(entry) = catalog::find(&text)
+        {
+            return Ok(Self::BuiltIn(entry));
+        }
+        if is_inline(&text) {
+            return Ok(Self::Inline(text.into_owned()));
+        }
+        let (kind, message) = match found {
+            _ if text.starts_with("http://") || text.starts_with("https://") => {
+                (io::ErrorKind::Unsupported, "life does not download".to_owned())
+            }
+            Ok(_) => {
+                (io::ErrorKind::IsADirectory, format!("{text} is a folder; name the files in it"))
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                (error.kind(), similar::not_found(path))
+            }
+            Err(error) => (error.kind(), format!("cannot read {text}: {error}")),
+        };
+        Err(io::Error::new(kind, message).into())
+    }
+
+    /// How a message can refer to it. It may hold control characters.
+    pub fn label(&self) -> String {
+        const LONGEST_INLINE: usize = 40;
+        match self {
+            Self::Stdin => "standard input".to_owned(),
+            Self::File(path) => path.display().to_string(),
+            Self::BuiltIn(entry) => entry.key().to_owned(),
+            Self::Inline(text) if text.len() <= LONGEST_INLINE && !text.contains('\n') => {
+                text.clone()
+            }
+            Self::Inline(_) => "inline pattern".to_owned(),
+        }
+    }
+
+    /// A name for files made from it: a file's own without `.rle.gz` or the like, the key of a
+    /// built-in, or an apgcode.
+    pub fn stem(&self) -> Option<&OsStr> {
+        match self {
+            Self::File(path) => Some(stem_of(path)),
+            Self::BuiltIn(entry) => Some(entry.key().as_ref()),
+            Self::Inline(text) if is_apgcode(text) => Some(text.as_ref()),
+            Self::Stdin | Self::Inline(_) => None,
+        }
+    }
+
+    /// [Reads](Universe::read) the pattern.
+    pub fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
+        self.read_with(options, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// Like [`read`](Self::read), but tells `observer` the bytes read so far and, if it is known,
+    /// their total. If it breaks, the result is [`Error::Cancelled`].
+    pub fn read_with(
+        &self,
+        options: &ReadOptions,
+        mut observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
+    ) -> Result<Loaded, Error> {
+        let (reader, total) = self.open()?;
+        let mut flow = ControlFlow::Continue(());
+        let observer = |done| {
+            flow = observer(done, total);
+            flow
+        };
+        let loaded = Universe::read(Observed { reader, done: 0, observer }, &self.beside(options));
+        // A reader may take a read that was stopped for a damaged file.
+        if flow.is_break() { Err(Error::Cancelled) } else { loaded }
+    }
+
+    /// The options, with the folder that a file's includes and rule are looked for in.
+    fn beside(&self, options: &ReadOptions) -> ReadOptions {
+        let mut options = options.clone();
+        if let Self::File(path) = self {
+            options.folder.get_or_insert_with(|| folder_of(path).into());
+        }
+        options
+    }
+
+    /// The bytes, and their number if it is known.
+    fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
+        Ok(match self {
+            Self::Stdin => (Box::new(io::stdin()), None),
+            Self::File(path) => {
+                let file = File::open(path)?;
+                let size = Some(file.metadata()?.len()).filter(|&size| size > 0);
+                (Box::new(file), size)
+            }
+            Self::BuiltIn(entry) => (Box::new(entry.rle().as_bytes()), None),
+            Self::Inline(text) => (Box::new(io::Cursor::new(text.clone())), None),
+        })
+    }
+}
+
+/// A reader that tells an observer the bytes done before each read, and fails if that breaks.
+struct Observed<F> {
+    reader: Box<dyn Read + Send>,
+    done: u64,
+    observer: F,
+}
+
+impl<F: FnMut(u64) -> ControlFlow<()>> Read for Observed<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if (self.observer)(self.done).is_break() {
+            return Err(io::Error::other(Error::Cancelled));
+        }
+        let count = self.reader.read(buffer)?;
+        self.done += count as u64;
+        Ok(count)
+    }
+}
+
+/// Whether a path names no folder, as a built-in name does not.
+fn is_bare(path: &Path) -> bool {
+    !path.to_string_lossy().contains(std::path::is_separator)
+}
+
+fn stem_of(path: &Path) -> &OsStr {
+    let stem = path.file_stem().unwrap_or_default();
+    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    if is_gzip { Path::new(stem).file_stem().unwrap_or(stem) } else { stem }
+}
+
+/// Whether text that names no file is meant as a pattern, so that a mistake in it is reported as
+/// one, and not as a missing file.
+fn is_inline(text: &str) -> bool {
+    let text = text.trim();
+    let only_runs = text.contains('o') && text.chars().all(|c| "bo$0123456789".contains(c));
+    let has_header = text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim().starts_with('='));
+    let has_rows = text.contains('$') && Path::new(text).extension().is_none();
+    let is_text = text.ends_with('!') || text.contains('\n') || text.starts_with("[[");
+    only_runs || has_header || has_rows || is_text || is_apgcode(text)
+}
+
+/// Also those that hold no cells, which the reader then explains.
+fn is_apgcode(text: &str) -> bool {
+    text.split_once('_').is_some_and(|(prefix, rest)| {
+        let number = ["xs", "xp", "xq", "yl"].iter().find_map(|kind| prefix.strip_prefix(kind));
+        (number.is_some_and(|number| number.parse::<u64>().is_ok())
+            || ["ov", "zz"].contains(&prefix))
+            && rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
+}
