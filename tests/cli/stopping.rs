@@ -139,9 +139,11 @@ fn a_timeout_stops_the_drawing_commands_too() {
 #[test]
 fn a_timeout_ends_a_wait_for_input_or_for_a_reader() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("run - --gens 1 --timeout 100ms").spawn().unwrap();
-    let _kept_open = child.stdin.take();
-    Outcome::from(child.wait_with_output().unwrap()).refuses(3, "--timeout");
+    for command in ["run --gens 1", "info", "convert -o out.rle", "diff glider"] {
+        let mut child = sandbox.command(&format!("{command} - --timeout 100ms")).spawn().unwrap();
+        let _kept_open = child.stdin.take();
+        Outcome::from(child.wait_with_output().unwrap()).refuses(3, "--timeout");
+    }
 
     sandbox.shell("mkfifo pipe; life run glider --gens 1 -o pipe --timeout 100ms").exits(3);
 }

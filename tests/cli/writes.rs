@@ -39,6 +39,79 @@ fn two_patterns_of_one_name_do_not_replace_each_other() {
 }
 
 #[test]
+fn a_batch_that_would_replace_another_of_its_inputs_writes_nothing() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("d")).unwrap();
+    sandbox.write("d/a.cells", "OOO");
+    sandbox.write("d/p.cells", "OOO");
+    sandbox.write("d/p.mc", GLIDER);
+    for command in [
+        "convert -o d/{name}.mc",
+        "run -g 1 -o ./d/../d/{name}.mc",
+        "run -g 1 --checkpoint d/{name}.mc",
+    ] {
+        for inputs in ["d/a.cells d/p.cells d/p.mc", "d/p.mc d/p.cells"] {
+            sandbox
+                .life(&format!("{command} {inputs}"))
+                .refuses(1, "p.mc, which is another of the inputs");
+        }
+    }
+    assert_eq!(sandbox.list("d"), ["a.cells", "p.cells", "p.mc"]);
+    assert_eq!(sandbox.read("d/p.mc"), GLIDER);
+}
+
+#[test]
+fn a_name_that_is_known_only_later_spares_the_inputs_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("block-1.rle", GLIDER);
+    sandbox
+        .life("run block block-1.rle -g 2 --every 1 -o {name}-{gen}.rle")
+        .exits(1)
+        .says("inputs");
+    let named = "#N block-1\n2o$2o!";
+    sandbox.life_reading("convert - block-1.rle -o {name}.rle", named).exits(1).says("inputs");
+    sandbox.life("diff block-1.rle glider").done();
+}
+
+#[test]
+fn an_input_that_is_replaced_by_less_than_it_held_is_kept() {
+    let (two, life_105) = (GLIDER.repeat(2), "#Life 1.05\n#R 23/36\n#P 0 0\n***\n");
+    for (name, content, command, kept) in [
+        ("m.rle", &two[..], "run m.rle -g 4 -o m.rle", "m.previous.rle"),
+        ("m.rle.gz", &two, "convert m.rle.gz -o ./m.rle.gz", "m.previous.rle.gz"),
+        ("m.mc", &two, "run m.mc -g 9 --checkpoint m.mc -o m.rle", "m.previous.mc"),
+        ("m.lif", life_105, "convert m.lif -o m.lif", "m.previous.lif"),
+        ("m", GLIDER, "render m -o m --format svg", "m.previous"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(name, content);
+        sandbox.life(command).done().says(kept);
+        assert_eq!(sandbox.read(kept), content);
+        assert_ne!(std::fs::read(sandbox.path(name)).unwrap(), content.as_bytes());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_read_as_standard_input_is_kept_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.rle", GLIDER.repeat(2));
+    sandbox.shell("life convert - -o m.rle < m.rle").done();
+    assert_eq!(sandbox.read("m.previous.rle"), GLIDER.repeat(2));
+}
+
+#[test]
+fn an_input_that_loses_nothing_is_simply_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", GLIDER);
+    sandbox.write("b.json", "[[0,0,0],[1,1,1],[0,0,0]]");
+    for name in ["a.rle", "b.json"] {
+        sandbox.life(&format!("run {name} --gens 1 -o {name}")).done();
+    }
+    assert_eq!(sandbox.list("."), ["a.rle", "b.json"]);
+}
+
+#[test]
 fn a_finished_run_leaves_its_checkpoint_at_the_end() {
     let sandbox = Sandbox::new();
     sandbox.life("run acorn --gens 500 --crop 0,0,5,5 --checkpoint state.mc.gz").done();

@@ -1,10 +1,11 @@
 //! The `life` program: parse the command line, run one command, choose an exit code.
 //!
 //! Commands are built from the other modules. `args` turns flags into values, `source` a PATTERN
-//! into a universe, `output` results into text and files, and `process` deals with what belongs
+//! into a universe and `batch` several, `output` results into text and files, and `process` deals with what belongs
 //! to the process as a whole: signals, memory, the standard streams and the exit code.
 
 mod args;
+mod batch;
 mod commands;
 mod output;
 mod picture;

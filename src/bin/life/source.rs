@@ -2,13 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use life_explorer::{Error, Format, Loaded, Settings, Source, Universe};
+use life_explorer::{AtomicFile, Error, Format, Loaded, Settings, Source, Universe};
 
 use crate::args::Input;
-use crate::output::file;
+use crate::output::previous;
 use crate::process::{messages, progress, stop};
 use crate::text::shell_word;
 
@@ -38,6 +38,16 @@ pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Res
 /// Lets go of a universe just before the program ends, without the time it takes to free it.
 pub fn leave(pattern: Pattern) {
     std::mem::forget(pattern);
+}
+
+/// The file behind a source, by the one path that all its names lead to.
+pub fn file_of(origin: &Source) -> Option<PathBuf> {
+    match origin {
+        Source::File(path) => Some(AtomicFile::destination(path)),
+        // On Linux this leads to the file of `< FILE`.
+        Source::Stdin => Path::new("/dev/stdin").canonicalize().ok(),
+        _ => None,
+    }
 }
 
 /// What an argument means, with a note where that may come as a surprise.
@@ -85,6 +95,9 @@ impl Pattern {
         for note in &loaded.notes {
             messages::note(format_args!("{label}: {note}"));
         }
+        if let Some(file) = file_of(&origin) {
+            previous::record_input(file, loaded.format, loaded.is_whole());
+        }
         let own_name = loaded.universe.metadata().name.clone();
         let name = own_name.filter(|name| !name.trim().is_empty()).unwrap_or(label);
         Ok(Self { universe: loaded.universe, name, origin, format: loaded.format })
@@ -98,6 +111,6 @@ impl Pattern {
 
     /// Whether it was read from the file that this path leads to.
     pub fn is_from(&self, path: &Path) -> bool {
-        matches!(&self.origin, Source::File(own) if file::same(own, path))
+        file_of(&self.origin) == Some(AtomicFile::destination(path))
     }
 }

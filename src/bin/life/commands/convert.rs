@@ -1,16 +1,15 @@
 //! `life convert`: another format, window, orientation or position.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use life_explorer::{BigInt, Error, Orientation, Universe};
 
-use crate::args::{Input, Memory, Window, number, one_of};
-use crate::output::pattern::{PerPattern, Saver, Saving};
+use crate::args::{Memory, TimeLimit, Window, number, one_of};
+use crate::batch::{Batch, PerPattern};
+use crate::output::pattern::{Saver, Saving};
 use crate::output::{file, template};
 use crate::process::exit::{self, Exit};
-use crate::source;
 
 pub const EXAMPLES: &str = "\
 life convert pasted.txt -o clean.rle
@@ -35,15 +34,13 @@ pub const FLIPS: [(&str, Orientation); 4] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
-    patterns: Vec<OsString>,
+    #[command(flatten)]
+    batch: Batch,
     /// Where to save; the extension picks the format, and {gen} and {name} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
     saving: Saving,
-    #[command(flatten)]
-    input: Input,
     #[command(flatten)]
     window: Window,
     /// Turn clockwise, keeping the top-left corner of the bounding box; a board turns as a whole
@@ -58,18 +55,20 @@ pub struct Args {
     shift: Option<(BigInt, BigInt)>,
     #[command(flatten)]
     memory: Memory,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut files = PerPattern::new(&args.output, "-o", args.patterns.len())?;
+    let mut files = PerPattern::new(&args.output, "-o", &args.batch)?;
     let mut saver = Saver::new(&args.output, &args.saving)?;
+    args.time_limit.enforce();
     let settings = args.memory.settings(1);
-    Ok(exit::for_each(&args.patterns, |argument| {
-        let mut pattern = source::load(argument, &args.input, &settings)?;
+    Ok(exit::for_each(args.batch.items(&settings), |item| {
+        let mut pattern = item.load()?;
         let generation = pattern.universe.generation();
-        let path =
-            template::with_generation(&files.claim(&pattern.stem())?, generation, generation);
-        files.make_folders(&path)?;
+        let path = template::with_generation(&files.claim(&pattern)?, generation, generation);
+        files.prepare(&path, &pattern)?;
         file::check(&path)?;
         edit(&mut pattern.universe, &args).with_context(|| pattern.origin.label())?;
         saver.save(&pattern.universe, &path, true)?;

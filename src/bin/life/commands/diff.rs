@@ -6,7 +6,7 @@ use life_explorer::{BigInt, BigUint, Match, Orientation};
 use serde::Serialize;
 
 use super::convert::{FLIPS, ROTATIONS};
-use crate::args::{Input, Memory};
+use crate::args::{Input, Memory, TimeLimit};
 use crate::output::report::{Decimal, Report, Reporter, Row, Style};
 use crate::process::exit::{Exit, Usage};
 use crate::process::messages;
@@ -34,6 +34,8 @@ pub struct Args {
     style: Style,
     #[command(flatten)]
     memory: Memory,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -46,6 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     if args.a == "-" && args.b == "-" {
         return Err(Usage("only one of the two can come from standard input".to_owned()).into());
     }
+    args.time_limit.enforce();
     // Comparing builds a third tree beside the two.
     let settings = args.memory.settings(3);
     let a = source::load(&args.a, &args.input, &settings)?;

@@ -1,15 +1,14 @@
 //! `life info`: what a file holds, as it is.
 
-use std::ffi::OsString;
-
 use life_explorer::BigUint;
 use serde::Serialize;
 
-use crate::args::{Input, Memory};
+use crate::args::{Memory, TimeLimit};
+use crate::batch::Batch;
 use crate::output::report::{BoundingBox, Decimal, Report, Reporter, Row, Style};
 use crate::output::stdout;
 use crate::process::exit::{self, Exit};
-use crate::source::{self, Pattern};
+use crate::source::Pattern;
 use crate::text::{self, grouped};
 
 pub const EXAMPLES: &str = "\
@@ -19,21 +18,22 @@ life info finds/*.rle --csv > finds.csv";
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
-    patterns: Vec<OsString>,
     #[command(flatten)]
-    input: Input,
+    batch: Batch,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
     memory: Memory,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
     let settings = args.memory.settings(1);
     let mut reporter = Reporter::new(args.style);
-    Ok(exit::for_each(&args.patterns, |argument| {
-        let pattern = source::load(argument, &args.input, &settings)?;
+    Ok(exit::for_each(args.batch.items(&settings), |item| {
+        let pattern = item.load()?;
         reporter.new_paragraph();
         reporter.print(&Info::of(&pattern))?;
         stdout::flush()?;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use life_explorer::AtomicFile;
 
+use super::previous;
 use super::stdout::Stdout;
 use crate::process::{stdio, stop, watchdog};
 
@@ -40,6 +41,15 @@ pub fn write<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
+    write_with(path, fill, |_| previous::keep_if_it_held_more(path, None))
+}
+
+/// Calls `before_replacing` when the new file is whole, and the old one still in its place.
+pub(super) fn write_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+    before_replacing: impl FnOnce(&T) -> anyhow::Result<()>,
+) -> anyhow::Result<T> {
     if is_stdout(path) {
         return fill(&mut Stdout);
     }
@@ -49,6 +59,7 @@ pub fn write<T>(
         }
         let mut file = begin(path)?;
         let made = buffered(&mut file, fill)?;
+        before_replacing(&made)?;
         commit(file)?;
         Ok(made)
     };

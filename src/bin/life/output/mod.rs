@@ -2,6 +2,7 @@
 
 pub mod file;
 pub mod pattern;
+pub mod previous;
 pub mod report;
 pub mod stdout;
 pub mod template;

@@ -1,9 +1,8 @@
 //! Saving a pattern: choosing its format, refusing a size beyond reason, and gzip.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 use flate2::Compression;
@@ -11,7 +10,7 @@ use flate2::write::GzEncoder;
 use life_explorer::{Format, Note, Universe};
 use num_traits::ToPrimitive;
 
-use super::{file, template};
+use super::{file, previous, template};
 use crate::args::units;
 use crate::process::exit::Usage;
 use crate::process::messages;
@@ -138,7 +137,7 @@ fn write(
         writer.flush()?;
         anyhow::Ok(notes)
     };
-    file::write(path, |sink| {
+    let fill = |sink: &mut dyn Write| {
         if !template::is_gzip(path) {
             return emit(sink);
         }
@@ -146,40 +145,8 @@ fn write(
         let notes = emit(&mut gzip)?;
         gzip.finish()?;
         Ok(notes)
+    };
+    file::write_with(path, fill, |notes| {
+        previous::keep_if_it_held_more(path, Some((format, notes)))
     })
-}
-
-/// The files of one option, such as `-o`, for each of several patterns.
-pub struct PerPattern<'a> {
-    template: &'a Path,
-    taken: HashSet<PathBuf>,
-}
-
-impl<'a> PerPattern<'a> {
-    /// Refuses a name that several patterns would all be saved under.
-    pub fn new(template: &'a Path, option: &str, patterns: usize) -> Result<Self, Usage> {
-        if let Some(word) = template::unknown_placeholder(template) {
-            return Err(Usage(format!("{option} fills in {{gen}} and {{name}}, but not {word}")));
-        }
-        if patterns > 1 && !template::has(template, template::NAME) && !file::is_stream(template) {
-            return Err(Usage(format!(
-                "with several patterns, {option} needs {{name}} in it, or each would replace the last"
-            )));
-        }
-        Ok(Self { template, taken: HashSet::new() })
-    }
-
-    /// The template with `{name}` filled in.
-    pub fn claim(&mut self, name: &OsStr) -> anyhow::Result<PathBuf> {
-        let path = template::with_name(self.template, name);
-        if !file::is_stream(&path) && !self.taken.insert(path.clone()) {
-            bail!("{} is already taken by an earlier pattern of the same name", path.display());
-        }
-        Ok(path)
-    }
-
-    /// Makes any folders that a placeholder names, for a path that has them all filled in.
-    pub fn make_folders(&self, path: &Path) -> anyhow::Result<()> {
-        template::make_folders(self.template, path).with_context(|| file::cannot_write(path))
-    }
 }

@@ -1,6 +1,7 @@
 //! File names with `{name}` and `{gen}` to fill in, and names derived from them.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use life_explorer::BigUint;
@@ -63,11 +64,21 @@ pub fn bare_name(path: &Path) -> &OsStr {
     if is_gzip(path) { Path::new(stem).file_stem().unwrap_or(stem) } else { stem }
 }
 
-/// Macrocell files beside `path` to choose from: `out.partial.mc`, `out.partial-2.mc` and so on.
-pub fn macrocells_beside(path: &Path, tag: &str) -> impl Iterator<Item = PathBuf> {
+/// What follows the [`bare_name`], such as `.rle.gz`.
+pub fn extensions(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    String::from_utf8_lossy(&name[bare_name(path).len()..]).into()
+}
+
+/// Names beside `path` to choose from: `out.partial.mc`, `out.partial-2.mc` and so on.
+pub fn beside(path: &Path, tag: &str, ending: impl Display) -> impl Iterator<Item = PathBuf> {
     (1..).map(move |count| {
         let mut name = bare_name(path).to_owned();
-        name.push(if count == 1 { format!("{tag}.mc") } else { format!("{tag}-{count}.mc") });
+        name.push(if count == 1 {
+            format!("{tag}{ending}")
+        } else {
+            format!("{tag}-{count}{ending}")
+        });
         path.with_file_name(name)
     })
 }

@@ -93,8 +93,17 @@ pub fn for_each<T>(
     mut job: impl FnMut(T) -> anyhow::Result<Exit>,
 ) -> Exit {
     let mut worst = Exit::Done;
-    for item in items {
-        let outcome = stop::check().map_err(Into::into).and_then(|()| job(item));
+    let mut items = items.into_iter();
+    loop {
+        // A request is looked for first, so that an item is not taken and then left undone.
+        let outcome = match stop::check() {
+            Err(_) if items.size_hint().1 == Some(0) => break,
+            Err(request) => Err(request.into()),
+            Ok(()) => match items.next() {
+                Some(item) => job(item),
+                None => break,
+            },
+        };
         let ends_all = outcome.as_ref().is_err_and(|error| {
             is_closed_pipe(error) || io_cause(error).is_some_and(stdio::caused)
         });

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -16,22 +16,25 @@ const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Does `work` for each item and hands the results to `print`. When asked to stop, or when printing
 /// fails, it starts no more, and the function that `work` is given turns `false`.
-pub fn in_order<T: Sync, R: Send>(
-    items: &[T],
+pub fn in_order<T, R: Send>(
+    mut items: impl Iterator<Item = T> + Send,
     workers: usize,
-    work: impl Fn(&T, &dyn Fn() -> bool) -> R + Sync,
+    work: impl Fn(T, &dyn Fn() -> bool) -> R + Sync,
     mut print: impl FnMut(R) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (next, is_abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let is_abandoned = AtomicBool::new(false);
     let is_wanted = || !is_abandoned.load(Relaxed) && stop::requested().is_none();
-    if let [only] = items {
+    if items.size_hint().1 == Some(1)
+        && let Some(only) = items.next()
+    {
         return print(work(only, &is_wanted));
     }
+    let items = Mutex::new(items.enumerate());
+    let next = || items.lock().ok()?.next();
     let (sender, receiver) = mpsc::channel();
     let serve = |sender: mpsc::Sender<_>| {
         while is_wanted()
-            && let at = next.fetch_add(1, Relaxed)
-            && let Some(item) = items.get(at)
+            && let Some((at, item)) = next()
             && sender.send((at, work(item, &is_wanted))).is_ok()
         {}
     };

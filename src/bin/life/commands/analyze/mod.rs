@@ -4,7 +4,6 @@ mod batch;
 mod prose;
 mod record;
 
-use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
@@ -13,14 +12,14 @@ use std::time::Duration;
 
 use anyhow::Context;
 use life_explorer::analysis::{Limit, Options};
-use life_explorer::{BigUint, Progress, Settings};
+use life_explorer::{BigUint, Progress};
 use num_traits::ToPrimitive;
 
-use crate::args::{Input, Memory, RESOURCES, Threads, number, units};
+use crate::args::{Memory, RESOURCES, Threads, number, units};
+use crate::batch::{Batch, Item};
 use crate::output::report::{Reporter, Style};
 use crate::process::exit::{self, Exit};
 use crate::process::{memory, messages, progress, stop};
-use crate::source;
 use crate::text::{abridged, grouped};
 use record::Record;
 
@@ -32,10 +31,8 @@ life analyze demonoid.mc.gz --period 438852";
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
-    patterns: Vec<OsString>,
     #[command(flatten)]
-    input: Input,
+    batch: Batch,
     /// Do not search, but jump P generations and see whether the pattern is back
     #[arg(long, value_name = "P", value_parser = number::positive, allow_negative_numbers = true)]
     period: Option<BigUint>,
@@ -56,15 +53,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let threads = args.threads.count().get();
-    let workers = threads.min(args.patterns.len());
+    let workers = args.batch.count().map_or(threads, |count| count.min(threads));
     let mut settings = args.memory.settings(workers);
     settings.threads = NonZeroUsize::new(threads / workers);
-    let job = Job { args: &args, options: args.options(), settings, done: AtomicUsize::new(0) };
+    let job = Job { args: &args, options: args.options(), done: AtomicUsize::new(0) };
 
     let (mut reporter, mut worst) = (Reporter::new(args.style), Exit::Done);
-    let analyze =
-        |argument: &OsString, is_wanted: &dyn Fn() -> bool| job.analyze(argument, is_wanted);
-    let finished = batch::in_order(&args.patterns, workers, analyze, |record| {
+    let analyze = |item: Item, is_wanted: &dyn Fn() -> bool| job.analyze(item, is_wanted);
+    let finished = batch::in_order(args.batch.items(&settings), workers, analyze, |record| {
         let exit = match record {
             Ok(record) => reporter.print(&record).map(|()| args.exit_for(record.limit()))?,
             Err(error) if exit::stop_behind(&error).is_some() => Exit::Done,
@@ -105,13 +101,12 @@ impl Args {
 struct Job<'a> {
     args: &'a Args,
     options: Options,
-    settings: Settings,
     done: AtomicUsize,
 }
 
 impl Job<'_> {
-    fn analyze(&self, argument: &OsStr, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Record> {
-        let pattern = source::load(argument, &self.args.input, &self.settings)?;
+    fn analyze(&self, item: Item, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Record> {
+        let pattern = item.load()?;
         let analysis = pattern.universe.analyze_with(&self.options, |seen| {
             progress::show(|| self.status(&pattern.name, seen));
             if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -126,9 +121,10 @@ impl Job<'_> {
         if let Some(population) = &seen.population {
             message += &format!(", population {}", abridged(population));
         }
-        match (self.done.load(Relaxed), self.args.patterns.len()) {
-            (_, 1) => (None, message),
-            (done, all) => {
+        match (self.done.load(Relaxed), self.args.batch.count()) {
+            (_, Some(1)) => (None, message),
+            (done, None) => (None, format!("{} done; {message}", grouped(done))),
+            (done, Some(all)) => {
                 let message = format!("{} of {}; {message}", grouped(done), grouped(all));
                 (Some(done as f64 / all as f64), message)
             }

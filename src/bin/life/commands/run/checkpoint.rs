@@ -1,13 +1,12 @@
 //! The file of `--checkpoint`, and when to rewrite it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
 use life_explorer::{BigUint, Format, Progress, Universe};
 
-use crate::output::{file, pattern, template};
+use crate::output::{file, pattern, previous, template};
 use crate::process::exit::Usage;
 use crate::process::{messages, stop};
 use crate::text::abridged;
@@ -70,11 +69,7 @@ impl Checkpoint {
     fn replace(&mut self, universe: &Universe) -> anyhow::Result<()> {
         let later = self.found.clone().filter(|old| old > universe.generation());
         let Some(later) = later else { return pattern::save_state(universe, &self.path) };
-        let mut names = template::macrocells_beside(&self.path, ".previous");
-        let kept = names.find(|name| name.symlink_metadata().is_err()).context("no free name")?;
-        let old = self.path.canonicalize()?;
-        (fs::hard_link(&old, &kept).or_else(|_| fs::rename(&old, &kept)))
-            .with_context(|| file::cannot_write(&kept))?;
+        let kept = previous::keep(&self.path, template::beside(&self.path, ".previous", ".mc"))?;
         self.found = None;
         let saved = pattern::save_state(universe, &self.path);
         let (path, later, kept) = (self.path.display(), abridged(&later), kept.display());

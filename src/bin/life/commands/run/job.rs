@@ -42,16 +42,16 @@ impl<'a, 'b> Job<'a, 'b> {
 
         let mut output = None;
         if let Some((files, _)) = &mut shared.output {
-            let name = files.claim(&pattern.stem())?;
+            let name = files.claim(pattern)?;
             let last = template::with_generation(&name, &target, &target);
-            files.make_folders(&last)?;
+            files.prepare(&last, pattern)?;
             file::check(&last)?;
             output = Some(name);
         }
         let mut checkpoint = None;
         if let Some(files) = &mut shared.checkpoints {
-            let path = files.claim(&pattern.stem())?;
-            files.make_folders(&path)?;
+            let path = files.claim(pattern)?;
+            files.prepare(&path, pattern)?;
             let last = output.as_ref().map(|it| template::with_generation(it, &target, &target));
             checkpoint::check_name(&path, last.as_deref())?;
             file::check(&path)?;
@@ -187,7 +187,7 @@ impl<'a, 'b> Job<'a, 'b> {
         else {
             return Ok(());
         };
-        files.make_folders(&path)?;
+        files.prepare(&path, self.pattern)?;
         // To break off a macrocell file would only be to write the same again as a partial one.
         let stoppable = saver.format() != Format::Macrocell || file::is_stream(&path);
         let universe = cropped.unwrap_or(&self.pattern.universe);

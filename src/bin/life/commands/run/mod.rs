@@ -6,7 +6,6 @@ mod rescue;
 mod sample;
 mod series;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,9 +13,10 @@ use anyhow::bail;
 use life_explorer::Settings;
 use num_traits::ToPrimitive;
 
-use crate::args::{Input, RESOURCES, Resources, Span, TimeLimit, Window, units};
+use crate::args::{RESOURCES, Resources, Span, TimeLimit, Window, units};
+use crate::batch::{Batch, PerPattern};
 use crate::output::file;
-use crate::output::pattern::{PerPattern, Saver, Saving};
+use crate::output::pattern::{Saver, Saving};
 use crate::output::report::{Reporter, Style};
 use crate::output::stdout;
 use crate::process::exit::{self, Exit, Usage};
@@ -33,12 +33,10 @@ life run big.mc --to 2^40 --memory 8G --timeout 2h --checkpoint big-state.mc";
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", required = true, help = source::HELP)]
-    patterns: Vec<OsString>,
+    #[command(flatten)]
+    batch: Batch,
     #[command(flatten)]
     span: Span,
-    #[command(flatten)]
-    input: Input,
     /// Save the result; the extension picks the format, and {gen} and {name} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -82,20 +80,18 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     let mut shared = Shared::new(&args)?;
     args.time_limit.enforce();
     let settings = settings(&args);
-    let mut waiting = &args.patterns[..];
-    let exit = exit::for_each(&args.patterns, |argument| {
-        waiting = &waiting[1..];
+    let mut items = args.batch.items(&settings);
+    let exit = exit::for_each(&mut items, |item| {
         stdout::flush()?;
-        let mut pattern = source::load(argument, &args.input, &settings)?;
+        let mut pattern = item.load()?;
         let exit = Job::new(&mut shared, &mut pattern)?.run();
-        if waiting.is_empty() {
+        if args.batch.count() == Some(1) {
             source::leave(pattern);
         }
         exit
     });
-    if !waiting.is_empty() && stop::requested().is_some() {
-        let names: Vec<_> = waiting.iter().map(|name| name.to_string_lossy()).collect();
-        messages::plain(format_args!("not run: {}", names.join(" ")));
+    if stop::requested().is_some() && !items.rest().is_empty() {
+        messages::plain(format_args!("not run: {}", items.rest().join(" ")));
     }
     Ok(exit)
 }
@@ -118,15 +114,15 @@ impl<'a> Shared<'a> {
         if !args.span.is_given() {
             bail!(Usage("say how far to run, with --gens N or --to G".to_owned()));
         }
-        let count = args.patterns.len();
         let mut output = None;
         if let Some(path) = &args.output {
-            output = Some((PerPattern::new(path, "-o", count)?, Saver::new(path, &args.saving)?));
+            output =
+                Some((PerPattern::new(path, "-o", &args.batch)?, Saver::new(path, &args.saving)?));
         }
         let mut checkpoints = None;
         if let Some(path) = &args.checkpoint {
             checkpoint::check_name(path, args.output.as_deref())?;
-            checkpoints = Some(PerPattern::new(path, "--checkpoint", count)?);
+            checkpoints = Some(PerPattern::new(path, "--checkpoint", &args.batch)?);
         }
         let pattern_on_stdout = args.output.as_deref().is_some_and(file::is_stdout);
         let reporter = Reporter::new(args.style).on_stderr(pattern_on_stdout);

@@ -106,10 +106,10 @@ impl Job<'_, '_> {
     /// A name that holds no one's work, or else the partial file that this run continues.
     fn path_beside_output(&self, tag: &str) -> Option<PathBuf> {
         let output = self.output_path().filter(|path| !file::is_stream(path))?;
-        self.shared.output.as_ref()?.0.make_folders(&output).ok()?;
+        self.shared.output.as_ref()?.0.prepare(&output, self.pattern).ok()?;
         let is_continued = |path: &Path| !tag.is_empty() && self.pattern.is_from(path);
         let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && *path != output;
-        template::macrocells_beside(&output, tag).find(|path| is_free(path) || is_continued(path))
+        template::beside(&output, tag, ".mc").find(|path| is_free(path) || is_continued(path))
     }
 
     /// The command line as it was given, but from the saved state and to an absolute generation.
