@@ -1,15 +1,11 @@
-//! Rules given by birth and survival counts: totalistic, or isotropic with Hensel's letters.
+//! Rules given by birth and survival counts: totalistic, or isotropic with letters.
 
 use std::fmt::Write;
 
 use super::error::Fault;
-use super::{CENTRE, Table};
+use super::table::{HEXAGONAL, MOORE, VON_NEUMANN, oriented};
+use super::{Base, CENTRE, Spelling, Table};
 use crate::Orientation;
-
-// The cells that count as neighbours.
-const MOORE: usize = 0o757;
-const HEXAGONAL: usize = 0o653;
-const VON_NEUMANN: usize = 0o252;
 
 /// For 0 to 4 neighbours, each letter with one arrangement that it stands for. The arrangements of
 /// 8 - n neighbours are the complements of those of n.
@@ -46,31 +42,59 @@ const SHAPES: [&[(char, usize)]; 5] = [
     ],
 ];
 
-fn shapes(count: usize) -> &'static [(char, usize)] {
-    SHAPES[count.min(8 - count)]
+/// The same for 0 to 3 hexagonal neighbours: ortho, meta and para, as on a benzene ring.
+const HEXAGONAL_SHAPES: [&[(char, usize)]; 4] = [
+    &[(' ', 0)],
+    &[(' ', 0o200)],
+    &[('o', 0o210), ('m', 0o201), ('p', 0o202)],
+    &[('o', 0o211), ('m', 0o212), ('p', 0o241)],
+];
+
+/// The twelve turned and mirrored images of an arrangement of hexagonal neighbours.
+fn hexagonal_images(neighbours: usize) -> Vec<usize> {
+    /// The bits of N, E, SE, S, W and NW.
+    const RING: [usize; 6] = [7, 3, 0, 1, 5, 8];
+    let image = |turn: usize, sense: usize| {
+        (0..6).map(|at| (neighbours >> RING[at] & 1) << RING[(turn + sense * at) % 6]).sum()
+    };
+    (0..6).flat_map(|turn| [image(turn, 1), image(turn, 5)]).collect()
 }
 
-/// A bit for each shape of this many neighbours.
-fn every_shape(count: usize) -> u16 {
-    (1 << shapes(count).len()) - 1
+/// The conditions for birth or for survival.
+struct Conditions {
+    neighbourhood: usize,
+    /// For each count, a bit for each of its shapes.
+    sets: [u16; 9],
 }
-
-/// The bit, in a set of shapes, for this arrangement of neighbours.
-fn shape_of(neighbours: usize) -> u16 {
-    let count = neighbours.count_ones() as usize;
-    let sparse = if count > 4 { neighbours ^ MOORE } else { neighbours };
-    let images = Orientation::ALL.map(|turn| super::table::oriented(sparse, turn));
-    let letter = shapes(count).iter().position(|(_, shape)| images.contains(shape));
-    letter.map_or(0, |at| 1 << at)
-}
-
-/// The conditions for birth or for survival: a set of shapes for each count.
-#[derive(Default)]
-struct Conditions([u16; 9]);
 
 impl Conditions {
+    fn shapes(&self, count: usize) -> &'static [(char, usize)] {
+        match self.neighbourhood {
+            MOORE => SHAPES[count.min(8 - count)],
+            HEXAGONAL => HEXAGONAL_SHAPES[count.min(6 - count)],
+            _ => SHAPES[0],
+        }
+    }
+
+    fn every_shape(&self, count: usize) -> u16 {
+        (1 << self.shapes(count).len()) - 1
+    }
+
+    /// The bit, in a set of shapes, for this arrangement of neighbours.
+    fn shape_of(&self, neighbours: usize) -> u16 {
+        let (count, missing) = (neighbours.count_ones(), neighbours ^ self.neighbourhood);
+        let sparse = if count > missing.count_ones() { missing } else { neighbours };
+        let images = match self.neighbourhood {
+            HEXAGONAL => hexagonal_images(sparse),
+            _ => Orientation::ALL.map(|turn| oriented(sparse, turn)).to_vec(),
+        };
+        let letter = self.shapes(count as usize).iter().position(|it| images.contains(&it.1));
+        letter.map_or(0, |at| 1 << at)
+    }
+
     fn parse(text: &str, neighbourhood: usize) -> Result<Self, Fault> {
         let most = neighbourhood.count_ones() as usize;
+        let mut conditions = Self { neighbourhood, sets: [0; 9] };
         let (mut wanted, mut unwanted) = ([0; 9], [0; 9]);
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
@@ -82,51 +106,55 @@ impl Conditions {
             }
             let end = rest[1..].find(|c: char| c.is_ascii_digit()).map_or(rest.len(), |at| at + 1);
             let letters = &rest[1..end];
-            if !letters.is_empty() && neighbourhood != MOORE {
-                return Err(Fault::invalid("Hensel letters cannot be combined with H or V"));
-            }
             match letters.strip_prefix('-') {
-                None if !letters.is_empty() => wanted[count] |= parse_letters(letters, count)?,
+                None if !letters.is_empty() => {
+                    wanted[count] |= conditions.letters(letters, count)?
+                }
                 excluded => {
-                    wanted[count] = every_shape(count);
-                    unwanted[count] |= parse_letters(excluded.unwrap_or(""), count)?;
+                    wanted[count] = conditions.every_shape(count);
+                    unwanted[count] |= conditions.letters(excluded.unwrap_or(""), count)?;
                 }
             }
             rest = &rest[end..];
         }
-        Ok(Self(std::array::from_fn(|count| wanted[count] & !unwanted[count])))
+        conditions.sets = std::array::from_fn(|count| wanted[count] & !unwanted[count]);
+        Ok(conditions)
+    }
+
+    fn letters(&self, letters: &str, count: usize) -> Result<u16, Fault> {
+        letters.chars().try_fold(0, |set, letter| {
+            let known = self.shapes(count).iter().position(|&(known, _)| known == letter);
+            known.map(|at| set | 1 << at).ok_or_else(|| {
+                Fault::invalid(match self.neighbourhood {
+                    MOORE => format!("'{letter}' is not a Hensel letter for {count} neighbours"),
+                    HEXAGONAL => {
+                        "H takes no Hensel letters, only o, m and p after 2, 3 or 4".into()
+                    }
+                    _ => "Hensel letters cannot be combined with V".into(),
+                })
+            })
+        })
     }
 
     fn hold_for(&self, neighbours: usize) -> bool {
         let count = neighbours.count_ones() as usize;
-        let set = self.0[count];
-        set == every_shape(count) || (set != 0 && set & shape_of(neighbours) != 0)
+        let set = self.sets[count];
+        set == self.every_shape(count) || (set != 0 && set & self.shape_of(neighbours) != 0)
     }
-}
-
-fn parse_letters(letters: &str, count: usize) -> Result<u16, Fault> {
-    letters.chars().try_fold(0, |set, letter| {
-        match shapes(count).iter().position(|&(known, _)| known == letter) {
-            Some(at) => Ok(set | 1 << at),
-            None => Err(Fault::invalid(format!(
-                "'{letter}' is not a Hensel letter for {count} neighbours"
-            ))),
-        }
-    })
 }
 
 impl std::fmt::Display for Conditions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        for (count, &set) in self.0.iter().enumerate().filter(|&(_, &set)| set != 0) {
+        for (count, &set) in self.sets.iter().enumerate().filter(|&(_, &set)| set != 0) {
             write!(f, "{count}")?;
-            let missing = every_shape(count) & !set;
+            let missing = self.every_shape(count) & !set;
             let negated = missing.count_ones() + 1 < set.count_ones();
             if negated && missing != 0 {
                 f.write_char('-')?;
             }
             let listed = if negated || missing == 0 { missing } else { set };
             for at in crate::bits::ones(listed.into()) {
-                f.write_char(shapes(count)[at as usize].0)?;
+                f.write_char(self.shapes(count)[at as usize].0)?;
             }
         }
         Ok(())
@@ -148,12 +176,12 @@ fn split_sides(text: &str) -> Result<(&str, &str), Fault> {
     Ok((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }
 
-/// The canonical name and the table of a rule in lower case, such as `b3/s23`, `23/3` or `b2s34h`.
-pub(super) fn parse(text: &str) -> Result<(String, Table), Fault> {
-    let (text, neighbourhood, suffix) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(counts), _) => (counts, HEXAGONAL, "H"),
-        (_, Some(counts)) => (counts, VON_NEUMANN, "V"),
-        _ => (text, MOORE, ""),
+/// Reads a rule in lower case, such as `b3/s23`, `23/3` or `b2s34h`.
+pub(super) fn parse(text: &str) -> Result<Base, Fault> {
+    let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
+        (Some(counts), _) => (counts, HEXAGONAL),
+        (_, Some(counts)) => (counts, VON_NEUMANN),
+        _ => (text, MOORE),
     };
     let (birth, survival) = split_sides(text)?;
     let birth = Conditions::parse(birth, neighbourhood)?;
@@ -162,5 +190,6 @@ pub(super) fn parse(text: &str) -> Result<(String, Table), Fault> {
         let conditions = if cells & CENTRE == 0 { &birth } else { &survival };
         conditions.hold_for(cells & neighbourhood)
     });
-    Ok((format!("B{birth}/S{survival}{suffix}"), table))
+    let spelling = Spelling::Counts { birth: birth.to_string(), survival: survival.to_string() };
+    Ok(Base::new(table, neighbourhood, spelling))
 }

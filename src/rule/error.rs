@@ -1,8 +1,10 @@
-//! Why a rule string was refused.
+//! Why a rule was refused.
 
-/// A rule string that is malformed, or that names a family of rules which is not supported.
+use std::path::PathBuf;
+
+/// A rule string that is malformed, or a rule file that is missing or broken.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("rule '{rule}' {fault}")]
+#[error("rule '{rule}' {}", printable(&fault.to_string()))]
 pub struct RuleError {
     rule: String,
     fault: Fault,
@@ -10,17 +12,23 @@ pub struct RuleError {
 
 impl RuleError {
     pub(super) fn new(rule: &str, fault: Fault) -> Self {
-        /// Room for the longest rule that can be valid.
-        const LONGEST_QUOTE: usize = 130;
-        let mut quoted: String = rule.chars().take(LONGEST_QUOTE).collect();
-        if quoted.len() < rule.len() {
-            quoted.push_str("...");
-        }
-        Self { rule: quoted, fault }
+        Self { rule: printable(&shortened(rule)), fault }
     }
 }
 
-const SUPPORTED: &str = "only two-state rules of the 3 x 3 neighbourhood are supported";
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// As much of a user's text as a message should quote.
+pub(super) fn shortened(text: &str) -> String {
+    /// Room for a MAP rule with its grid.
+    const LONGEST_QUOTE: usize = 130;
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
 
 /// The end of a sentence that begins with the rule.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
@@ -29,18 +37,32 @@ pub(super) enum Fault {
     Invalid(String),
     #[error("has a bad grid: {0}")]
     Grid(&'static str),
-    #[error("is a Generations rule with {0} states; {SUPPORTED}")]
-    Generations(String),
-    #[error("is a Larger than Life rule; {SUPPORTED}")]
-    LargerThanLife,
-    #[error("is an Investigator rule with 21 states; {SUPPORTED}")]
-    Investigator,
-    #[error("is a named rule table, or is misspelt; {SUPPORTED}, written like B3/S23")]
-    Named,
+    #[error("is misspelt, or needs a rule file; built-in rules are written like B3/S23")]
+    Unknown,
+    #[error("is misspelt, or its file is missing: {file} was looked for in {folders}")]
+    Missing { file: String, folders: String },
+    #[error("cannot be loaded: {place}: {cause}")]
+    File { place: String, cause: String },
+    #[error("is a Generations rule or of another family that files cannot have")]
+    NotTwoState,
+    #[error("makes empty space change, so every pattern would be infinite")]
+    EmptySpaceChanges,
+    #[error(
+        "cannot have marks, since B0 without the top survival count makes the background alternate"
+    )]
+    AlternatingMarks,
 }
 
 impl Fault {
     pub fn invalid(reason: impl Into<String>) -> Self {
         Self::Invalid(reason.into())
+    }
+
+    pub fn missing(file: &str, folders: &[PathBuf]) -> Self {
+        if folders.is_empty() {
+            return Self::Unknown;
+        }
+        let folders: Vec<String> = folders.iter().map(|it| it.display().to_string()).collect();
+        Self::Missing { file: shortened(file), folders: folders.join(", ") }
     }
 }

@@ -1,34 +1,81 @@
-//! Rule strings, as transition tables and a grid.
+//! Rules: their names and files, the transitions that these stand for, and the grid.
+#![allow(clippy::duplicated_attributes, dead_code, unused_imports)]
 
 mod counts;
+mod decision;
 mod error;
+mod family;
+mod file;
+mod finder;
 mod grid;
+mod jvn;
+mod looks;
+mod map;
+mod names;
 mod parse;
+mod range;
+mod reordering;
 mod suffix;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+pub(crate) use decision::DecisionTree;
+use error::Fault;
 pub use error::RuleError;
+use family::Spelling;
+pub(crate) use family::{Base, Family, Marks};
+pub(crate) use finder::Origin;
+pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology};
+use looks::Looks;
+pub(crate) use range::{Counts, RangeRule, Shape, Span};
 pub(crate) use table::{CENTRE, Table};
 
-/// A rule of the 3 x 3 neighbourhood, with its grid. It displays as its canonical name.
+use crate::Orientation;
+
+/// A rule with its grid. It displays as its canonical name, and is cheap to clone.
+///
+/// Parsing knows every built-in rule, reads no files, and takes a History or Super rule for its
+/// base rule. A [`RuleFinder`] also finds rule files and keeps marks.
 ///
 /// ```
 /// let rule: life_explorer::Rule = "23/36:t40".parse()?;
 /// assert_eq!(rule.to_string(), "B36/S23:T40,40");
+/// assert_eq!("B2/S345/C4".parse::<life_explorer::Rule>()?.states(), 4);
 /// # Ok::<(), life_explorer::RuleError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone)]
 pub struct Rule {
-    /// Without the grid.
-    name: String,
-    written: Table,
-    tables: [Table; 2],
+    definition: Arc<Definition>,
     grid: Option<Grid>,
+}
+
+/// All of a rule but its grid.
+struct Definition {
+    name: String,
+    family: Family,
+    looks: Looks,
+    file_text: Option<String>,
+}
+
+impl Definition {
+    fn new(name: String, family: Family) -> Self {
+        Self { name, looks: Looks::of(&family), family, file_text: None }
+    }
+
+    fn two_state(base: Base) -> Self {
+        Self::new(base.name(), Family::TwoState(base))
+    }
+
+    fn marked(base: Base, marks: Marks) -> Result<Self, Fault> {
+        if base.tables[0] != base.tables[1] {
+            return Err(Fault::AlternatingMarks);
+        }
+        Ok(Self::new(base.marked_name(marks), Family::Marked { base, marks }))
+    }
 }
 
 /// A suffix that adds marked states to a rule. Odd states are alive.
@@ -39,39 +86,90 @@ pub(crate) enum Overlay {
     Super,
 }
 
+static LIFE: LazyLock<Rule> = LazyLock::new(|| {
+    let spelling = Spelling::Counts { birth: "3".into(), survival: "23".into() };
+    Rule::new(Definition::two_state(Base::new(Table::life(), table::MOORE, spelling)), None)
+});
+
 impl Default for Rule {
     /// Conway's Life, B3/S23, on the unbounded plane.
     fn default() -> Self {
-        Self::new("B3/S23".to_owned(), Table::life(), None)
+        LIFE.clone()
     }
 }
 
 impl Rule {
-    fn new(name: String, written: Table, grid: Option<Grid>) -> Self {
-        const ALL: usize = 0o777;
-        let tables = match (written.next(0), written.next(ALL)) {
-            (false, _) => [written; 2],
-            (true, true) => [Table::from_fn(|holes| !written.next(holes ^ ALL)); 2],
-            (true, false) => [
-                Table::from_fn(|cells| !written.next(cells)),
-                Table::from_fn(|holes| written.next(holes ^ ALL)),
-            ],
-        };
-        Self { name, written, tables, grid }
+    fn new(definition: Definition, grid: Option<Grid>) -> Self {
+        Self { definition: Arc::new(definition), grid }
     }
 
-    /// Reads a rule as a file may give it. A History or Super rule becomes its base rule.
+    /// Reads a two-state rule as a file may give it. A History or Super rule becomes its base rule.
     pub(crate) fn parse_in_file(text: &str) -> Result<(Self, Overlay), RuleError> {
-        let packed: String = text.split_whitespace().collect();
-        let (base, grid) = packed.split_once(':').unwrap_or((&packed, ""));
-        let refuse = |fault| RuleError::new(text.trim(), fault);
-        let (name, written, overlay) = parse::with_overlay(base).map_err(refuse)?;
-        Ok((Self::new(name, written, suffix::parse(grid).map_err(refuse)?), overlay))
+        let rule = RuleFinder::built_in().find(text, &Origin::default())?;
+        let overlay = match rule.family() {
+            Family::TwoState(_) => Overlay::None,
+            Family::Marked { marks: Marks::History, .. } => Overlay::History,
+            Family::Marked { marks: Marks::Super, .. } => Overlay::Super,
+            _ => return Err(RuleError::new(text, Fault::NotTwoState)),
+        };
+        Ok((rule.without_marks().unwrap_or(rule), overlay))
     }
 
-    /// The same transitions on another grid.
-    pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
-        Self { grid, ..self.clone() }
+    /// How many states a cell can have, from 2 to 256.
+    pub fn states(&self) -> usize {
+        self.family().states()
+    }
+
+    /// How far along either axis a cell can act in one generation.
+    pub fn range(&self) -> usize {
+        match self.family() {
+            Family::Range(rule) => rule.reach(),
+            _ => 1,
+        }
+    }
+
+    /// Whether this is a two-state rule of the 3 x 3 neighbourhood. No rule in Larger than Life or
+    /// HROT notation is, whatever its range.
+    pub fn is_two_state_3x3(&self) -> bool {
+        matches!(self.family(), Family::TwoState(_))
+    }
+
+    /// The red, green and blue of a state: from the rule's file, or else as Golly has them.
+    pub fn colour(&self, state: u8) -> [u8; 3] {
+        self.definition.looks.colour(state)
+    }
+
+    /// What a state is called, if it has a name.
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        self.definition.looks.name(state)
+    }
+
+    /// The text of the rule file that defines this rule, if one does. It begins with `@RULE` and the
+    /// rule's name, and needs no other file, so it can follow a pattern in an RLE file.
+    pub fn file_text(&self) -> Option<&str> {
+        self.definition.file_text.as_deref()
+    }
+
+    /// Whether this is a History, Super or Investigator rule.
+    pub fn has_marks(&self) -> bool {
+        matches!(self.family(), Family::Marked { .. })
+    }
+
+    /// The History rule of a two-state rule of the 3 x 3 neighbourhood; any other rule as it is. A
+    /// rule whose background alternates has no History rule.
+    pub fn with_marks(&self) -> Result<Self, RuleError> {
+        let Family::TwoState(base) = self.family() else { return Ok(self.clone()) };
+        let definition = Definition::marked(base.clone(), Marks::History)
+            .map_err(|fault| RuleError::new(&self.to_string(), fault))?;
+        Ok(Self::new(definition, self.grid))
+    }
+
+    /// The base rule of a History or Super rule. The odd states follow it unless state 6 occurs.
+    pub fn without_marks(&self) -> Option<Self> {
+        let Family::Marked { base, marks: Marks::History | Marks::Super } = self.family() else {
+            return None;
+        };
+        Some(Self::new(Definition::two_state(base.clone()), self.grid))
     }
 
     /// The width and height of the grid, 0 being infinite; `None` on the unbounded plane.
@@ -79,41 +177,109 @@ impl Rule {
         self.grid.map(|grid| (grid.width.unsigned_abs(), grid.height.unsigned_abs()))
     }
 
-    /// How stored cells step from an even generation and from an odd one. Stored cells are those
-    /// that differ from the background, so in both tables empty space stays empty.
-    pub(crate) fn tables(&self) -> &[Table; 2] {
-        &self.tables
-    }
-
-    /// The transitions of true cells, in which empty space may come alive.
-    pub(crate) fn as_written(&self) -> &Table {
-        &self.written
-    }
-
-    /// Whether the transitions are those of B3/S23, however they were written.
-    pub(crate) fn is_life(&self) -> bool {
-        static LIFE: LazyLock<Table> = LazyLock::new(Table::life);
-        self.written == *LIFE
+    pub(crate) fn family(&self) -> &Family {
+        &self.definition.family
     }
 
     /// `None` on the unbounded plane.
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
     }
+
+    /// The same transitions on another grid. For a range rule that must be a plane or an unshifted
+    /// torus, and it is widened to twice the range if it is less.
+    pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
+        let grid = match self.family() {
+            Family::Range(rule) => grid.map(|grid| rule.widened(grid)),
+            _ => grid,
+        };
+        Self { grid, ..self.clone() }
+    }
+
+    /// Whether stored cells step in one way from even generations and in another from odd ones.
+    pub(crate) fn alternates(&self) -> bool {
+        match self.family() {
+            Family::Range(rule) => {
+                rule.birth[0] != rule.birth[1] || rule.survival[0] != rule.survival[1]
+            }
+            family => family.base().is_some_and(|base| base.tables[0] != base.tables[1]),
+        }
+    }
+
+    /// The turns that the rule cannot tell apart on the plane, if the states are left as they are.
+    /// The first is the identity.
+    pub(crate) fn orientations(&self) -> Vec<Orientation> {
+        let is_symmetric = |&turn: &Orientation| match self.family() {
+            Family::TwoState(base) | Family::Generations { base, .. } => {
+                base.written.is_symmetric(turn)
+            }
+            Family::Marked { base, .. } => {
+                base.written.is_symmetric(turn)
+                    && table::oriented(base.neighbours, turn) == base.neighbours
+            }
+            Family::Tree(tree) => tree.is_symmetric(turn),
+            Family::Range(rule) => rule.is_symmetric(turn),
+        };
+        let turns = Orientation::ALL[1..].iter().copied().filter(is_symmetric);
+        [Orientation::Identity].into_iter().chain(turns).collect()
+    }
+
+    fn base(&self) -> &Base {
+        self.family().base().expect("only rules with a two-state base are asked for its table")
+    }
+
+    /// [`Base::tables`], of a rule that has a base.
+    pub(crate) fn tables(&self) -> &[Table; 2] {
+        &self.base().tables
+    }
+
+    /// [`Base::written`], of a rule that has a base.
+    pub(crate) fn as_written(&self) -> &Table {
+        &self.base().written
+    }
+
+    /// Whether the transitions are those of B3/S23, however they were written.
+    pub(crate) fn is_life(&self) -> bool {
+        self.is_two_state_3x3() && self.as_written() == LIFE.as_written()
+    }
+}
+
+impl PartialEq for Rule {
+    /// Rules are equal if their names, transitions and grids are. Colours do not count.
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.definition, &other.definition);
+        self.grid == other.grid
+            && (Arc::ptr_eq(ours, theirs)
+                || (ours.name == theirs.name && ours.family == theirs.family))
+    }
+}
+
+impl Eq for Rule {}
+
+impl std::hash::Hash for Rule {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (&self.definition.name, self.grid).hash(hasher);
+    }
 }
 
 impl std::str::FromStr for Rule {
     type Err = RuleError;
 
-    /// Reads any spelling that Golly has for a two-state rule of the 3 x 3 neighbourhood.
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::parse_in_file(text).map(|(rule, _)| rule)
+        let rule = RuleFinder::built_in().find(text, &Origin::default())?;
+        Ok(rule.without_marks().unwrap_or(rule))
     }
 }
 
 impl std::fmt::Display for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.name)?;
+        f.write_str(&self.definition.name)?;
         self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+    }
+}
+
+impl std::fmt::Debug for Rule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Rule({self})")
     }
 }

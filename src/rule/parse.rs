@@ -1,65 +1,89 @@
-//! Telling the families of rule strings apart, and reading those that list a table outright.
+//! Telling the notations of rules apart.
 
 use super::error::Fault;
-use super::{CENTRE, Overlay, Table, counts};
+use super::map::{self, BitOrder};
+use super::table::MOORE;
+use super::{Base, CENTRE, Definition, Family, Marks, Spelling, Table, counts, jvn, names, range};
 
-/// Names that stand for a rule, in lower case.
-const ALIASES: [(&str, &str); 6] = [
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-    ("dayandnight", "b3678/s34678"),
-    ("day&night", "b3678/s34678"),
-];
-
-/// The canonical name and the table of a rule that has no grid and no spaces.
-pub(super) fn with_overlay(text: &str) -> Result<(String, Table, Overlay), Fault> {
+/// Reads a rule that needs no file, and has no grid and no spaces.
+pub(super) fn notation(text: &str) -> Result<Definition, Fault> {
     // The whole text gets the first try, since base64 can end in any word.
-    let fault = match base_rule(text) {
-        Ok((name, table)) => return Ok((name, table, Overlay::None)),
+    let fault = match unmarked(text) {
+        Ok(definition) => return Ok(definition),
         Err(fault) => fault,
     };
-    let lower = text.to_ascii_lowercase();
-    for (suffix, overlay) in [("history", Overlay::History), ("super", Overlay::Super)] {
-        if let Some(base) = lower.strip_suffix(suffix).filter(|base| !base.is_empty()) {
-            return base_rule(&text[..base.len()]).map(|(name, table)| (name, table, overlay));
+    let Some((base, marks)) = split_marks(text) else { return Err(fault) };
+    let base = match base.to_ascii_lowercase().as_str() {
+        "lifeh" => "b3/s23h",
+        "lifev" => "b3/s23v",
+        _ => base,
+    };
+    match with_states(base, BitOrder::MoreStates)? {
+        (base, 2) => Definition::marked(base, marks),
+        _ => Err(Fault::invalid(format!("only a two-state rule takes {}", marks.suffix()))),
+    }
+}
+
+/// Splits `B36/S23History`.
+pub(super) fn split_marks(text: &str) -> Option<(&str, Marks)> {
+    Marks::ALL.into_iter().find_map(|marks| {
+        let (base, suffix) =
+            text.split_at_checked(text.len().checked_sub(marks.suffix().len())?)?;
+        (!base.is_empty() && suffix.eq_ignore_ascii_case(marks.suffix())).then_some((base, marks))
+    })
+}
+
+fn unmarked(text: &str) -> Result<Definition, Fault> {
+    let upper = text.to_ascii_uppercase();
+    if let Some(definition) = jvn::named(&upper) {
+        return Ok(definition);
+    }
+    if text.contains('|') {
+        return Err(Fault::invalid("rules that alternate, written with |, are not supported"));
+    }
+    if range::is_range_rule(&upper) {
+        return range::parse(&upper).map(|(name, rule)| Definition::new(name, Family::Range(rule)));
+    }
+    match with_states(text, BitOrder::TwoState)? {
+        (base, 2) => Ok(Definition::two_state(base)),
+        (base, _) if base.written.next(0) => {
+            Err(Fault::invalid("a Generations rule cannot have B0"))
+        }
+        (base, states) => {
+            Ok(Definition::new(base.generations_name(states), Family::Generations { base, states }))
         }
     }
-    Err(if lower.ends_with("investigator") { Fault::Investigator } else { fault })
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+pub(super) fn is_number(text: &str) -> bool {
+    split_number(text).is_some_and(|(_, rest)| rest.is_empty())
 }
 
-fn base_rule(text: &str) -> Result<(String, Table), Fault> {
+/// The leading digits, if there are any, and the rest.
+pub(super) fn split_number(text: &str) -> Option<(&str, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 0).then(|| text.split_at(digits))
+}
+
+/// A two-state or Generations rule, with its number of states.
+fn with_states(text: &str, order: BitOrder) -> Result<(Base, usize), Fault> {
     let lower = text.to_ascii_lowercase();
-    let numbered = |letter: char| {
-        lower.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
     if lower.is_empty() {
         Err(Fault::invalid("it is empty"))
-    } else if let Some((_, meaning)) = ALIASES.iter().find(|(alias, _)| *alias == lower) {
-        counts::parse(meaning)
+    } else if let Some(meaning) = names::alias(text) {
+        Ok((counts::parse(meaning)?, 2))
     } else if lower.starts_with("map") {
-        map(&text[3..])
+        map_with_states(&text[3..], order)
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {
-        wolfram(number)
-    } else if numbered('r').is_some_and(|rest| rest.contains([',', 'b']))
-        || (lower.split(',').count() == 5 && lower.split(',').all(is_number))
+        Ok((wolfram(number)?, 2))
+    } else if let Some((states, rest)) = lower.strip_prefix('g').and_then(split_number)
+        && rest.starts_with(['b', '/'])
     {
-        Err(Fault::LargerThanLife)
-    } else if let Some(rest) = numbered('g')
-        && let Some(at) = rest.find(|c: char| !c.is_ascii_digit())
-        && rest[at..].starts_with('b')
-    {
-        check_two_states(&rest[..at])?;
-        counts::parse(&rest[at..])
+        Ok((counts::parse(rest.strip_prefix('/').unwrap_or(rest))?, state_count(states)?))
     } else if lower.contains('/') || looks_like_counts(&lower) {
-        counts::parse(&without_state_count(&lower)?)
+        counts_with_states(&lower)
     } else {
-        Err(Fault::Named)
+        Err(Fault::Unknown)
     }
 }
 
@@ -69,63 +93,34 @@ fn looks_like_counts(text: &str) -> bool {
     rest.is_empty() || rest.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// A Generations rule with two states is an ordinary rule.
-fn check_two_states(states: &str) -> Result<(), Fault> {
-    match states.parse::<u32>() {
-        Ok(2) => Ok(()),
-        Ok(3..=256) => Err(Fault::Generations(states.to_owned())),
-        _ => Err(Fault::invalid("the number of states must be from 2 to 256")),
+fn state_count(text: &str) -> Result<usize, Fault> {
+    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
+    states.ok_or(Fault::invalid("the number of states must be from 2 to 256"))
+}
+
+/// The number of states is the third part of `23/3/2`, `b3/s23/c2`, `34/2/4h` or `b3ai_s2_5`.
+fn counts_with_states(text: &str) -> Result<(Base, usize), Fault> {
+    let Some((at, _)) = text.match_indices(['/', '_']).nth(1) else {
+        return Ok((counts::parse(text)?, 2));
+    };
+    let third = text[at + 1..].trim_start_matches(['c', 'g']);
+    let (states, neighbourhood) = third.split_at(third.trim_end_matches(['h', 'v']).len());
+    let states = state_count(states)?;
+    Ok((counts::parse(&format!("{}{neighbourhood}", &text[..at]))?, states))
+}
+
+fn map_with_states(text: &str, order: BitOrder) -> Result<(Base, usize), Fault> {
+    match (map::parse(text, order), text.rsplit_once('/')) {
+        (Err(_), Some((base, states))) if is_number(states) => {
+            Ok((map::parse(base, BitOrder::MoreStates)?, state_count(states)?))
+        }
+        (whole, _) => Ok((whole?, 2)),
     }
 }
 
-/// Drops the third part of `23/3/2`, `b3/s23/c2` or `34/2/2h`.
-fn without_state_count(text: &str) -> Result<String, Fault> {
-    let Some((at, _)) = text.match_indices('/').nth(1) else {
-        return Ok(text.to_owned());
-    };
-    let third = text[at + 1..].trim_start_matches(['c', 'g']);
-    let states = third.trim_end_matches(['h', 'v']);
-    check_two_states(states)?;
-    Ok(format!("{}{}", &text[..at], &third[states.len()..]))
-}
-
-fn wolfram(number: &str) -> Result<(String, Table), Fault> {
+fn wolfram(number: &str) -> Result<Base, Fault> {
     let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
     let number = number.ok_or(Fault::invalid("a Wolfram number must be even, from 0 to 254"))?;
     let table = Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 != 0);
-    Ok((format!("W{number}"), table))
-}
-
-/// For each length of a MAP, the bits of a neighbourhood that index it, most significant first.
-const MAP_LAYOUTS: [(usize, &[usize]); 3] = [
-    (86, &[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-    // S SE W C E NW N, as Golly reads it, though its manual implies otherwise.
-    (22, &[1, 0, 5, 4, 3, 8, 7]),
-    (6, &[7, 5, 4, 3, 1]),
-];
-
-fn map(text: &str) -> Result<(String, Table), Fault> {
-    const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let layout_of = |text: &str| {
-        let length = text.trim_end_matches('=').len();
-        MAP_LAYOUTS.iter().find(|layout| layout.0 == length).map(|layout| layout.1)
-    };
-    let Some(layout) = layout_of(text) else {
-        return match text.rsplit_once('/') {
-            Some((base, states)) if is_number(states) && layout_of(base).is_some() => {
-                check_two_states(states).and_then(|()| map(base))
-            }
-            _ => Err(Fault::invalid("MAP must be followed by 86, 22 or 6 base64 characters")),
-        };
-    };
-    let text = text.trim_end_matches('=');
-    let sextets = text
-        .chars()
-        .map(|c| BASE64.find(c).ok_or_else(|| Fault::invalid(format!("'{c}' is not base64"))))
-        .collect::<Result<Vec<_>, _>>()?;
-    let table = Table::from_fn(|cells| {
-        let index = layout.iter().fold(0, |index, bit| index << 1 | cells >> bit & 1);
-        sextets[index / 6] >> (5 - index % 6) & 1 != 0
-    });
-    Ok((format!("MAP{text}"), table))
+    Ok(Base::new(table, MOORE, Spelling::Wolfram(number)))
 }

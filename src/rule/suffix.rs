@@ -52,7 +52,7 @@ fn klein(x: Axis, y: Axis) -> Result<Topology, Fault> {
     if plain.shift != 0 || (twisted.shift != 0 && !twisted.twisted) {
         return Err(Fault::Grid("the shift of a Klein bottle must follow the *"));
     }
-    let shift = i64::from(twisted.shift != 0 && twisted.size % 2 == 0);
+    let shift = i64::from(twisted.shift % twisted.size.max(1) != 0 && twisted.size % 2 == 0);
     Ok(Topology::Klein { mirrors_x: x.twisted, shift })
 }
 
@@ -88,6 +88,19 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
         return Err(Fault::Grid("only a plane or a torus can have size 0, which is infinite"));
     }
     Ok((x.size != 0 || y.size != 0).then_some(Grid { topology, width: x.size, height: y.size }))
+}
+
+/// The grid of a range rule, in which a size of 0 is not infinite.
+pub(super) fn parse_for_range(text: &str) -> Result<Option<Grid>, Fault> {
+    const TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
+    let topology = if text.starts_with(['P', 'p']) { Topology::Plane } else { TORUS };
+    match parse(text)? {
+        Some(grid) if grid.topology != topology => {
+            Err(Fault::Grid("a range rule takes only a plane or a torus, with no shift"))
+        }
+        None if text.len() > 1 => Ok(Some(Grid { topology, width: 0, height: 0 })),
+        grid => Ok(grid),
+    }
 }
 
 impl std::fmt::Display for Grid {

@@ -5,6 +5,11 @@ use crate::Orientation;
 /// The centre cell's bit in a neighbourhood.
 pub const CENTRE: usize = 0o020;
 
+// The cells that count as neighbours.
+pub const MOORE: usize = 0o757;
+pub const HEXAGONAL: usize = 0o653;
+pub const VON_NEUMANN: usize = 0o252;
+
 /// A neighbourhood is nine bits, NW N NE W C E SW S SE from bit 8 down: in octal, a digit a row.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Table([u64; 8]);

@@ -32,12 +32,19 @@ fn spellings_have_canonical_names() {
 #[test]
 fn refusals_name_the_rule_and_the_cause() {
     for (texts, cause) in [
-        ("345/2/4 B2/S345/C4 B2/S345/G4 g4b2s345 /2/3 34/2/4H MAPAAD//w/3", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM:T400,400 R2,C2,S6-9,B7-8 5,34,45,34,58", "Larger than Life"),
-        ("WireWorld Lfie Banks-I SDSR-Loop Worm-1040512 BriansBrain Super é", "rule table"),
-        ("LifeInvestigator", "Investigator"),
+        ("Lfie Banks-I SDSR-Loop Worm-1040512 Super é", "misspelt"),
+        ("B3/S23|B36/S23 B03/S23History", "alternate"),
+        ("23/3/1 23/3/257 g999b3s23 R1,C257,S2,B3", "256"),
+        ("23/03/3 R2,C3,S2,B0", "B0"),
+        ("345/2/4History", "two-state"),
+        ("R0,C2,S2,B3 R501,C2,S2,B3 R251,C2,S2,B3,NL R51,C2,S2,B3,NG", "range"),
+        ("R1,C2,S9,B3 R1,C2,S3-2,B3 R1,C0,M1,S0..3,B3..3,NM R2,C2,S2,B9,N+", "counts"),
+        ("R1,C2,S2,B3,N@fff R1,C2,S2,B3,N@fg R1,C2,S2,B3,NW11", "hexadecimal"),
+        ("R1,C2,S2,B3,NZ R1,C2,S2,B3,N R1,C2,S2,B3,NMM", "N must"),
+        ("R1,C2,S2,B8,NW111101111,11", "empty space"),
+        ("R2,C2,S2,B3:K9,9 R2,C2,S2,B3:T9+1,9", "plane or a torus"),
         ("B39/S23 B7/S2H B5/SV B3/B4", "neighbour"),
-        ("B2z/S B0c/S B2a/S2H B3a-c/S", "Hensel"),
+        ("B2z/S B0c/S B2o/S B1o/SH B2e/SV B2a/S2H B3a-c/S", "Hensel"),
         ("W31 W256", "even"),
         ("MAPAAAA MAPAAA!AA", "base64"),
         ("Life:T20+1,20+1 Life:T0,5+1 Life:P5+1,5 Life:K10,8+1", "shift"),
@@ -63,12 +70,12 @@ fn overlays_are_reported() {
 fn tables_follow_the_notation() {
     assert_eq!(rule(LIFE_MAP).tables(), Rule::default().tables());
     assert_eq!(rule("B0123478/S01234678").tables(), Rule::default().tables());
-    let births = |text| (0..512).filter(|&v| rule(text).written.next(v)).collect::<Vec<_>>();
+    let births = |text| (0..512).filter(|&v| rule(text).as_written().next(v)).collect::<Vec<_>>();
     assert_eq!(births("B2i/S"), [0o050, 0o202]);
     assert_eq!(births("B6n/S"), [0o356, 0o653]);
     assert_eq!(births("B6/SH"), [0o653, 0o657, 0o753, 0o757]);
     assert!(births("B4/SV").iter().all(|cells| cells & 0o272 == 0o252));
-    assert!(rule("W2").written.next(0o100) && !rule("W2").written.next(0o400));
+    assert!(rule("W2").as_written().next(0o100) && !rule("W2").as_written().next(0o400));
 }
 
 #[test]
@@ -77,7 +84,11 @@ fn hensel_letters_share_out_the_neighbourhoods() {
     let rules: Vec<Rule> = (1..8).flat_map(letters).filter_map(|text| text.parse().ok()).collect();
     assert_eq!(rules.len(), 49);
     for cells in (1..0o757).filter(|cells| cells & CENTRE == 0) {
-        assert_eq!(rules.iter().filter(|rule| rule.written.next(cells)).count(), 1, "{cells:o}");
+        assert_eq!(
+            rules.iter().filter(|rule| rule.as_written().next(cells)).count(),
+            1,
+            "{cells:o}"
+        );
     }
 }
 

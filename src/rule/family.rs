@@ -1,0 +1,146 @@
+//! The families of rules, each with what a stepper needs to know of it.
+
+use super::map::{self, BitOrder};
+use super::table::{HEXAGONAL, MOORE, VON_NEUMANN};
+use super::{DecisionTree, RangeRule, Table};
+
+/// In every family, as stored, empty space stays empty.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Family {
+    /// Two states and the 3 x 3 neighbourhood.
+    TwoState(Base),
+    /// The base rule sees state 1 as alive. A cell that it kills goes to state 2, and from there up
+    /// by one in each generation until it is 0. There are at least 3 states, and no B0.
+    Generations { base: Base, states: usize },
+    /// A base rule whose two tables are the same, and more states that mark its cells.
+    Marked { base: Base, marks: Marks },
+    /// Rule files with more than two states, and von Neumann's rules.
+    Tree(DecisionTree),
+    /// Larger than Life and HROT.
+    Range(RangeRule),
+}
+
+impl Family {
+    pub fn states(&self) -> usize {
+        match self {
+            Self::TwoState(_) => 2,
+            Self::Generations { states, .. } => *states,
+            Self::Marked { marks, .. } => marks.states(),
+            Self::Tree(tree) => tree.states,
+            Self::Range(rule) => rule.states,
+        }
+    }
+
+    pub fn base(&self) -> Option<&Base> {
+        match self {
+            Self::TwoState(base) | Self::Generations { base, .. } | Self::Marked { base, .. } => {
+                Some(base)
+            }
+            Self::Tree(_) | Self::Range(_) => None,
+        }
+    }
+}
+
+/// The suffix that adds marked states to a rule.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Marks {
+    History,
+    Super,
+    Investigator,
+}
+
+impl Marks {
+    pub(super) const ALL: [Self; 3] = [Self::History, Self::Super, Self::Investigator];
+
+    pub fn states(self) -> usize {
+        match self {
+            Self::History => 7,
+            Self::Super => 26,
+            Self::Investigator => 21,
+        }
+    }
+
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::History => "History",
+            Self::Super => "Super",
+            Self::Investigator => "Investigator",
+        }
+    }
+}
+
+/// A two-state rule of the 3 x 3 neighbourhood, alone or as the base of a rule with more states.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Base {
+    /// The transitions of true cells, in which empty space may come alive.
+    pub written: Table,
+    /// How stored cells step from an even generation and from an odd one. Stored cells are those
+    /// that differ from the background, so in both tables empty space stays empty.
+    pub tables: [Table; 2],
+    /// The 8, 6 or 4 cells that count as neighbours, as the bits of a neighbourhood.
+    pub neighbours: usize,
+    spelling: Spelling,
+}
+
+/// The notation of a base rule, which its canonical names keep.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(super) enum Spelling {
+    Counts { birth: String, survival: String },
+    Map,
+    Wolfram(u8),
+}
+
+impl Base {
+    pub(super) fn new(written: Table, neighbours: usize, spelling: Spelling) -> Self {
+        const ALL: usize = 0o777;
+        let tables = match (written.next(0), written.next(ALL)) {
+            (false, _) => [written; 2],
+            (true, true) => [Table::from_fn(|holes| !written.next(holes ^ ALL)); 2],
+            (true, false) => [
+                Table::from_fn(|cells| !written.next(cells)),
+                Table::from_fn(|holes| written.next(holes ^ ALL)),
+            ],
+        };
+        Self { written, tables, neighbours, spelling }
+    }
+
+    fn neighbourhood_letter(&self) -> &'static str {
+        match self.neighbours {
+            HEXAGONAL => "H",
+            VON_NEUMANN => "V",
+            _ => "",
+        }
+    }
+
+    pub(super) fn name(&self) -> String {
+        match &self.spelling {
+            Spelling::Counts { birth, survival } => {
+                format!("B{birth}/S{survival}{}", self.neighbourhood_letter())
+            }
+            Spelling::Map => map::name(self, BitOrder::TwoState),
+            Spelling::Wolfram(number) => format!("W{number}"),
+        }
+    }
+
+    pub(super) fn generations_name(&self, states: usize) -> String {
+        match &self.spelling {
+            Spelling::Counts { birth, survival } => {
+                format!("{survival}/{birth}/{states}{}", self.neighbourhood_letter())
+            }
+            _ => format!("{}/{states}", map::name(self, BitOrder::MoreStates)),
+        }
+    }
+
+    pub(super) fn marked_name(&self, marks: Marks) -> String {
+        let base = match &self.spelling {
+            Spelling::Counts { .. }
+                if self.neighbours == MOORE && self.written == Table::life() =>
+            {
+                "Life".to_owned()
+            }
+            Spelling::Counts { .. } => self.name(),
+            _ => map::name(self, BitOrder::MoreStates),
+        };
+        base + marks.suffix()
+    }
+}

@@ -1,0 +1,197 @@
+//! From a rule string to a rule: by its notation, from a rule file, or from the built-in rules.
+
+use std::path::{Path, PathBuf};
+
+use super::error::Fault;
+use super::file::{self, RuleFile};
+use super::{Definition, Family, Rule, RuleError, names, parse, suffix};
+
+/// Where rule files are looked for, and whether marks are kept.
+///
+/// A name is looked for in the pattern's own file or zip, in `folders`, beside the pattern, in the
+/// folders of the system, and last among the built-in rules.
+///
+/// ```
+/// let mut finder = life_explorer::RuleFinder::default();
+/// finder.marks = true;
+/// assert_eq!(finder.resolve("B3/S23")?.to_string(), "LifeHistory");
+/// # Ok::<(), life_explorer::RuleError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct RuleFinder {
+    /// Keep the marks of History and Super rules, and run a two-state rule as its History rule.
+    pub marks: bool,
+    /// Where to look for `NAME.rule` first.
+    pub folders: Vec<PathBuf>,
+    /// Also look in the folders that `LIFE_RULES` lists, and in those of an installed Golly. This is
+    /// the default.
+    pub search_system: bool,
+}
+
+impl Default for RuleFinder {
+    fn default() -> Self {
+        Self { search_system: true, ..Self::built_in() }
+    }
+}
+
+/// What the pattern that names a rule brings with it.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Origin<'a> {
+    /// Rule files in the pattern's own file or zip. Each is known by the name on its `@RULE` line.
+    pub embedded: &'a [String],
+    /// The pattern's folder.
+    pub folder: Option<&'a Path>,
+}
+
+impl RuleFinder {
+    /// Reads no files.
+    pub(crate) fn built_in() -> Self {
+        Self { marks: false, folders: Vec::new(), search_system: false }
+    }
+
+    /// The rule that a user means by a rule string, or by the path of a file that ends in `.rule`.
+    /// A grid may follow either.
+    pub fn resolve(&self, text: &str) -> Result<Rule, RuleError> {
+        self.resolve_from(text, &Origin::default())
+    }
+
+    /// Like [`Self::resolve`], for a rule that is to replace a pattern's own.
+    pub(crate) fn resolve_from(&self, text: &str, origin: &Origin) -> Result<Rule, RuleError> {
+        let (path, grid) =
+            text.rsplit_once(':').filter(|(path, _)| path.ends_with(".rule")).unwrap_or((text, ""));
+        let rule = if path.ends_with(".rule") {
+            (self.open(Path::new(path)).and_then(|definition| on_grid(definition, grid)))
+                .map_err(|fault| RuleError::new(text, fault))?
+        } else {
+            self.find(text, origin)?
+        };
+        if self.marks { rule.with_marks() } else { Ok(rule.without_marks().unwrap_or(rule)) }
+    }
+
+    /// The rule that a pattern's file names, as it is written, whatever `marks` says. The name is
+    /// never taken for a path.
+    pub(crate) fn find(&self, text: &str, origin: &Origin) -> Result<Rule, RuleError> {
+        let (name, grid) = text.split_once(':').unwrap_or((text, ""));
+        (self.define(name.trim(), origin).and_then(|definition| on_grid(definition, grid)))
+            .map_err(|fault| RuleError::new(text.trim(), fault))
+    }
+
+    fn define(&self, name: &str, origin: &Origin) -> Result<Definition, Fault> {
+        let packed: String = name.split_whitespace().collect();
+        let is_embedded = || origin.embedded.iter().any(|text| file::name_in(text) == Some(name));
+        let fault = match parse::notation(&packed) {
+            // A pattern that brings its own `Seeds` means that one.
+            Ok(_) if names::alias(&packed).is_some() && is_embedded() => Fault::Unknown,
+            Ok(mut definition) => {
+                if definition.family.states() > 2 {
+                    // Only the user's own files recolour these, and one that cannot be read is let be.
+                    let own = Self { search_system: false, ..self.clone() }.places(origin);
+                    if let Some(Ok(file)) = own.files(&definition.name.clone()).next() {
+                        file.recolour(&mut definition.looks);
+                    }
+                }
+                return Ok(definition);
+            }
+            Err(fault) => fault,
+        };
+        let places = self.places(origin);
+        // Files with neither table nor tree only lend their colours and names.
+        let mut lenders = Vec::new();
+        for file in places.files(name) {
+            let file = file?;
+            if file.has_transitions() {
+                return places.complete(file, name, &lenders);
+            }
+            lenders.push(file);
+        }
+        if let Some((name, text)) = names::built_in_file(&packed) {
+            return RuleFile::new(text, "the built-in rule").define(name, &lenders, &[]);
+        }
+        match (names::well_known(&packed), fault) {
+            (Some(meaning), _) => parse::notation(&meaning),
+            (None, _) if !lenders.is_empty() => lenders.swap_remove(0).define(name, &[], &[]),
+            (None, Fault::Unknown) => Err(Fault::missing(&file_name(name), &places.folders)),
+            (None, fault) => Err(fault),
+        }
+    }
+
+    fn open(&self, path: &Path) -> Result<Definition, Fault> {
+        let file = RuleFile::read(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        // The name has to survive in a file's header, and must not pass for another rule there.
+        let is_awkward = |c: char| c.is_whitespace() || c.is_control() || ":,!".contains(c);
+        let mut name = stem.replace(is_awkward, "_");
+        if parse::notation(&name).is_ok() {
+            name.push_str("-file");
+        }
+        self.places(&Origin { embedded: &[], folder: path.parent() }).complete(file, &name, &[])
+    }
+
+    fn places<'a>(&self, origin: &Origin<'a>) -> Places<'a> {
+        let mut folders = self.folders.clone();
+        let is_current = |folder: &Path| folder.as_os_str().is_empty();
+        folders.extend(origin.folder.map(|it| if is_current(it) { ".".into() } else { it.into() }));
+        if self.search_system {
+            let listed = std::env::var_os("LIFE_RULES").unwrap_or_default();
+            folders.extend(std::env::split_paths(&listed).filter(|folder| !is_current(folder)));
+            folders.extend(golly_folders().filter(|folder| folder.is_dir()));
+        }
+        Places { embedded: origin.embedded, folders }
+    }
+}
+
+fn on_grid(definition: Definition, grid: &str) -> Result<Rule, Fault> {
+    let grid: String = grid.split_whitespace().collect();
+    let grid = match &definition.family {
+        Family::Range(rule) => suffix::parse_for_range(&grid)?.map(|grid| rule.widened(grid)),
+        _ => suffix::parse(&grid)?,
+    };
+    Ok(Rule::new(definition, grid))
+}
+
+/// The user's rules, then those that come with Golly, on each platform.
+fn golly_folders() -> impl Iterator<Item = PathBuf> {
+    let users = [
+        ("HOME", ".golly/Rules"),
+        ("HOME", "Library/Application Support/Golly/Rules"),
+        ("APPDATA", "Golly/Rules"),
+        ("ProgramFiles", "Golly/Rules"),
+    ];
+    let supplied =
+        ["/usr/local/share/golly/Rules", "/usr/share/golly/Rules", "/Applications/Golly/Rules"];
+    let within = |(variable, rest)| Some(Path::new(&std::env::var_os(variable)?).join(rest));
+    users.into_iter().filter_map(within).chain(supplied.map(PathBuf::from))
+}
+
+/// It has no separator and no drive, so it cannot lead out of a folder.
+fn file_name(rule: &str) -> String {
+    rule.replace(['/', '\\', ':'], "_") + ".rule"
+}
+
+/// Where rule files are looked for, in order.
+struct Places<'a> {
+    embedded: &'a [String],
+    folders: Vec<PathBuf>,
+}
+
+impl Places<'_> {
+    fn files(&self, name: &str) -> impl Iterator<Item = Result<RuleFile, Fault>> {
+        let embedded = self.embedded.iter().filter(move |text| file::name_in(text) == Some(name));
+        let paths = self.folders.iter().map(move |folder| folder.join(file_name(name)));
+        (embedded.map(|text| Ok(RuleFile::new(text, "the embedded rule"))))
+            .chain(paths.filter(|path| path.is_file()).map(|path| RuleFile::read(&path)))
+    }
+
+    /// `Foo-1` takes the sections that it lacks from `Foo-shared`.
+    fn complete(
+        &self,
+        file: RuleFile,
+        name: &str,
+        lenders: &[RuleFile],
+    ) -> Result<Definition, Fault> {
+        let shared = name.rsplit_once('-').map(|(prefix, _)| format!("{prefix}-shared"));
+        let shared = shared.and_then(|name| self.files(&name).next()).transpose()?;
+        file.define(name, lenders, shared.as_slice())
+    }
+}
