@@ -1,7 +1,5 @@
 //! What can go wrong.
 
-use crate::tree::MAX_LEVEL;
-
 /// Why a call failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -30,6 +28,9 @@ pub enum Error {
     /// Live cells lie outside the rule's bounded grid.
     #[error("{0}")]
     OutsideGrid(String),
+    /// An argument makes no sense, such as a state that the rule does not have.
+    #[error("{0}")]
+    Invalid(String),
     /// The request is beyond one of the documented limits.
     #[error("{0}")]
     Limit(String),
@@ -39,15 +40,6 @@ pub enum Error {
     /// The caller's observer asked to stop.
     #[error("stopped before the end")]
     Cancelled,
-}
-
-impl Error {
-    pub(crate) fn too_far_out() -> Self {
-        Self::Limit(format!(
-            "the pattern would reach beyond the limit of 2^{} cells from the origin",
-            MAX_LEVEL - 1
-        ))
-    }
 }
 
 /// [`Error::OutOfMemory`] for hot paths, where a result should fit in a register.

@@ -29,6 +29,7 @@
 pub mod analysis;
 mod atomic_file;
 mod bits;
+mod budget;
 pub mod catalog;
 mod engine;
 mod error;
@@ -36,12 +37,14 @@ mod format;
 mod kernel;
 mod metadata;
 mod orientation;
+mod pool;
 mod raster;
 mod rect;
 mod rule;
 mod series;
 mod settings;
 mod source;
+mod sync;
 mod tree;
 mod universe;
 
@@ -60,4 +63,5 @@ pub use rule::{Rule, RuleError};
 pub use series::Series;
 pub use settings::{Engine, Settings};
 pub use source::Source;
+pub use tree::Combination;
 pub use universe::{Loaded, Match, Universe};

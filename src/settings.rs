@@ -1,8 +1,10 @@
 //! The resources that a universe may use, and the way it steps.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
 use crate::kernel::Kernel;
+use crate::pool::Pool;
 
 /// A way of advancing a pattern. All give the same cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -33,6 +35,15 @@ pub struct Settings {
     pub engine: Engine,
     /// The default, `None`, is the fastest; so is one that the processor cannot run.
     pub kernel: Option<Kernel>,
+}
+
+impl Settings {
+    pub(crate) fn pool(&self) -> Pool {
+        // Asking the system costs as much as a small advance.
+        static CORES: LazyLock<Option<NonZeroUsize>> =
+            LazyLock::new(|| std::thread::available_parallelism().ok());
+        Pool::new(self.threads.or_else(|| *CORES).map_or(1, NonZeroUsize::get))
+    }
 }
 
 impl Default for Settings {

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::tiles::{self, Tiles};
+use crate::budget::Budget;
 use crate::error::OutOfMemory;
 use crate::kernel::Stepper;
 use crate::rect::Rect;
@@ -14,23 +15,26 @@ pub struct Cells {
     tiles: Option<Tiles>,
     /// The tiles have been stepped since the tree was made.
     tree_is_stale: bool,
-    /// For the tree and the tiles together.
-    budget: usize,
 }
 
 impl Cells {
-    pub fn new(mut tree: Tree, budget: usize) -> Self {
-        tree.store.set_budget(budget);
-        Self { tree, tiles: None, tree_is_stale: false, budget }
+    pub fn new(tree: Tree, budget: usize) -> Self {
+        tree.store.budget().set_limit(budget);
+        Self { tree, tiles: None, tree_is_stale: false }
     }
 
     pub fn set_budget(&mut self, budget: usize) -> Result<(), OutOfMemory> {
-        self.tree_mut()?.store.set_budget(budget);
-        self.budget = budget;
-        if self.bytes() > budget {
-            self.tree.shrink();
+        let tree = self.tree_mut()?;
+        tree.store.budget().set_limit(budget);
+        tree.store.release_unused();
+        if tree.store.bytes() > budget {
+            tree.shrink();
         }
         Ok(())
+    }
+
+    fn budget(&self) -> &Budget {
+        self.tree.store.budget()
     }
 
     pub fn bytes(&self) -> usize {
@@ -70,13 +74,12 @@ impl Cells {
     pub fn tree_mut(&mut self) -> Result<&mut Tree, OutOfMemory> {
         self.update_tree()?;
         self.tiles = None;
-        self.tree.store.set_budget(self.budget);
         Ok(&mut self.tree)
     }
 
     /// The most memory for tiles. The rest is enough to turn them into a tree again, and to save it.
     fn tile_budget(&self) -> usize {
-        self.budget / 2
+        self.budget().limit() / 2
     }
 
     /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
@@ -97,7 +100,8 @@ impl Cells {
         threads: usize,
     ) -> Option<Tiles> {
         // The collector leaves no room at all just before it runs, so a little may be borrowed.
-        let room = self.budget.saturating_sub(self.bytes()) + self.budget / 32;
+        let mut room = self.budget().reservation();
+        room.record(self.budget().spare() + self.budget().limit() / 32);
         Tiles::new(self.current_tree()?, grid, stepper, threads, room).ok()
     }
 
@@ -111,15 +115,11 @@ impl Cells {
         let tiles = match self.tiles.take() {
             Some(tiles) => tiles,
             None => {
-                let rest = self.budget - self.tile_budget();
-                if self.tree.store.bytes() > rest {
+                if self.budget().spare() < self.tile_budget() {
                     self.tree.shrink();
                 }
-                let room =
-                    self.tile_budget().min(self.budget.saturating_sub(self.tree.store.bytes()));
-                let tiles = Tiles::new(&self.tree, grid, stepper, threads, room)?;
-                self.tree.store.set_budget(self.budget - room);
-                tiles
+                let room = self.budget().reserve(self.tile_budget().min(self.budget().spare()))?;
+                Tiles::new(&self.tree, grid, stepper, threads, room)?
             }
         };
         self.tree_is_stale = true;

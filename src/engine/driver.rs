@@ -1,6 +1,5 @@
 //! The loop that advances a pattern: choose an engine, let it have a turn, report.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -9,19 +8,18 @@ use num_bigint::BigUint;
 use super::bounded::{self, Recurrence};
 use super::cells::Cells;
 use super::chooser::Chooser;
-use super::hashlife::{HashLife, Interruption, Layers, Step};
+use super::hashlife::{HashLife, Interruption, Step, Streams};
 use super::pacer::Pacer;
-use super::pool::Pool;
-use super::probe::Scene;
+use super::probe::LiveProbe;
 use super::reporter::{Observer, Reporter};
 use super::tiles::{self, Tiles};
 use crate::error::OutOfMemory;
 use crate::kernel::{InstructionSet, Stepper};
+use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::MAX_LEVEL;
 use crate::{Engine, Error, Rule, Settings};
 
-const MOST_THREADS: usize = 1024;
 /// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
 const LEAST_MARGIN: u32 = 256;
 
@@ -32,6 +30,7 @@ pub struct Driver {
     stepper: Stepper,
     pool: Pool,
     hashlife: HashLife,
+    streams: Streams,
     pacer: Pacer,
     chooser: Chooser,
     recurrence: Recurrence,
@@ -53,14 +52,14 @@ impl Turn {
 }
 
 /// One call's way from where the pattern is to where it should be.
-struct Journey<'a, 'b> {
+struct Advance<'a, 'b> {
     cells: &'a mut Cells,
     generation: &'a mut BigUint,
     remaining: BigUint,
     reporter: Reporter<'b>,
 }
 
-impl Journey<'_, '_> {
+impl Advance<'_, '_> {
     fn cover(&mut self, generations: &BigUint) {
         *self.generation += generations;
         self.remaining -= generations;
@@ -76,21 +75,27 @@ impl Driver {
     pub fn new(rule: &Rule, settings: &Settings, generation: &BigUint) -> Self {
         let instructions = settings.kernel.and_then(InstructionSet::detect).unwrap_or_default();
         let stepper = Stepper::new(rule.tables(), instructions);
-        let cores = || std::thread::available_parallelism().ok();
-        let threads =
-            settings.threads.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_THREADS);
+        let pool = settings.pool();
         let origin = origin_at(generation, &stepper);
         Self {
             engine: settings.engine,
             grid: rule.grid(),
-            hashlife: HashLife::new(&stepper, threads),
+            hashlife: HashLife::new(&stepper, pool),
+            streams: Streams::default(),
             stepper,
-            pool: Pool::new(threads),
+            pool,
             pacer: Pacer::with_leap(),
             chooser: Chooser::default(),
             recurrence: Recurrence::default(),
             origin,
         }
+    }
+
+    /// For when the cells have been edited: which engine suits them is no longer known.
+    pub fn start_afresh(&mut self, generation: &BigUint) {
+        self.origin = origin_at(generation, &self.stepper);
+        (self.pacer, self.chooser) = (Pacer::with_leap(), Chooser::default());
+        self.recurrence = Recurrence::default();
     }
 
     /// After an error, `cells` are those of `generation`, which is somewhere on the way.
@@ -107,29 +112,29 @@ impl Driver {
                 MAX_LEVEL - 1
             )));
         }
-        let mut journey = Journey {
+        let mut advance = Advance {
             cells,
             generation,
             remaining: generations,
             reporter: Reporter::new(observer, Instant::now()),
         };
-        while journey.remaining != BigUint::ZERO {
+        while advance.remaining != BigUint::ZERO {
             let margin = self
                 .grid
-                .and_then(|grid| bounded::margin(grid, journey.cells.bounding_box().as_ref()));
-            let turn = self.next_turn(&mut journey, margin.as_ref());
+                .and_then(|grid| bounded::margin(grid, advance.cells.bounding_box().as_ref()));
+            let turn = self.next_turn(&mut advance, margin.as_ref());
             let started = Instant::now();
             let covered = if turn.engine == Engine::Tiles {
-                self.tiles_turn(&mut journey, turn)?
+                self.tiles_turn(&mut advance, turn)?
             } else {
-                self.hashlife_turn(&mut journey, turn, margin)?
+                self.hashlife_turn(&mut advance, turn, margin)?
             };
             let now = Instant::now();
             if !turn.is_forced {
                 self.chooser.record(&covered, now - started);
             }
-            if journey.remaining != BigUint::ZERO {
-                let Journey { cells, generation, reporter, .. } = &mut journey;
+            if advance.remaining != BigUint::ZERO {
+                let Advance { cells, generation, reporter, .. } = &mut advance;
                 reporter.count_if_due(now, || cells.population());
                 if reporter
                     .report_if_due(now, generation, None, turn.engine, cells.bytes())
@@ -142,25 +147,26 @@ impl Driver {
         Ok(())
     }
 
-    fn next_turn(&mut self, journey: &mut Journey, margin: Option<&BigUint>) -> Turn {
+    fn next_turn(&mut self, advance: &mut Advance, margin: Option<&BigUint>) -> Turn {
         let is_near_edge = margin
-            .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < journey.remaining);
+            .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < advance.remaining);
         // Only a cycle can end such a run, and finding it takes steps that do not depend on timing.
-        let needs_cycle = margin.is_some() && journey.remaining.bits() > 32;
+        let needs_cycle = margin.is_some() && advance.remaining.bits() > 32;
         match self.engine {
             _ if is_near_edge => Turn::forced(Engine::Tiles),
             Engine::Auto if needs_cycle => Turn::forced(Engine::HashLife),
             Engine::Auto => {
-                let mut scene = Scene {
-                    cells: journey.cells,
+                let mut probe = LiveProbe {
+                    cells: advance.cells,
                     hashlife: &mut self.hashlife,
-                    pool: &mut self.pool,
+                    streams: &mut self.streams,
+                    pool: self.pool,
                     stepper: &self.stepper,
                     grid: self.grid,
-                    generation: journey.generation,
-                    remaining: &journey.remaining,
+                    generation: advance.generation,
+                    remaining: &advance.remaining,
                 };
-                let engine = self.chooser.next(&journey.remaining, &mut scene);
+                let engine = self.chooser.next(&advance.remaining, &mut probe);
                 if let Some(generations) = self.chooser.take_first_step() {
                     self.pacer = Pacer::starting_near(generations);
                 }
@@ -170,23 +176,26 @@ impl Driver {
         }
     }
 
-    fn tiles_turn(&mut self, journey: &mut Journey, turn: Turn) -> Result<BigUint, Error> {
+    fn tiles_turn(&mut self, advance: &mut Advance, turn: Turn) -> Result<BigUint, Error> {
         let is_too_far_out =
-            journey.cells.current_tree().is_some_and(|tree| tree.root.level > tiles::HIGHEST_LEVEL);
-        if is_too_far_out {
+            advance.cells.current_tree().is_some_and(|tree| tree.root.level > tiles::HIGHEST_LEVEL);
+        if is_too_far_out && !turn.is_forced {
+            self.chooser.fall_back();
+            return Ok(BigUint::ZERO);
+        } else if is_too_far_out {
             let limit = tiles::HIGHEST_LEVEL - 1;
             return Err(Error::Limit(format!(
                 "tiles, which also step the edges of grids, have a limit of 2^{limit} cells from the origin"
             )));
         }
-        let from_odd = journey.generation.bit(0);
+        let from_odd = advance.generation.bit(0);
         let threads = self.pool.size();
-        let burst = |tiles: &mut Tiles| tiles.burst(&journey.remaining, from_odd, &mut self.pool);
-        match journey.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
+        let burst = |tiles: &mut Tiles| tiles.burst(&advance.remaining, from_odd, self.pool);
+        match advance.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
             Ok(covered) => {
-                journey.cover(&covered);
+                advance.cover(&covered);
                 self.pacer = Pacer::default();
-                self.origin = origin_at(journey.generation, &self.stepper);
+                self.origin = origin_at(advance.generation, &self.stepper);
                 Ok(covered)
             }
             Err(OutOfMemory) if turn.is_forced => Err(Error::OutOfMemory),
@@ -199,32 +208,29 @@ impl Driver {
 
     fn hashlife_turn(
         &mut self,
-        journey: &mut Journey,
+        advance: &mut Advance,
         turn: Turn,
         margin: Option<BigUint>,
     ) -> Result<BigUint, Error> {
-        let from_odd = self.stepper.alternates() && journey.generation.bit(0);
-        let generations = match margin.filter(|margin| *margin < journey.remaining) {
+        let from_odd = self.stepper.alternates() && advance.generation.bit(0);
+        let generations = match margin.filter(|margin| *margin < advance.remaining) {
             _ if from_odd => 1u8.into(),
             Some(margin) => margin.min(self.pacer.longest()),
-            None => self.pacer.next(&(&*journey.generation - &self.origin), &journey.remaining),
+            None => self.pacer.next(&(&*advance.generation - &self.origin), &advance.remaining),
         };
-        let layers =
-            if turn.engine == Engine::Streams && !from_odd { Layers::Two } else { Layers::One };
-        let tree = journey.cells.tree_mut()?;
+        let tree = advance.cells.tree_mut()?;
 
         let started = Instant::now();
         let mut is_cancelled = false;
-        let outcome = self.hashlife.step(
-            tree,
-            &mut self.pool,
-            Step { generations: &generations, from_odd, layers },
-            &mut |status| {
+        let step = Step {
+            generations: &generations,
+            from_odd,
+            poll: &mut |status| {
                 let now = Instant::now();
                 let step = Some((&generations, status.done));
-                is_cancelled = journey
+                is_cancelled = advance
                     .reporter
-                    .report_if_due(now, journey.generation, step, turn.engine, status.bytes)
+                    .report_if_due(now, advance.generation, step, turn.engine, status.bytes)
                     .is_break();
                 if is_cancelled
                     || self.pacer.gives_up(&generations, now - started, status.collections)
@@ -234,18 +240,22 @@ impl Driver {
                     ControlFlow::Continue(())
                 }
             },
-        );
+        };
+        let outcome = match turn.engine {
+            Engine::Streams => self.streams.step(&mut self.hashlife, tree, step),
+            _ => self.hashlife.step(tree, step),
+        };
         match outcome {
             Ok(()) => {
                 self.pacer.record(&generations, started.elapsed());
                 let tree = &*tree;
-                *journey.generation += &generations;
-                journey.remaining -= &generations;
+                *advance.generation += &generations;
+                advance.remaining -= &generations;
                 if self.grid.is_some()
-                    && journey.remaining.bits() > 32
-                    && let Some(period) = self.recurrence.period(tree, journey.generation)
+                    && advance.remaining.bits() > 32
+                    && let Some(period) = self.recurrence.period(tree, advance.generation)
                 {
-                    journey.cover(&(&journey.remaining / &period * period));
+                    advance.cover(&(&advance.remaining / &period * period));
                 }
                 return Ok(generations);
             }

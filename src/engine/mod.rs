@@ -7,7 +7,6 @@ mod driver;
 mod hashlife;
 pub mod naive;
 mod pacer;
-mod pool;
 mod probe;
 mod reporter;
 #[cfg(test)]
@@ -16,4 +15,5 @@ mod tiles;
 
 pub use cells::Cells;
 pub use driver::Driver;
-pub use reporter::{Observer, Progress};
+#[allow(unused_imports)]
+pub use reporter::{Observer, Progress, Reporter};

@@ -77,7 +77,7 @@ impl<'a> Board<'a> {
 
     /// The pattern of a tree, unless it is too large for this stepper.
     pub fn of_tree(tree: &Tree, rule: &'a Rule, generation: &BigUint) -> Result<Self, Error> {
-        let (population, most) = (tree.population(), most_cells(tree.store.budget()));
+        let (population, most) = (tree.population(), most_cells(tree.store.budget().limit()));
         if population > most.into() {
             return Err(Error::Limit(format!(
                 "the naive stepper takes at most {most} live cells, and the pattern has \
@@ -184,7 +184,7 @@ pub fn advance(
     keep_going: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
 ) -> Result<(), Error> {
     let mut board = Board::of_tree(tree, rule, generation)?;
-    let budget = tree.store.budget();
+    let budget = tree.store.budget().limit();
     let done = board.run(generations, budget, &mut |done| keep_going(&(&*generation + done)))?;
     let stepped = Tree::from_cells(board.cells, budget)?;
     tree.rebuild(|store, _| store.import(&stepped.store, stepped.root))?;

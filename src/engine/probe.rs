@@ -6,22 +6,23 @@ use num_bigint::BigUint;
 
 use super::cells::Cells;
 use super::chooser::{Probe, roughly};
-use super::hashlife::HashLife;
-use super::pool::Pool;
+use super::hashlife::{HashLife, Streams};
 use crate::kernel::Stepper;
+use crate::pool::Pool;
 use crate::rule::Grid;
 
-pub struct Scene<'a> {
+pub struct LiveProbe<'a> {
     pub cells: &'a mut Cells,
     pub hashlife: &'a mut HashLife,
-    pub pool: &'a mut Pool,
+    pub streams: &'a mut Streams,
+    pub pool: Pool,
     pub stepper: &'a Stepper,
     pub grid: Option<Grid>,
     pub generation: &'a BigUint,
     pub remaining: &'a BigUint,
 }
 
-impl Probe for Scene<'_> {
+impl Probe for LiveProbe<'_> {
     fn population(&mut self) -> f64 {
         roughly(&self.cells.population())
     }
@@ -50,10 +51,12 @@ impl Probe for Scene<'_> {
     }
 
     fn opposed_share(&mut self) -> f64 {
-        self.cells.current_tree().map_or(0.0, |tree| self.hashlife.opposed_share(&tree.store))
+        self.cells
+            .current_tree()
+            .map_or(0.0, |tree| self.streams.opposed_share(self.hashlife, &tree.store))
     }
 
     fn apart_share(&mut self) -> f64 {
-        self.hashlife.apart_share()
+        self.streams.apart_share(self.hashlife)
     }
 }

@@ -5,35 +5,38 @@ use std::hash::Hash;
 use ahash::AHashMap;
 
 use super::{Id, Store};
+use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 
 /// A map to squares of a store, which grows only while both fit in the store's budget.
-pub struct Cache<K>(AHashMap<K, Id>);
+pub struct Cache<K> {
+    built: AHashMap<K, Id>,
+    reservation: Option<Reservation>,
+}
 
 impl<K: Hash + Eq> Cache<K> {
     pub fn new() -> Self {
-        Self(AHashMap::new())
+        Self { built: AHashMap::new(), reservation: None }
     }
 
     // Neither method is inlined, to keep the frames of deep recursions small.
     #[inline(never)]
     pub fn get(&self, key: &K) -> Option<Id> {
-        self.0.get(key).copied()
+        self.built.get(key).copied()
     }
 
     /// Joins the quadrants, and remembers the square that they make.
     #[inline(never)]
     pub fn join(&mut self, store: &mut Store, key: K, quad: [Id; 4]) -> Result<Id, OutOfMemory> {
-        if self.0.len() == self.0.capacity() {
+        if self.built.len() == self.built.capacity() {
             // While the map grows, the old table stands beside one of twice its size.
-            let peak = 4 * self.0.capacity() * size_of::<(K, Id)>();
-            if store.bytes() + peak > store.budget() {
-                return Err(OutOfMemory);
-            }
-            self.0.try_reserve(1).or(Err(OutOfMemory))?;
+            let bytes = |capacity: usize| capacity * (size_of::<(K, Id)>() + 1) * 8 / 7;
+            let larger = store.budget().reserve(bytes(2 * self.built.capacity()))?;
+            self.built.try_reserve(1).or(Err(OutOfMemory))?;
+            self.reservation = Some(larger);
         }
         let id = store.join(quad)?;
-        self.0.insert(key, id);
+        self.built.insert(key, id);
         Ok(id)
     }
 }

@@ -3,7 +3,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Id, Leaf, Node, Store};
+use super::{Id, Node, Store};
+
+const NODES_PER_JOB: usize = 8192;
 
 /// What a collection keeps beside the squares that it is given.
 #[derive(Clone, Copy)]
@@ -70,8 +72,8 @@ struct Survivors {
 }
 
 impl Survivors {
-    fn bytes(&self) -> usize {
-        self.nodes.count * size_of::<Node>() + self.leaves.count * size_of::<Leaf>()
+    fn bytes(&self, store: &Store) -> usize {
+        self.nodes.count * size_of::<Node>() + self.leaves.count * store.leaves.entry_bytes()
     }
 
     fn mark(&mut self, id: Id) {
@@ -107,11 +109,11 @@ impl Survivors {
         for place in (1..store.nodes.len() as u32).rev() {
             if place % 32 == 0 {
                 self.close(store);
-                if self.bytes() >= bytes {
+                if self.bytes(store) >= bytes {
                     return;
                 }
             }
-            if is_wanted(store.nodes.get(place)) {
+            if is_wanted(store.node(Id::of_node(place))) {
                 self.mark_with_results(store, Id::of_node(place));
             }
         }
@@ -126,7 +128,7 @@ impl Survivors {
         id.moved_to(self.marks_for(id).rank(id.place()))
     }
 
-    fn mend(&self, node: &mut Node) {
+    fn relocate(&self, node: &mut Node) {
         node.children = node.children.map(|child| self.new_id(child));
         *node.reused.get_mut() = false;
         for memo in [&node.full, &node.partial] {
@@ -168,12 +170,16 @@ impl Store {
             Keep::Results { .. } => usize::MAX,
         };
         let Survivors { nodes, leaves, .. } = &survivors;
-        self.nodes.compact(
-            nodes.members_after_zero(),
-            |node| survivors.mend(node),
-            capacity(nodes),
-        );
-        self.leaves.compact(leaves.members_after_zero(), |_| (), capacity(leaves));
+        let (budget, pool) = (self.budget().clone(), self.pool);
+        self.nodes.compact(nodes.members_after_zero(), capacity(nodes), &budget);
+        self.leaves.compact(leaves.members_after_zero(), capacity(leaves), &budget);
+        let jobs = self.nodes.entries_mut().chunks_mut(NODES_PER_JOB);
+        pool.share(0..pool.threads_for(jobs.len(), 2), jobs, |_, nodes| {
+            nodes.iter_mut().for_each(|node| survivors.relocate(node));
+        });
+        self.nodes.fill_index(pool);
+        self.leaves.fill_index(pool);
+        self.release_unused();
         for root in roots {
             *root = survivors.new_id(*root);
         }

@@ -3,8 +3,7 @@
 use ahash::AHashMap;
 use num_bigint::BigInt;
 
-use super::cache::Cache;
-use super::{Id, Leaf, Square, Store, Tree};
+use super::{Combination, Id, Store, Tree};
 use crate::error::OutOfMemory;
 use crate::rect::Rect;
 
@@ -21,7 +20,7 @@ impl Comparison<'_> {
             return ours == theirs;
         }
         if ours.is_leaf() {
-            return self.ours.leaf(ours) == self.theirs.leaf(theirs);
+            return self.same_leaves(ours, theirs);
         }
         if let Some(&twin) = self.equal.get(&ours) {
             return twin == theirs;
@@ -34,60 +33,32 @@ impl Comparison<'_> {
         self.equal.insert(ours, theirs);
         true
     }
-}
 
-impl Store {
-    /// The trimmed root of the cells that are in just one of two roots.
-    pub fn exclusive_or(&mut self, mut a: Square, mut b: Square) -> Result<Square, OutOfMemory> {
-        while a.level != b.level {
-            let smaller = if a.level < b.level { &mut a } else { &mut b };
-            *smaller = self.pad(*smaller)?;
-        }
-        let id = self.difference(a.id, b.id, &mut Cache::new())?;
-        self.trim(Square { id, level: a.level })
-    }
-
-    /// The cells that are in just one of two squares of the same level.
-    fn difference(&mut self, a: Id, b: Id, cache: &mut Cache<(Id, Id)>) -> Result<Id, OutOfMemory> {
-        if a == b {
-            return Ok(Id::EMPTY);
-        }
-        if a.is_empty() || b.is_empty() {
-            return Ok(a.max(b));
-        }
-        if a.is_leaf() {
-            return self.leaf_difference(a, b);
-        }
-        if let Some(id) = cache.get(&(a, b)) {
-            return Ok(id);
-        }
-        let mut quad = self.children(a);
-        for (at, child) in quad.iter_mut().enumerate() {
-            *child = self.difference(*child, self.children(b)[at], cache)?;
-        }
-        cache.join(self, (a, b), quad)
-    }
-
+    /// The planes that only one of the stores has must be empty.
     #[inline(never)]
-    fn leaf_difference(&mut self, a: Id, b: Id) -> Result<Id, OutOfMemory> {
-        let leaf = Leaf::from_fn(|y| self.leaf(a).rows[y] ^ self.leaf(b).rows[y]);
-        self.add_leaf(&leaf)
+    fn same_leaves(&self, ours: Id, theirs: Id) -> bool {
+        let (ours, theirs) = (self.ours.leaf_planes(ours), self.theirs.leaf_planes(theirs));
+        let shared = ours.len().min(theirs.len());
+        ours[..shared] == theirs[..shared]
+            && ours[shared..].iter().chain(&theirs[shared..]).all(|plane| plane.is_empty())
     }
 }
 
 impl Tree {
-    /// Whether the same cells are alive in both.
+    /// Whether every cell has the same state in both.
     pub fn same_cells(&self, other: &Self) -> bool {
         let mut comparison =
             Comparison { ours: &self.store, theirs: &other.store, equal: AHashMap::new() };
         self.root.level == other.root.level && comparison.same(self.root.id, other.root.id)
     }
 
-    /// The cells that are alive in just one of the two.
+    /// The cells whose states differ.
     pub fn difference(&self, other: &Self) -> Result<Self, OutOfMemory> {
-        let Self { mut store, root: ours } = self.try_clone()?;
+        let planes = self.store.planes().max(other.store.planes());
+        let mut store = Store::with_planes(self.store.budget().limit(), planes)?;
+        let ours = store.import(&self.store, self.root)?;
         let theirs = store.import(&other.store, other.root)?;
-        let root = store.exclusive_or(ours, theirs)?;
+        let root = store.combine(ours, theirs, Combination::ExclusiveOr)?;
         Ok(Self { store, root })
     }
 

@@ -78,15 +78,17 @@ impl Cropper<'_> {
             false => [0, 0, LAST, LAST][edge],
         });
         let columns = u32::MAX << left & u32::MAX >> (LAST - right);
-        let rows = &self.source().leaf(id).rows;
-        let kept =
-            Leaf::from_fn(|y| if (top..=bottom).contains(&y) { rows[y] & columns } else { 0 });
-        self.target.add_leaf(&kept)
+        let source = self.source;
+        self.target.add_each_plane(|target, plane| {
+            let rows =
+                &source.unwrap_or(target).leaf_planes(id).get(plane).unwrap_or(&Leaf::EMPTY).rows;
+            Leaf::from_fn(|y| if (top..=bottom).contains(&y) { rows[y] & columns } else { 0 })
+        })
     }
 }
 
 impl Store {
-    /// A copy here of a square of another store.
+    /// A copy here of a square of another store, whose states must fit the planes here.
     pub fn import(&mut self, source: &Store, square: Square) -> Result<Square, OutOfMemory> {
         self.keep(Some(source), square, None)
     }
@@ -122,14 +124,20 @@ impl Tree {
 
     /// The same cells in a store of their own.
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
-        let mut store = Store::new(self.store.budget())?;
-        let root = store.import(&self.store, self.root)?;
-        Ok(Self { store, root })
+        let mut tree = self.empty_like()?;
+        tree.root = tree.store.import(&self.store, self.root)?;
+        Ok(tree)
+    }
+
+    /// An empty tree for the same states, with a budget of its own of the same size.
+    pub fn empty_like(&self) -> Result<Self, OutOfMemory> {
+        let store = Store::with_planes(self.store.budget().limit(), self.store.planes())?;
+        Ok(Self { store, root: Square::EMPTY })
     }
 
     /// The cells inside a window, in a store of their own.
     pub fn cropped(&self, window: &Rect) -> Result<Self, OutOfMemory> {
-        let mut tree = Self::empty(self.store.budget())?;
+        let mut tree = self.empty_like()?;
         if let Some(edges) = self.edges_of(window) {
             let kept = tree.store.keep(Some(&self.store), self.root, Some(&edges))?;
             tree.root = tree.store.trim(kept)?;

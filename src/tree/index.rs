@@ -5,12 +5,10 @@
 //! other half of a line before it goes on to the next.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
-
-use bytemuck::Zeroable;
 
 use super::region::Region;
 use crate::error::OutOfMemory;
+use crate::sync::{AtomicU32, AtomicU64, Zeroable, spin};
 
 const SLOTS: usize = 6;
 /// The most entries per bucket, on average. Fuller buckets overflow too often.
@@ -54,7 +52,7 @@ impl Index {
     pub const BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
 
     pub fn for_entries(capacity: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: Region::scattered(capacity.div_ceil(LOAD).next_multiple_of(2))? })
+        Ok(Self { buckets: Region::new(capacity.div_ceil(LOAD).next_multiple_of(2))? })
     }
 
     /// Empties the index and makes it fit `capacity` entries. On failure it is unchanged.
@@ -96,7 +94,8 @@ impl Index {
     }
 
     /// The place that `is_wanted` accepts, or else the one that `create` makes, which is recorded.
-    /// `shared` must be true whenever another thread may be inserting too.
+    /// `shared` must be true whenever another thread may be inserting too. Others wait for
+    /// `create`, which must not panic.
     #[inline(always)]
     pub fn find_or_insert(
         &self,
@@ -141,9 +140,10 @@ impl Index {
 /// Waits out the moment between another thread taking a slot and filling it.
 #[inline(always)]
 fn published(slot: &AtomicU32) -> u32 {
+    let mut turns = 0;
     loop {
         match slot.load(Acquire) {
-            0 => std::thread::yield_now(),
+            0 => drop(spin(&mut turns)),
             place => return place,
         }
     }

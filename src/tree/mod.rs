@@ -4,12 +4,16 @@
 //! A square of level k has side 2^k. The root's top-left cell is (-2^(k-1), 1 - 2^(k-1)), as in a
 //! macrocell file, so its south-east quadrant begins at (0, 1). A trimmed root is therefore a
 //! function of the cells and their position alone.
+#![allow(dead_code, unused_imports)]
 
+mod band;
 mod build;
 mod cache;
 mod collect;
+mod combine;
 mod compare;
 mod crop;
+mod hash;
 mod index;
 mod leaf;
 mod measure;
@@ -17,21 +21,30 @@ mod node;
 mod per_square;
 mod region;
 mod rows;
+mod scatter;
+mod states;
 mod store;
 mod strip;
 mod table;
+mod tags;
+#[cfg(test)]
+mod tests;
 mod transform;
 
 use num_bigint::BigInt;
 
-pub use build::{Builder, MAX_EXTENT, Scatter};
+pub use build::{Builder, MAX_EXTENT};
 pub use collect::Keep;
+pub use combine::Combination;
 pub use leaf::Leaf;
-pub use node::{Id, Memo, Node, Quad};
+pub use node::{Id, Node, Pace, Quad};
 pub use per_square::PerSquare;
 pub use region::Region;
-pub use rows::each_cell;
+pub use rows::{Run, each_cell, each_state};
+pub use scatter::Scatter;
+pub use states::{States, pack, planes_for, state_at, unpack};
 pub use store::{Interner, Room, Store};
+use tags::Tags;
 
 use crate::error::{Error, OutOfMemory};
 
@@ -39,6 +52,18 @@ use crate::error::{Error, OutOfMemory};
 pub const MIN_ROOT_LEVEL: u32 = Leaf::LEVEL + 1;
 /// Walks of the tree recurse once per level, and must fit the stack of an ordinary thread.
 pub const MAX_LEVEL: u32 = 4096;
+
+const _: () = assert!(size_of::<Node>() == 32);
+
+impl Error {
+    /// For a root above [`MAX_LEVEL`].
+    pub(crate) fn too_far_out() -> Self {
+        Self::Limit(format!(
+            "the pattern would reach beyond the limit of 2^{} cells from the origin",
+            MAX_LEVEL - 1
+        ))
+    }
+}
 
 /// A square with its level, which the empty id alone does not tell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -52,8 +77,15 @@ impl Square {
 }
 
 impl Store {
-    /// The square of twice the side that has this one, which is no leaf, at its centre.
-    pub fn pad(&mut self, square: Square) -> Result<Square, OutOfMemory> {
+    /// The square of at least this level that has the given one, which is no leaf, at its centre.
+    pub fn padded(&mut self, mut square: Square, level: u32) -> Result<Square, OutOfMemory> {
+        while square.level < level {
+            square = self.pad(square)?;
+        }
+        Ok(square)
+    }
+
+    fn pad(&mut self, square: Square) -> Result<Square, OutOfMemory> {
         let mut quad = self.children(square.id);
         for (at, quadrant) in quad.iter_mut().enumerate() {
             let mut around = [Id::EMPTY; 4];

@@ -1,15 +1,26 @@
 //! Names of squares, and the record kept for each square larger than a leaf.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use bytemuck::{Pod, Zeroable};
+use crate::sync::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, Zeroable};
 
 /// The name of a square in a [`Store`](super::Store). Equal cells have equal ids.
 ///
 /// The top bit marks a leaf and the rest is its place in the table. Zero is the empty square of
 /// every level; any other id belongs to one level only.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Debug,
+    Default,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
 #[repr(transparent)]
 pub struct Id(u32);
 
@@ -60,7 +71,7 @@ impl Id {
 /// A remembered result: unknown, claimed by a batch that is being solved, or an id.
 ///
 /// Ids are stored plus two, so that zeroed memory reads as unknown.
-#[derive(Zeroable, Default)]
+#[derive(Zeroable)]
 pub struct Memo(AtomicU32);
 
 impl Memo {
@@ -87,15 +98,17 @@ impl Memo {
     /// True if the result was unknown and is now the caller's to work out. Two threads may both
     /// win; they then store the same result. No thread may be calling `set` meanwhile.
     #[inline(always)]
-    pub fn claim(&self) -> bool {
+    fn claim(&self) -> bool {
         let value = self.0.load(Relaxed);
         self.0.store(value.max(Self::CLAIMED), Relaxed);
         value == Self::UNKNOWN
     }
 
-    #[inline(always)]
-    pub fn is_claimed(&self) -> bool {
-        self.0.load(Relaxed) == Self::CLAIMED
+    /// Withdraws a claim that will not be met.
+    pub fn release(&self) {
+        if self.0.load(Relaxed) == Self::CLAIMED {
+            self.forget();
+        }
     }
 
     #[inline(always)]
@@ -105,7 +118,7 @@ impl Memo {
 }
 
 /// A square of side 2^k, k > 5, with what is known about it. Two fit in a cache line.
-#[derive(Zeroable, Default)]
+#[derive(Zeroable)]
 #[repr(C, align(32))]
 pub struct Node {
     pub children: Quad,
@@ -115,11 +128,65 @@ pub struct Node {
     pub partial: Memo,
     /// Zero until counted; `u32::MAX` if there are that many cells or more.
     pub(super) population: AtomicU32,
-    pub partial_tag: AtomicU16,
+    pub(super) partial_tag: AtomicU16,
     /// Whether a result was found here since the last collection.
-    pub reused: AtomicBool,
+    pub(super) reused: AtomicBool,
     /// The engine's note on how the cells move; zero until it has looked.
     pub motion: AtomicU8,
 }
 
-const _: () = assert!(size_of::<Node>() == 32);
+impl Node {
+    pub(super) fn forget_results(&mut self) {
+        self.full.forget();
+        self.partial.forget();
+        self.motion.store(0, Relaxed);
+    }
+}
+
+/// Which of a node's two results is meant.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Pace {
+    Full,
+    Partial { tag: u16 },
+}
+
+impl Pace {
+    #[inline(always)]
+    pub fn memo(self, node: &Node) -> &Memo {
+        match self {
+            Self::Full => &node.full,
+            Self::Partial { .. } => &node.partial,
+        }
+    }
+
+    /// Whether the memo is about this pace. Whoever sees a new tag also sees that the result under
+    /// the old one is gone.
+    #[inline(always)]
+    fn has_tag(self, node: &Node) -> bool {
+        match self {
+            Self::Full => true,
+            Self::Partial { tag } => node.partial_tag.load(Acquire) == tag,
+        }
+    }
+
+    /// Whether [`Self::claim`] would leave the node as it is and return false. It does not branch.
+    #[inline(always)]
+    pub fn is_settled(self, node: &Node) -> bool {
+        self.has_tag(node) & self.memo(node).get().is_some() & node.reused.load(Relaxed)
+    }
+
+    /// True if the node has no result at this pace and the caller is to work it out. Threads may
+    /// claim at once, but only at one pace.
+    #[inline(always)]
+    pub fn claim(self, node: &Node) -> bool {
+        if let Self::Partial { tag } = self
+            && !self.has_tag(node)
+        {
+            node.partial.forget();
+            node.partial_tag.store(tag, Release);
+        }
+        let is_claimed = self.memo(node).claim();
+        node.reused.store(node.reused.load(Relaxed) | !is_claimed, Relaxed);
+        is_claimed
+    }
+}

@@ -1,48 +1,50 @@
-//! Growable zeroed memory straight from the system: pages cost nothing until they are touched,
-//! and go back when the region shrinks.
+//! Growable zeroed memory. A large region comes straight from the system: its pages cost nothing
+//! until they are touched, and go back when it shrinks. A small one comes from the heap.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::ops::Range;
+use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
 use memmap2::{MmapOptions, MmapRaw};
 
+use crate::budget::Budget;
 use crate::error::OutOfMemory;
 
 pub const HUGE_PAGE: usize = 2 << 20;
+/// Mapping and unmapping cost more than clearing this many bytes.
+const MAPPED_FROM: usize = 96 << 10;
+/// Huge pages make scattered reads cheaper, but the first touch of each clears all of it.
+const HUGE_FROM: usize = 2 * HUGE_PAGE;
 
-/// Huge pages make scattered reads cheaper. But a virtual machine's host has often taken the free
-/// ones back, and they then cost several times as much to touch first.
-const HUGE_FROM: usize = 128 << 20;
-const HUGE_FROM_IF_SCATTERED: usize = 2 * HUGE_PAGE;
-
-/// An array of `T` that starts as zeros. Its items are never dropped.
+/// An array of `T` that starts as zeros.
 pub struct Region<T> {
-    map: MmapRaw,
+    start: NonNull<T>,
     len: usize,
-    /// The size in bytes from which huge pages are asked for.
-    huge_from: usize,
-    items: PhantomData<T>,
+    owner: Owner<T>,
 }
 
+enum Owner<T> {
+    /// Reached only through the region's pointer.
+    Heap(#[allow(dead_code)] Vec<T>),
+    Mapping(MmapRaw),
+}
+
+// SAFETY: a region owns its items, as a `Vec` does.
+unsafe impl<T: Send> Send for Region<T> {}
+// SAFETY: the same.
+unsafe impl<T: Sync> Sync for Region<T> {}
+
 impl<T: Zeroable> Region<T> {
-    /// For items that tend to be used along with their neighbours.
     pub fn new(len: usize) -> Result<Self, OutOfMemory> {
-        Self::mapped(len, HUGE_FROM)
-    }
-
-    /// For items that are used in no order at all.
-    pub fn scattered(len: usize) -> Result<Self, OutOfMemory> {
-        Self::mapped(len, HUGE_FROM_IF_SCATTERED)
-    }
-
-    fn mapped(len: usize, huge_from: usize) -> Result<Self, OutOfMemory> {
+        if len * size_of::<T>() < MAPPED_FROM {
+            let mut items: Vec<T> = std::iter::repeat_with(T::zeroed).take(len).collect();
+            let start = NonNull::new(items.as_mut_ptr()).ok_or(OutOfMemory)?;
+            return Ok(Self { start, len, owner: Owner::Heap(items) });
+        }
         let map = MmapOptions::new().len(Self::bytes_for(len)).map_anon();
-        let region =
-            Self { map: map.or(Err(OutOfMemory))?.into(), len, huge_from, items: PhantomData };
-        region.ask_for_huge_pages();
-        Ok(region)
+        let map = MmapRaw::from(map.or(Err(OutOfMemory))?);
+        Ok(Self { start: Self::start_using(&map), len, owner: Owner::Mapping(map) })
     }
 
     /// The system only aligns a mapping for huge pages if its length is a multiple of them.
@@ -51,30 +53,30 @@ impl<T: Zeroable> Region<T> {
         if bytes >= HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes }
     }
 
-    fn ask_for_huge_pages(&self) {
-        #[cfg(target_os = "linux")]
-        if self.map.len() >= self.huge_from {
+    fn start_using(map: &MmapRaw) -> NonNull<T> {
+        if map.len() >= HUGE_FROM {
             // Only advice: without huge pages everything works, more slowly.
-            let _ = self.map.advise(memmap2::Advice::HugePage);
+            #[cfg(target_os = "linux")]
+            let _ = map.advise(memmap2::Advice::HugePage);
         }
+        NonNull::new(map.as_mut_ptr().cast()).expect("no mapping is at address 0")
     }
 
-    /// Keeps the items that fit. Added items have no particular value.
-    #[cfg(target_os = "linux")]
-    pub fn resize(&mut self, len: usize) -> Result<(), OutOfMemory> {
-        let options = memmap2::RemapOptions::new().may_move(true);
-        // SAFETY: the mapping is anonymous, and `&mut self` shows that nothing points into it.
-        unsafe { self.map.remap(Self::bytes_for(len), options) }.or(Err(OutOfMemory))?;
-        self.len = len;
-        self.ask_for_huge_pages();
-        Ok(())
-    }
-
-    /// Keeps the items that fit. Added items have no particular value.
-    #[cfg(not(target_os = "linux"))]
-    pub fn resize(&mut self, len: usize) -> Result<(), OutOfMemory> {
-        let mut resized = Self::mapped(len, self.huge_from)?;
+    /// Keeps the items that fit. Added items have no particular value. Where the system cannot
+    /// move a mapping, the items are copied, and the copy has to fit in the budget.
+    pub fn resize(&mut self, len: usize, budget: &Budget) -> Result<(), OutOfMemory> {
+        #[cfg(target_os = "linux")]
+        if let Owner::Mapping(map) = &mut self.owner {
+            let options = memmap2::RemapOptions::new().may_move(true);
+            // SAFETY: the mapping is anonymous, and `&mut self` shows that nothing points into it.
+            unsafe { map.remap(Self::bytes_for(len), options) }.or(Err(OutOfMemory))?;
+            (self.start, self.len) = (Self::start_using(map), len);
+            return Ok(());
+        }
         let kept = len.min(self.len);
+        let is_large = matches!(self.owner, Owner::Mapping(_));
+        let _copy = budget.reserve(usize::from(is_large) * kept * size_of::<T>())?;
+        let mut resized = Self::new(len)?;
         resized.as_mut_slice()[..kept].swap_with_slice(&mut self.as_mut_slice()[..kept]);
         *self = resized;
         Ok(())
@@ -85,35 +87,40 @@ impl<T: Zeroable> Region<T> {
         self.len
     }
 
-    /// The address of an item. Panics if there is no such item.
+    /// The address of `count` items, at least one. Panics unless they all exist.
     #[inline(always)]
-    pub fn pointer(&self, index: usize) -> *mut T {
-        assert!(index < self.len);
-        self.map.as_mut_ptr().cast::<T>().wrapping_add(index)
+    pub fn pointer(&self, first: usize, count: usize) -> *mut T {
+        assert!(first < self.len && count <= self.len - first);
+        self.start.as_ptr().wrapping_add(first)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> &T {
-        // SAFETY: the item is inside the mapping, page-aligned memory suits any `T` used here, and
-        // it holds zeros or a value that was written as a `T`.
-        unsafe { &*self.pointer(index) }
+        &self.slice(index, 1)[0]
+    }
+
+    #[inline(always)]
+    pub fn slice(&self, first: usize, count: usize) -> &[T] {
+        // SAFETY: the items are inside the region, page-aligned memory suits any `T` used here, and
+        // each holds zeros or a value that was written as a `T`.
+        unsafe { std::slice::from_raw_parts(self.pointer(first, count), count) }
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        // SAFETY: as in `get`, and `&mut self` makes this the only reference.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
+        // SAFETY: as in `slice`, and `&mut self` makes this the only reference.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
     }
 
     /// The memory of some items, which may reach beyond the end.
     pub fn pages(&self, items: Range<usize>) -> Pages {
-        let address = |item: usize| self.map.as_ptr().addr() + item.min(self.len) * size_of::<T>();
+        let address = |item: usize| self.start.addr().get() + item.min(self.len) * size_of::<T>();
         Pages(address(items.start) / HUGE_PAGE * HUGE_PAGE..address(items.end))
     }
 
     /// Starts loading an item into the cache. Any index is harmless.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        let start = self.map.as_ptr().wrapping_add(index * size_of::<T>());
+        let start = self.start.as_ptr().wrapping_add(index).cast::<u8>();
         for line in 0..size_of::<T>().div_ceil(64) {
             prefetch(start.wrapping_add(64 * line));
         }

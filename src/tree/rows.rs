@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::build::MAX_EXTENT;
+use super::states::state_at;
 use super::strip::{Segment, Strip};
 use super::{Id, Leaf, Square, Tree};
 use crate::bits::ones;
@@ -17,12 +18,14 @@ use crate::{Error, Rect};
 /// What strips may take even when the store has used up its budget.
 const LEAST_ROOM: usize = 4 << 20;
 
-/// Live cells side by side, counted from the top-left corner of a frame.
+/// Cells of one state side by side, counted from the top-left corner of a frame.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Run {
     pub x: u128,
     pub y: u128,
     pub length: u128,
+    /// Never 0.
+    pub state: u8,
 }
 
 impl Tree {
@@ -66,7 +69,7 @@ impl Tree {
             stack.push((strip, level));
         }
 
-        let spare = self.store.budget().saturating_sub(self.store.bytes()).max(LEAST_ROOM);
+        let spare = self.store.budget().spare().max(LEAST_ROOM);
         while let Some((strip, level)) = stack.pop() {
             if level == Leaf::LEVEL {
                 self.runs_of_leaves(&strip, (x, y), &mut visit)?;
@@ -103,25 +106,31 @@ impl Tree {
         let rows = strip.segments.iter().map(|segment| self.store.leaf(segment.id).occupied_rows());
         for row in ones(rows.fold(0, |any, rows| any | rows).into()) {
             let y = (32 * strip.row + i128::from(row) - top) as u128;
-            let mut run = Run { x: 0, y, length: 0 };
-            let mut add = |x: i128, length: u128| {
+            let mut run = Run { x: 0, y, length: 0, state: 0 };
+            let mut add = |x: i128, length: u128, state: u8| {
                 let x = (x - left) as u128;
-                if run.x + run.length != x {
-                    let ended = std::mem::replace(&mut run, Run { x, y, length });
+                if run.x + run.length != x || run.state != state {
+                    let ended = std::mem::replace(&mut run, Run { x, y, length, state });
                     return if ended.length == 0 { Ok(()) } else { visit(ended) };
                 }
                 run.length += length;
                 Ok(())
             };
             for &Segment { start, end, id } in &strip.segments {
-                let word = self.store.leaf(id).rows[row as usize];
-                if word == u32::MAX {
-                    add(32 * start, 32 * end.abs_diff(start))?;
+                let (planes, row) = (self.store.leaf_planes(id), row as usize);
+                let word = planes[0].rows[row];
+                // A bit for each cell that differs from the next.
+                let changes = planes
+                    .iter()
+                    .fold(0, |any, plane| any | plane.rows[row] ^ plane.rows[row] >> 1);
+                let (firsts, lasts) = (word & (changes << 1 | 1), word & changes);
+                if (firsts, lasts) == (1, 1 << 31) {
+                    add(32 * start, 32 * end.abs_diff(start), state_at(planes, 0, row))?;
                 } else if word != 0 {
-                    let (firsts, lasts) = (word & !(word << 1), word & !(word >> 1));
                     for column in start..end {
                         for (first, last) in ones(firsts.into()).zip(ones(lasts.into())) {
-                            add(32 * column + i128::from(first), (last - first + 1).into())?;
+                            let state = state_at(planes, first as usize, row);
+                            add(32 * column + i128::from(first), (last - first + 1).into(), state)?;
                         }
                     }
                 }
@@ -137,13 +146,21 @@ pub fn each_cell<C>(tree: impl Deref<Target = Tree>) -> impl Iterator<Item = (C,
 where
     C: Clone + From<i32> + Add<Output = C> + Shl<u32, Output = C>,
 {
+    each_state(tree).map(|(x, y, _)| (x, y))
+}
+
+/// Like [`each_cell`], with the state of each.
+pub fn each_state<C>(tree: impl Deref<Target = Tree>) -> impl Iterator<Item = (C, C, u8)>
+where
+    C: Clone + From<i32> + Add<Output = C> + Shl<u32, Output = C>,
+{
     let left = C::from(-1) << (tree.root.level - 1);
     let mut stack = vec![(tree.root, left.clone(), left + C::from(1))];
     let leaves = std::iter::from_fn(move || {
         loop {
             let (Square { id, level }, left, top) = stack.pop()?;
             if level == Leaf::LEVEL {
-                return Some((*tree.store.leaf(id), left, top));
+                return Some((tree.store.leaf_planes(id).to_vec(), left, top));
             }
             let level = level - 1;
             for (at, id) in (0..4).zip(tree.store.children(id)).rev() {
@@ -154,10 +171,13 @@ where
             }
         }
     });
-    leaves.flat_map(|(leaf, left, top)| {
-        let cells = ones(leaf.occupied_rows().into()).flat_map(move |y| {
-            ones(leaf.rows[y as usize].into()).map(move |x| (x as i32, y as i32))
-        });
-        cells.map(move |(x, y)| (left.clone() + C::from(x), top.clone() + C::from(y)))
+    leaves.flat_map(|(planes, left, top)| {
+        let leaf = planes[0];
+        let cells = ones(leaf.occupied_rows().into())
+            .flat_map(move |y| ones(leaf.rows[y as usize].into()).map(move |x| (x, y)));
+        cells.map(move |(x, y)| {
+            let state = state_at(&planes, x as usize, y as usize);
+            (left.clone() + C::from(x as i32), top.clone() + C::from(y as i32), state)
+        })
     })
 }

@@ -3,16 +3,23 @@
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages};
 use super::table::{BLOCK, Entry, Table, Writer};
-use super::{Id, Leaf, Node, Quad};
+use super::{Id, Leaf, Node, Quad, Tags};
+use crate::budget::{Budget, Reservation};
 use crate::error::OutOfMemory;
+use crate::pool::Pool;
 
-const FIRST_CAPACITY: usize = 512;
+const FIRST_CAPACITY: usize = 128;
 
 /// The squares of one tree. Ids stay valid until [`Store::collect`], which nothing here calls.
 pub struct Store {
     pub(super) nodes: Table<Node>,
     pub(super) leaves: Table<Leaf>,
-    budget: usize,
+    /// The tables may grow to these lengths before the budget is asked again.
+    allowed: Room,
+    reservation: Reservation,
+    pub(super) tags: Tags,
+    /// For growing and collecting.
+    pub(super) pool: Pool,
     /// Counts collections, so that holders of ids can tell when theirs have gone stale.
     pub(super) epoch: u64,
 }
@@ -25,31 +32,45 @@ pub struct Room {
 }
 
 impl Store {
-    pub fn new(budget: usize) -> Result<Self, OutOfMemory> {
-        let (nodes, leaves) = (Table::new(FIRST_CAPACITY)?, Table::new(FIRST_CAPACITY)?);
-        let store = Self { nodes, leaves, budget, epoch: 0 };
+    /// For two states. A number of bytes makes a budget of its own.
+    pub fn new(budget: impl Into<Budget>) -> Result<Self, OutOfMemory> {
+        Self::with_planes(budget, 1)
+    }
+
+    pub fn with_planes(budget: impl Into<Budget>, planes: usize) -> Result<Self, OutOfMemory> {
+        let mut store = Self {
+            nodes: Table::new(FIRST_CAPACITY, 1)?,
+            leaves: Table::new(FIRST_CAPACITY, planes)?,
+            allowed: Room::default(),
+            reservation: budget.into().reservation(),
+            tags: Tags::default(),
+            pool: Pool::new(1),
+            epoch: 0,
+        };
+        store.release_unused();
         // Empty space stays empty.
         store.node(Id::EMPTY).full.set(Id::EMPTY);
         store.node(Id::EMPTY).partial.set(Id::EMPTY);
         Ok(store)
     }
 
-    pub fn budget(&self) -> usize {
-        self.budget
+    pub fn budget(&self) -> &Budget {
+        self.reservation.budget()
     }
 
-    pub fn set_budget(&mut self, bytes: usize) {
-        self.budget = bytes;
+    /// The bit planes of each leaf.
+    pub fn planes(&self) -> usize {
+        self.leaves.planes()
     }
 
-    /// How many threads may help when a table grows or is collected.
-    pub fn set_threads(&mut self, threads: usize) {
-        (self.nodes.threads, self.leaves.threads) = (threads, threads);
+    /// The threads that may help when a table grows or is collected.
+    pub fn set_pool(&mut self, pool: Pool) {
+        self.pool = pool;
     }
 
     /// Pages that will be needed next, while the budget is not near.
     pub fn pages_due(&mut self) -> Option<Pages> {
-        let has_room = self.bytes() + 6 * HUGE_PAGE < self.budget;
+        let has_room = self.budget().spare() > 6 * HUGE_PAGE;
         has_room.then(|| self.nodes.pages_due().or_else(|| self.leaves.pages_due()))?
     }
 
@@ -60,9 +81,12 @@ impl Store {
     }
 
     /// The memory in use.
-    #[inline(always)]
     pub fn bytes(&self) -> usize {
-        self.nodes.bytes() + self.leaves.bytes()
+        self.bytes_at(self.size())
+    }
+
+    fn bytes_at(&self, size: Room) -> usize {
+        self.nodes.bytes_at(size.nodes) + self.leaves.bytes_at(size.leaves)
     }
 
     pub fn size(&self) -> Room {
@@ -73,9 +97,15 @@ impl Store {
         self.epoch
     }
 
-    /// The cells of a square of level 5.
+    /// The cells of a square of level 5 whose state is not 0.
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaf_planes(id)[0]
+    }
+
+    /// All planes of a square of level 5.
+    #[inline(always)]
+    pub fn leaf_planes(&self, id: Id) -> &[Leaf] {
         debug_assert!(id.is_leaf() || id.is_empty());
         self.leaves.get(id.place())
     }
@@ -84,7 +114,7 @@ impl Store {
     #[inline(always)]
     pub fn node(&self, id: Id) -> &Node {
         debug_assert!(!id.is_leaf());
-        self.nodes.get(id.place())
+        &self.nodes.get(id.place())[0]
     }
 
     /// The quadrants of a square above level 5.
@@ -103,31 +133,75 @@ impl Store {
         }
     }
 
+    /// The leaf that has these cells in state 1.
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id, OutOfMemory> {
+        self.add_planes(std::slice::from_ref(leaf))
+    }
+
+    /// The leaf with these planes. Missing ones are empty, and any beyond the store's must be.
+    pub fn add_planes(&mut self, planes: &[Leaf]) -> Result<Id, OutOfMemory> {
+        let Some(planes) = planes.get(..self.planes()) else {
+            return self.add_each_plane(|_, at| planes.get(at).copied().unwrap_or(Leaf::EMPTY));
+        };
         self.reserve(Room { nodes: 0, leaves: 1 }, 1)?;
-        Ok(Id::of_leaf(self.leaves.writer().intern(leaf)))
+        Ok(Id::of_leaf(self.leaves.writer().intern(planes)))
+    }
+
+    /// The leaf whose planes `plane` makes, each from its number.
+    #[inline(never)]
+    pub fn add_each_plane(
+        &mut self,
+        plane: impl Fn(&Self, usize) -> Leaf,
+    ) -> Result<Id, OutOfMemory> {
+        if self.planes() == 1 {
+            return self.add_leaf(&plane(self, 0));
+        }
+        let planes: Vec<Leaf> = (0..self.planes()).map(|at| plane(self, at)).collect();
+        self.add_planes(&planes)
     }
 
     /// The square made of four quadrants of one level.
     pub fn join(&mut self, quad: Quad) -> Result<Id, OutOfMemory> {
         self.reserve(Room { nodes: 1, leaves: 0 }, 1)?;
-        Ok(Id::of_node(self.nodes.writer().intern(&quad)))
+        Ok(Id::of_node(self.nodes.writer().intern(&[quad])))
     }
 
-    /// For when the tags of partial results are about to get new meanings.
-    pub fn forget_partial_results(&mut self) {
-        (1..self.nodes.len() as u32).for_each(|place| self.nodes.get(place).partial.forget());
+    /// For when the rule changes.
+    pub fn forget_results(&mut self) {
+        self.nodes.entries_mut().iter_mut().for_each(Node::forget_results);
     }
 
     /// Makes sure that `writers` interners can add this much between them.
     #[inline(always)]
     pub fn reserve(&mut self, room: Room, writers: usize) -> Result<(), OutOfMemory> {
-        let nodes = room.nodes + writers * BLOCK;
-        let leaves = room.leaves + writers * BLOCK;
-        let wanted = self.bytes() + nodes * size_of::<Node>() + leaves * size_of::<Leaf>();
-        let spare = self.budget.checked_sub(wanted).ok_or(OutOfMemory)?;
-        let spare = make_room(&mut self.nodes, nodes, spare)?;
-        make_room(&mut self.leaves, leaves, spare).map(drop)
+        let nodes = self.nodes.len() + room.nodes + writers * BLOCK;
+        let leaves = self.leaves.len() + room.leaves + writers * BLOCK;
+        if nodes <= self.allowed.nodes && leaves <= self.allowed.leaves {
+            return Ok(());
+        }
+        self.allow(Room { nodes, leaves })
+    }
+
+    #[cold]
+    fn allow(&mut self, needed: Room) -> Result<(), OutOfMemory> {
+        self.release_unused();
+        self.reservation.resize(self.bytes_at(needed))?;
+        grow(&mut self.nodes, needed.nodes, &mut self.reservation, self.pool)?;
+        grow(&mut self.leaves, needed.leaves, &mut self.reservation, self.pool)?;
+        // A little more than is needed, so that the budget is seldom asked.
+        let extra = (self.budget().spare() / 64 / self.leaves.entry_bytes()).min(1024);
+        self.allowed = Room {
+            nodes: (needed.nodes + 4 * extra).min(self.nodes.capacity()),
+            leaves: (needed.leaves + extra).min(self.leaves.capacity()),
+        };
+        self.reservation.record(self.bytes_at(self.allowed));
+        Ok(())
+    }
+
+    /// Gives back to the budget what was reserved ahead.
+    pub fn release_unused(&mut self) {
+        self.allowed = self.size();
+        self.reservation.record(self.bytes());
     }
 
     /// Bulk access for one thread, after [`Store::reserve`].
@@ -137,37 +211,35 @@ impl Store {
     }
 
     /// Bulk access for `count` threads at once, after [`Store::reserve`].
-    pub fn interners(&mut self, count: usize) -> impl Iterator<Item = Interner<'_>> {
+    pub fn interners(&mut self, count: usize) -> impl ExactSizeIterator<Item = Interner<'_>> {
         let writers = self.nodes.writers(count).zip(self.leaves.writers(count));
         writers.map(|(nodes, leaves)| Interner { nodes, leaves })
     }
 }
 
-/// Grows a table, if it must, to take `extra` entries. Returns what is left of `spare` bytes.
-#[inline(always)]
-fn make_room<E: Entry>(
+/// Grows a table, if it must, to take `needed` entries, and reserves its larger index.
+fn grow<E: Entry>(
     table: &mut Table<E>,
-    extra: usize,
-    spare: usize,
-) -> Result<usize, OutOfMemory> {
-    if table.len() + extra <= table.capacity() { Ok(spare) } else { grow(table, extra, spare) }
-}
-
-#[cold]
-fn grow<E: Entry>(table: &mut Table<E>, extra: usize, spare: usize) -> Result<usize, OutOfMemory> {
+    needed: usize,
+    reservation: &mut Reservation,
+    pool: Pool,
+) -> Result<(), OutOfMemory> {
     /// Below this a larger index costs less than filling it again.
     const SMALL: usize = 1 << 20;
-    let (old, needed) = (table.capacity(), table.len() + extra);
+    let old = table.capacity();
+    if needed <= old {
+        return Ok(());
+    }
     let factor = if old < SMALL { 4 } else { 2 };
-    let affordable = needed + spare / (size_of::<E>() + Index::BYTES_PER_ENTRY);
+    let affordable =
+        needed + reservation.budget().spare() / (table.entry_bytes() + Index::BYTES_PER_ENTRY);
     let capacity = (old * factor).max(needed).min(affordable).min(Id::PLACES);
     // Refilling the index for a sliver of room would be done again at once.
     if capacity < needed.max(old + old / 16) {
         return Err(OutOfMemory);
     }
-    let spare = spare.checked_sub((capacity - old) * Index::BYTES_PER_ENTRY).ok_or(OutOfMemory)?;
-    table.grow(capacity)?;
-    Ok(spare)
+    reservation.resize(reservation.bytes() + (capacity - old) * Index::BYTES_PER_ENTRY)?;
+    table.grow(capacity, reservation.budget(), pool)
 }
 
 /// One thread's view of a store while squares are added in bulk.
@@ -180,11 +252,16 @@ impl<'a> Interner<'a> {
     #[inline(always)]
     pub fn node(&self, id: Id) -> &'a Node {
         debug_assert!(!id.is_leaf());
-        self.nodes.get(id.place())
+        &self.nodes.get(id.place())[0]
     }
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &'a Leaf {
+        &self.leaf_planes(id)[0]
+    }
+
+    #[inline(always)]
+    pub fn leaf_planes(&self, id: Id) -> &'a [Leaf] {
         debug_assert!(id.is_leaf() || id.is_empty());
         self.leaves.get(id.place())
     }
@@ -204,6 +281,12 @@ impl<'a> Interner<'a> {
         self.leaves.prefetch(id.place());
     }
 
+    /// For a square of level 6.
+    #[inline(always)]
+    pub fn prefetch_leaves_of(&self, square: Id) {
+        self.node(square).children.into_iter().for_each(|id| self.prefetch_leaf(id));
+    }
+
     /// Sets `ids[i]` to the square made of `quads[i]`.
     #[inline(never)]
     pub fn join_all(&mut self, quads: &[Quad], ids: &mut [Id]) {
@@ -211,85 +294,10 @@ impl<'a> Interner<'a> {
         self.nodes.intern_all(quads, |at, place| ids[at] = Id::of_node(place));
     }
 
-    /// Sets `ids[i]` to the id of `leaves[i]`.
+    /// Sets `ids[i]` to the id of the i-th leaf. The planes of each follow one another.
     #[inline(always)]
     pub fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) {
         ids.fill(Id::EMPTY);
         self.leaves.intern_all(leaves, |at, place| ids[at] = Id::of_leaf(place));
-    }
-}
-
-/// Digits of pi: any constants without structure would do.
-const SALTS: [u64; 4] =
-    [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7345, 0xa409_3822_299f_31d1, 0x082e_fa98_ec4e_6c89];
-
-#[inline(always)]
-fn multiply_and_fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    (product >> 64) as u64 ^ product as u64
-}
-
-impl Entry for Node {
-    type Key = Quad;
-
-    #[inline(always)]
-    fn new(key: &Quad) -> Self {
-        Self { children: *key, ..Self::default() }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Quad {
-        &self.children
-    }
-
-    #[inline(always)]
-    fn same(a: &Quad, b: &Quad) -> bool {
-        bytemuck::cast::<Quad, u128>(*a) == bytemuck::cast(*b)
-    }
-
-    #[inline(always)]
-    fn is_blank(key: &Quad) -> bool {
-        let [north, south]: [u64; 2] = bytemuck::cast(*key);
-        north | south == 0
-    }
-
-    #[inline(always)]
-    fn hash(key: &Quad) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*key);
-        multiply_and_fold(north ^ SALTS[0], south ^ SALTS[1]).wrapping_mul(SALTS[2])
-    }
-}
-
-impl Entry for Leaf {
-    type Key = Self;
-
-    #[inline(always)]
-    fn new(key: &Self) -> Self {
-        *key
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Self {
-        self
-    }
-
-    #[inline(always)]
-    fn same(a: &Self, b: &Self) -> bool {
-        a.words().iter().zip(b.words()).fold(0, |any, (a, b)| any | (a ^ b)) == 0
-    }
-
-    #[inline(always)]
-    fn is_blank(key: &Self) -> bool {
-        key.is_empty()
-    }
-
-    #[inline(always)]
-    fn hash(key: &Self) -> u64 {
-        let mut sum = 0u64;
-        for (at, pair) in (1..).zip(key.words().chunks_exact(2)) {
-            let (a, b) = (SALTS[0].wrapping_mul(2 * at + 1), SALTS[1].wrapping_mul(2 * at + 1));
-            sum = sum.wrapping_add(multiply_and_fold(pair[0] ^ a, pair[1] ^ b));
-        }
-        multiply_and_fold(sum, SALTS[3])
     }
 }

@@ -13,18 +13,23 @@ use bytemuck::Zeroable;
 
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages, Region};
+use crate::budget::Budget;
 use crate::error::OutOfMemory;
+use crate::pool::Pool;
 
 /// Places that a writer takes at a time. Those it has not used yet stay blank.
 pub const BLOCK: usize = 32;
 
-pub trait Entry: Zeroable + Sync {
+/// An entry is one of these, or for a leaf one for each plane. The first decides if it is blank.
+pub trait Entry: Zeroable + Sync + Sized {
     type Key;
+    const HAS_PLANES: bool;
     fn new(key: &Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
-    fn same(a: &Self::Key, b: &Self::Key) -> bool;
-    fn is_blank(key: &Self::Key) -> bool;
-    fn hash(key: &Self::Key) -> u64;
+    /// The key of an entry.
+    fn key(entry: &[Self]) -> &[Self::Key];
+    fn same(a: &[Self::Key], b: &[Self::Key]) -> bool;
+    fn is_blank(key: &[Self::Key]) -> bool;
+    fn hash(key: &[Self::Key]) -> u64;
 }
 
 pub struct Table<E> {
@@ -32,12 +37,11 @@ pub struct Table<E> {
     cursors: Vec<Cursor>,
     /// The places before this have been handed out by [`Table::pages_due`].
     prepared: usize,
-    /// For filling the index again.
-    pub threads: usize,
 }
 
 struct Shared<E> {
     entries: Region<E>,
+    planes: usize,
     index: Index,
     taken: Counter,
 }
@@ -63,13 +67,14 @@ struct Lookup {
 }
 
 impl<E: Entry> Table<E> {
-    pub fn new(capacity: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(capacity: usize, planes: usize) -> Result<Self, OutOfMemory> {
         let shared = Shared {
-            entries: Region::new(capacity)?,
+            entries: Region::new(capacity * planes)?,
+            planes,
             index: Index::for_entries(capacity)?,
             taken: Counter(AtomicUsize::new(1)),
         };
-        Ok(Self { shared, cursors: vec![Cursor::default()], prepared: 0, threads: 1 })
+        Ok(Self { shared, cursors: vec![Cursor::default()], prepared: 0 })
     }
 
     /// Places in use, blank ones included.
@@ -78,32 +83,39 @@ impl<E: Entry> Table<E> {
         self.shared.taken.0.load(Relaxed)
     }
 
-    #[inline(always)]
+    pub fn planes(&self) -> usize {
+        self.shared.planes()
+    }
+
     pub fn capacity(&self) -> usize {
-        self.shared.entries.len()
+        self.shared.entries.len() / self.planes()
+    }
+
+    pub fn entry_bytes(&self) -> usize {
+        self.planes() * size_of::<E>()
+    }
+
+    /// The memory in use once there are `len` entries.
+    pub fn bytes_at(&self, len: usize) -> usize {
+        len * self.entry_bytes() + self.capacity() * Index::BYTES_PER_ENTRY
     }
 
     #[inline(always)]
-    pub fn bytes(&self) -> usize {
-        self.len() * size_of::<E>() + self.capacity() * Index::BYTES_PER_ENTRY
-    }
-
-    #[inline(always)]
-    pub fn get(&self, place: u32) -> &E {
-        self.shared.entries.get(place as usize)
+    pub fn get(&self, place: u32) -> &[E] {
+        self.shared.get(place)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, place: u32) {
-        self.shared.entries.prefetch(place as usize);
+        self.shared.prefetch(place);
     }
 
     /// The pages just beyond those in use, if the table is large and has nearly reached new ones.
     pub fn pages_due(&mut self) -> Option<Pages> {
-        let page = HUGE_PAGE / size_of::<E>();
-        let wanted = (self.len().next_multiple_of(page) + 2 * page).min(self.capacity());
-        let first = self.prepared.max(self.len().next_multiple_of(page));
-        (self.len() > page / 4 && first < wanted).then(|| {
+        let (page, used) = (HUGE_PAGE / size_of::<E>(), self.len() * self.planes());
+        let wanted = (used.next_multiple_of(page) + 2 * page).min(self.shared.entries.len());
+        let first = self.prepared.max(used.next_multiple_of(page));
+        (used > page / 4 && first < wanted).then(|| {
             self.prepared = wanted;
             self.shared.entries.pages(first..wanted)
         })
@@ -116,7 +128,7 @@ impl<E: Entry> Table<E> {
     }
 
     /// A writer for each of `count` threads.
-    pub fn writers(&mut self, count: usize) -> impl Iterator<Item = Writer<'_, E>> {
+    pub fn writers(&mut self, count: usize) -> impl ExactSizeIterator<Item = Writer<'_, E>> {
         if self.cursors.len() < count {
             self.cursors.resize_with(count, Cursor::default);
         }
@@ -125,28 +137,29 @@ impl<E: Entry> Table<E> {
     }
 
     /// Makes room for `capacity` entries. No entry changes its place.
-    pub fn grow(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
+    pub fn grow(
+        &mut self,
+        capacity: usize,
+        budget: &Budget,
+        pool: Pool,
+    ) -> Result<(), OutOfMemory> {
         let index = Index::for_entries(capacity)?;
-        self.shared.entries.resize(capacity)?;
+        self.shared.entries.resize(capacity * self.planes(), budget)?;
         self.shared.index = index;
-        self.fill_index();
+        self.fill_index(pool);
         Ok(())
     }
 
-    /// Moves the entries at `kept` (rising, without place 0) to the front, lets `mend` rewrite
-    /// each, and hands back the memory beyond them. `capacity` is a wish: at least the kept
-    /// entries, and no more than there is now.
-    pub fn compact(
-        &mut self,
-        kept: impl Iterator<Item = u32>,
-        mut mend: impl FnMut(&mut E),
-        capacity: usize,
-    ) {
+    /// Moves the entries at `kept` (rising, without place 0) to the front, and hands back the
+    /// memory beyond them. `capacity` is a wish: at least the kept entries, and no more than there
+    /// is now. The index is left empty, for [`Self::fill_index`].
+    pub fn compact(&mut self, kept: impl Iterator<Item = u32>, capacity: usize, budget: &Budget) {
+        let (planes, capacity) = (self.planes(), capacity.min(self.capacity()));
         let entries = self.shared.entries.as_mut_slice();
         let mut len = 1;
         for place in kept {
-            entries.swap(len, place as usize);
-            mend(&mut entries[len]);
+            (0..planes)
+                .for_each(|at| entries.swap(len * planes + at, place as usize * planes + at));
             len += 1;
         }
         (*self.shared.taken.0.get_mut(), self.prepared) = (len, 0);
@@ -154,36 +167,45 @@ impl<E: Entry> Table<E> {
             (cursor.next, cursor.end) = (0, 0);
         }
         // If the system refuses, the table is merely smaller or larger than wished.
-        let capacity = capacity.min(self.capacity());
-        let _ = self.shared.entries.resize(len);
-        let _ = self.shared.entries.resize(capacity);
+        let _ = self.shared.entries.resize(len * planes, budget);
+        let _ = self.shared.entries.resize(capacity * planes, budget);
         if self.shared.index.reset(self.capacity()).is_err() {
             self.shared.index.clear();
         }
-        self.fill_index();
     }
 
-    fn fill_index(&mut self) {
-        /// Fewer entries are done before a new thread has got going.
-        const PER_THREAD: usize = 50_000;
+    /// Every entry but the blank one, to change while the index is empty.
+    pub fn entries_mut(&mut self) -> &mut [E] {
+        let used = self.planes()..self.len() * self.planes();
+        &mut self.shared.entries.as_mut_slice()[used]
+    }
+
+    pub fn fill_index(&mut self, pool: Pool) {
+        const JOB: usize = 8192;
         let (table, len) = (&self.shared, self.len());
-        let threads = (len / PER_THREAD).clamp(1, self.threads);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let firsts = std::iter::repeat_with(|| next.fetch_add(PER_THREAD / 4, Relaxed));
-            for first in firsts.take_while(|&first| first < len) {
-                table.index_entries(first..len.min(first + PER_THREAD / 4), threads > 1);
-            }
-        };
-        std::thread::scope(|scope| {
-            // A thread that the system refuses is done without.
-            (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
-            work();
+        let threads = pool.threads_for(len, 2 * JOB);
+        pool.share(0..threads, (0..len).step_by(JOB), |_, first| {
+            table.index_entries(first..len.min(first + JOB), threads > 1);
         });
     }
 }
 
 impl<E: Entry> Shared<E> {
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        if E::HAS_PLANES { self.planes } else { 1 }
+    }
+
+    #[inline(always)]
+    fn get(&self, place: u32) -> &[E] {
+        self.entries.slice(place as usize * self.planes(), self.planes())
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, place: u32) {
+        self.entries.prefetch(place as usize * self.planes());
+    }
+
     fn index_entries(&self, places: Range<usize>, shared: bool) {
         /// Entries between a prefetch and its use.
         const RUN: usize = 64;
@@ -194,7 +216,7 @@ impl<E: Entry> Shared<E> {
             }
         };
         for place in places {
-            let key = self.entries.get(place).key();
+            let key = E::key(self.get(place as u32));
             if !E::is_blank(key) {
                 let hash = E::hash(key);
                 self.index.prefetch(hash);
@@ -214,17 +236,17 @@ pub struct Writer<'a, E> {
 
 impl<'a, E: Entry> Writer<'a, E> {
     #[inline(always)]
-    pub fn get(&self, place: u32) -> &'a E {
-        self.table.entries.get(place as usize)
+    pub fn get(&self, place: u32) -> &'a [E] {
+        self.table.get(place)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, place: u32) {
-        self.table.entries.prefetch(place as usize);
+        self.table.prefetch(place);
     }
 
     #[inline(always)]
-    pub fn intern(&mut self, key: &E::Key) -> u32 {
+    pub fn intern(&mut self, key: &[E::Key]) -> u32 {
         if E::is_blank(key) { 0 } else { self.find_or_add(key, E::hash(key)) }
     }
 
@@ -234,64 +256,65 @@ impl<'a, E: Entry> Writer<'a, E> {
     /// misses that a later one needs, and sorts its keys without branching on them.
     #[inline(always)]
     pub fn intern_all(&mut self, keys: &[E::Key], mut found: impl FnMut(usize, u32)) {
-        let Shared { entries, index, .. } = self.table;
+        let (table, planes) = (self.table, self.table.planes());
+        let key_at = |position: u32| &keys[position as usize * planes..][..planes];
         let mut scratch = std::mem::take(&mut self.cursor.lookups);
         if scratch.len() < 2 * keys.len() {
             scratch.resize(2 * keys.len(), Lookup::default());
         }
-        let (lookups, strangers) = scratch.split_at_mut(keys.len());
+        let (lookups, misses) = scratch.split_at_mut(keys.len());
         let mut count = 0;
-        for (position, key) in keys.iter().enumerate() {
+        for (position, key) in keys.chunks_exact(planes).enumerate() {
             let hash = E::hash(key);
-            index.prefetch(hash);
+            table.index.prefetch(hash);
             lookups[count] = Lookup { hash, key: position as u32, guess: 0 };
             count += usize::from(!E::is_blank(key));
         }
         let mut guessed = 0;
         for at in 0..count {
-            let lookup = Lookup { guess: index.guess(lookups[at].hash), ..lookups[at] };
-            entries.prefetch(lookup.guess as usize);
-            (lookups[guessed], strangers[at - guessed]) = (lookup, lookup);
+            let lookup = Lookup { guess: table.index.guess(lookups[at].hash), ..lookups[at] };
+            table.prefetch(lookup.guess);
+            (lookups[guessed], misses[at - guessed]) = (lookup, lookup);
             guessed += usize::from(lookup.guess != 0);
         }
-        for &Lookup { hash, key, .. } in &strangers[..count - guessed] {
-            found(key as usize, self.find_or_add(&keys[key as usize], hash));
+        for &Lookup { hash, key, .. } in &misses[..count - guessed] {
+            found(key as usize, self.find_or_add(key_at(key), hash));
         }
         for &Lookup { hash, key: position, guess } in &lookups[..guessed] {
-            let key = &keys[position as usize];
-            let is_right = E::same(self.get(guess).key(), key);
+            let key = key_at(position);
+            let is_right = E::same(E::key(table.get(guess)), key);
             found(position as usize, if is_right { guess } else { self.find_or_add(key, hash) });
         }
         self.cursor.lookups = scratch;
     }
 
     #[inline(always)]
-    fn find_or_add(&mut self, key: &E::Key, hash: u64) -> u32 {
-        let table = self.table;
-        let is_wanted = |place| E::same(table.entries.get(place as usize).key(), key);
-        table.index.find_or_insert(hash, self.shared, is_wanted, || self.add(key))
-    }
-
-    #[inline(always)]
-    fn add(&mut self, key: &E::Key) -> u32 {
+    fn find_or_add(&mut self, key: &[E::Key], hash: u64) -> u32 {
+        // All that can panic comes before a slot is taken, since other threads wait for that.
         if self.cursor.next == self.cursor.end {
             self.take_block();
         }
-        let place = self.cursor.next;
-        self.cursor.next += 1;
-        // SAFETY: the place is in this writer's own block and is not published, so no other
-        // reference to it exists.
-        unsafe { self.table.entries.pointer(place).write(E::new(key)) };
-        place as u32
+        let (table, place, planes) = (self.table, self.cursor.next, self.table.planes());
+        let (entry, key) = (table.entries.pointer(place * planes, planes), &key[..planes]);
+        let is_wanted = |place| E::same(E::key(table.get(place)), key);
+        table.index.find_or_insert(hash, self.shared, is_wanted, || {
+            for (plane, key) in key.iter().enumerate() {
+                // SAFETY: the place is in this writer's own block and is not published, so no
+                // other reference to it exists.
+                unsafe { entry.add(plane).write(E::new(key)) };
+            }
+            self.cursor.next += 1;
+            place as u32
+        })
     }
 
     #[inline(never)]
     fn take_block(&mut self) {
-        let start = self.table.taken.0.fetch_add(BLOCK, Relaxed);
-        for place in start..start + BLOCK {
-            // SAFETY: the counter gives each block to one writer, and none of it is published.
-            unsafe { self.table.entries.pointer(place).write(E::zeroed()) };
-        }
+        let (start, planes) = (self.table.taken.0.fetch_add(BLOCK, Relaxed), self.table.planes());
+        let block = self.table.entries.pointer(start * planes, BLOCK * planes);
+        // SAFETY: the counter gives each block to one writer, none of it is published, and zeros
+        // are an entry.
+        unsafe { block.write_bytes(0, BLOCK * planes) };
         (self.cursor.next, self.cursor.end) = (start, start + BLOCK);
     }
 }

@@ -23,10 +23,7 @@ impl Store {
         let [dx, dy] = [dx, dy].map(|by| by.clone().clamp(-&out_of_reach, out_of_reach.clone()));
         let reach = dx.bits().max(dy.bits()) as u32;
         let level = (root.level + 1).max(reach + 2);
-        let mut padded = root;
-        while padded.level < level {
-            padded = self.pad(padded)?;
-        }
+        let padded = self.padded(root, level)?;
         // Moving the cells one way is moving a window on them the other way.
         let [(column, x), (row, y)] = [dx, dy].map(|by| match by.into_parts() {
             (Sign::Plus, distance) => (1, (BigUint::from(1u8) << level) - distance),
@@ -93,9 +90,10 @@ impl Window<'_> {
 
     #[inline(never)]
     fn cut_leaf(&mut self, block: Quad) -> Result<Id, OutOfMemory> {
-        let leaves = block.map(|id| self.store.leaf(id));
-        let leaf = Leaf::cut_from(leaves, within_leaf(&self.x), within_leaf(&self.y));
-        self.store.add_leaf(&leaf)
+        let (x, y) = (within_leaf(&self.x), within_leaf(&self.y));
+        self.store.add_each_plane(|store, plane| {
+            Leaf::cut_from(block.map(|id| &store.leaf_planes(id)[plane]), x, y)
+        })
     }
 }
 
@@ -116,7 +114,8 @@ impl Mirror<'_> {
             return Ok(id);
         }
         if id.is_leaf() {
-            return self.leaf_image(id);
+            let by = self.by;
+            return self.store.add_each_plane(|store, at| reflected(store.leaf_planes(id)[at], by));
         }
         if let Some(image) = self.cache.get(&id) {
             return Ok(image);
@@ -132,24 +131,22 @@ impl Mirror<'_> {
         }
         self.cache.join(self.store, id, images)
     }
+}
 
-    #[inline(never)]
-    fn leaf_image(&mut self, id: Id) -> Result<Id, OutOfMemory> {
-        let mut leaf = *self.store.leaf(id);
-        if self.by.transpose {
-            let rows = std::mem::replace(&mut leaf, Leaf::EMPTY).rows;
-            for (y, row) in rows.into_iter().enumerate() {
-                crate::bits::ones(row.into()).for_each(|x| leaf.rows[x as usize] |= 1 << y);
-            }
+fn reflected(mut leaf: Leaf, by: Reflections) -> Leaf {
+    if by.transpose {
+        let rows = std::mem::replace(&mut leaf, Leaf::EMPTY).rows;
+        for (y, row) in rows.into_iter().enumerate() {
+            crate::bits::ones(row.into()).for_each(|x| leaf.rows[x as usize] |= 1 << y);
         }
-        if self.by.negate_x {
-            leaf.rows = leaf.rows.map(u32::reverse_bits);
-        }
-        if self.by.negate_y {
-            leaf.rows.reverse();
-        }
-        self.store.add_leaf(&leaf)
     }
+    if by.negate_x {
+        leaf.rows = leaf.rows.map(u32::reverse_bits);
+    }
+    if by.negate_y {
+        leaf.rows.reverse();
+    }
+    leaf
 }
 
 impl Tree {

@@ -104,8 +104,7 @@ impl Universe {
         let moved = self.bounding_box().and_then(|bounds| moved_box(&bounds, turn, dx, dy));
         check_fit(moved, &rule)?;
         self.tree_mut()?.transform(turn, dx, dy)?;
-        self.rule = rule;
-        Ok(())
+        self.replace_rule(rule)
     }
 
     /// Whether the same cells are alive in both, whatever their rules and generations.

@@ -20,7 +20,7 @@ use crate::{Error, Metadata, Rect, Rule, Settings};
 pub struct Universe {
     /// Measuring and reading can change the form that the cells are in, but never the cells.
     cells: RefCell<Cells>,
-    /// Made by the first advance, and dropped by whatever makes its knowledge wrong.
+    /// Made by the first advance, and dropped when the rule or the settings change.
     driver: Option<Box<Driver>>,
     rule: Rule,
     generation: BigUint,
@@ -74,8 +74,8 @@ impl Universe {
 
     /// Changes the settings from now on.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Error> {
-        self.tree_mut()?;
         self.cells.get_mut().set_budget(settings.memory)?;
+        self.driver = None;
         self.settings = settings.clone();
         Ok(())
     }
@@ -113,12 +113,19 @@ impl Universe {
 
     /// The tree, to change. The caller keeps the cells within the rule's grid.
     pub(crate) fn tree_mut(&mut self) -> Result<&mut Tree, Error> {
-        let tree = self.cells.get_mut().tree_mut()?;
-        if self.driver.take().is_some() {
-            // Only the driver knew what their tags stood for.
-            tree.store.forget_partial_results();
+        if let Some(driver) = &mut self.driver {
+            driver.start_afresh(&self.generation);
         }
-        Ok(tree)
+        Ok(self.cells.get_mut().tree_mut()?)
+    }
+
+    /// Goes on under another rule. The tree must have its planes, and lie within its grid.
+    pub(crate) fn replace_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        if rule != self.rule {
+            self.cells.get_mut().tree_mut()?.store.forget_results();
+            (self.rule, self.driver) = (rule, None);
+        }
+        Ok(())
     }
 }
 

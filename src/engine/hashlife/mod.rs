@@ -3,32 +3,29 @@
 //! The textbook recursion is one long chain of cache misses. This one takes all the squares that a
 //! stage needs at once, so that their misses overlap and threads can share them.
 
-mod lanes;
-mod layers;
-mod motion;
+mod base;
 mod pass;
 mod plan;
 mod recursion;
 mod squares;
-mod traffic;
+mod streams;
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub use layers::Layers;
+pub use base::Base;
+pub use streams::Streams;
 
-use super::pool::Pool;
+use crate::budget::Reservation;
 use crate::error::OutOfMemory;
-use crate::kernel::Stepper;
+use crate::pool::Pool;
 use crate::tree::{Id, Leaf, MAX_LEVEL, Square, Store, Tree};
-use lanes::Lanes;
 use plan::Plan;
-use recursion::{Goal, Share};
-use squares::Desk;
-use traffic::Traffic;
+use recursion::{Goal, Plain, Share, Variant};
+use squares::Scratch;
 
-/// Squares of four leaves are stepped by the kernel.
+/// Squares of four leaves are stepped by a [`Base`].
 const BASE_LEVEL: u32 = Leaf::LEVEL + 1;
 const LARGEST_BATCH: usize = 4096;
 /// A batch of one square can add about 1 KB to the store, and many batches are open at once.
@@ -60,190 +57,136 @@ pub struct Status {
 pub struct Step<'a> {
     /// More than zero.
     pub generations: &'a BigUint,
-    /// For rules that alternate; then the step is one generation, in one layer.
+    /// For rules that alternate; then the step is one generation.
     pub from_odd: bool,
-    pub layers: Layers,
+    pub poll: &'a mut dyn FnMut(Status) -> ControlFlow<()>,
 }
 
+/// What is learnt stays in the tree's store, so this holds only scratch space.
 pub struct HashLife {
-    desks: Vec<Desk>,
-    plan: Plan,
-    lanes: Lanes,
-    stack: Vec<Id>,
-    division: Option<Division>,
-    traffic: Traffic,
-}
-
-/// The layers that a root was left in.
-#[derive(Clone, Copy)]
-struct Division {
-    root: Square,
-    layers: [Square; 2],
-    epoch: u64,
+    pool: Pool,
+    /// One for each thread.
+    scratch: Vec<Scratch>,
+    /// Squares solved so far.
+    solved: usize,
 }
 
 /// One step under way.
 struct Solver<'a> {
-    store: &'a mut Store,
-    pool: &'a mut Pool,
-    desks: &'a mut [Desk],
-    plan: &'a Plan,
-    lanes: &'a mut Lanes,
-    stack: &'a mut Vec<Id>,
-    traffic: &'a mut Traffic,
-    /// For the store and the lists here together.
-    budget: usize,
+    engine: &'a mut HashLife,
+    tree: &'a mut Tree,
+    plan: Plan,
+    /// Every id that the recursion still needs.
+    stack: Vec<Id>,
+    stack_bytes: Reservation,
     batch_size: usize,
     collections: usize,
-    squares_since_poll: usize,
+    next_poll: usize,
     poll: &'a mut dyn FnMut(Status) -> ControlFlow<()>,
 }
 
 impl HashLife {
-    pub fn new(stepper: &Stepper, threads: usize) -> Self {
-        Self {
-            desks: vec![Desk::new(stepper.clone()); threads],
-            plan: Plan::default(),
-            lanes: Lanes::default(),
-            stack: Vec::new(),
-            division: None,
-            traffic: Traffic::default(),
-        }
+    pub fn new(base: &(impl Base + Clone + 'static), pool: Pool) -> Self {
+        let scratch = (0..pool.size()).map(|_| Scratch::new(Box::new(base.clone()))).collect();
+        Self { pool, scratch, solved: 0 }
     }
 
     /// Advances the tree as on the unbounded plane.
-    pub fn step(
-        &mut self,
-        tree: &mut Tree,
-        pool: &mut Pool,
-        step: Step,
-        poll: &mut dyn FnMut(Status) -> ControlFlow<()>,
-    ) -> Result<(), Interruption> {
-        tree.store.set_threads(pool.size());
-        self.plan.set(step.generations, step.from_odd, &mut tree.store);
-        let division = self
-            .division
-            .filter(|known| known.root == tree.root && known.epoch == tree.store.epoch());
-        let mut layers = match (step.layers, division) {
-            (Layers::Two, Some(division)) => division.layers,
-            _ => [Square::EMPTY, tree.root],
-        };
-        self.stack.clear();
-        self.stack.extend([layers[0].id, layers[1].id, tree.root.id]);
-        let budget = tree.store.budget();
-        let mut solver = Solver {
-            budget,
-            batch_size: (budget / BUDGET_PER_BATCH_SQUARE).clamp(1, LARGEST_BATCH),
-            store: &mut tree.store,
-            pool,
-            desks: &mut self.desks,
-            plan: &self.plan,
-            lanes: &mut self.lanes,
-            stack: &mut self.stack,
-            traffic: &mut self.traffic,
-            collections: 0,
-            squares_since_poll: 0,
-            poll,
-        };
-        // Cells start within the central quarter and move no faster than light, so they end
-        // within the central half, which is what a result holds.
-        let level =
-            (layers[0].level.max(layers[1].level) + 2).max(step.generations.bits() as u32 + 3);
-        let outcome = solver.advance_root(&mut layers, level, step.layers);
-        tree.store.set_budget(budget);
-        tree.root.id = self.stack[2];
-        let root = outcome.inspect_err(|_| release_claims(&tree.store, &self.stack))?;
-        if root.level > MAX_LEVEL {
-            return Err(Interruption::TooFarOut);
-        }
-        tree.root = root;
-        if step.layers == Layers::Two {
-            self.division = Some(Division { root: tree.root, layers, epoch: tree.store.epoch() });
-        }
-        Ok(())
+    pub fn step(&mut self, tree: &mut Tree, step: Step) -> Result<(), Interruption> {
+        let mut solver = self.solver(tree, step);
+        let level = solver.plan.root_level(solver.tree.root.level);
+        let root = solver.building(|tree, _| Ok(tree.store.padded(tree.root, level)?.id))?;
+        let at = solver.solve_root(&mut Plain, root, level)?;
+        let result = solver
+            .building(|tree, stack| tree.store.trim(Square { id: stack[at], level: level - 1 }))?;
+        solver.finish(result)
     }
-}
 
-fn release_claims(store: &Store, stack: &[Id]) {
-    for node in stack.iter().filter(|id| !id.is_leaf()).map(|&id| store.node(id)) {
-        [&node.full, &node.partial]
-            .into_iter()
-            .filter(|memo| memo.is_claimed())
-            .for_each(|memo| memo.forget());
+    fn solver<'a, 'b: 'a>(&'a mut self, tree: &'a mut Tree, step: Step<'b>) -> Solver<'a> {
+        tree.store.set_pool(self.pool);
+        let base_bits = self.scratch[0].base.generation_bits();
+        let budget = tree.store.budget();
+        Solver {
+            batch_size: (budget.limit() / BUDGET_PER_BATCH_SQUARE).clamp(1, LARGEST_BATCH),
+            stack_bytes: budget.reservation(),
+            plan: Plan::new(step.generations, step.from_odd, base_bits, &mut tree.store),
+            next_poll: self.solved + SQUARES_BETWEEN_POLLS,
+            engine: self,
+            tree,
+            stack: Vec::new(),
+            collections: 0,
+            poll: step.poll,
+        }
     }
 }
 
 impl Solver<'_> {
-    /// Replaces the layers, whose ids are also the first two on the stack, and returns their union.
-    fn advance_root(
+    #[inline(always)]
+    fn store(&self) -> &Store {
+        &self.tree.store
+    }
+
+    /// Pushes the result of the whole step for a square, and returns its place on the stack.
+    fn solve_root(
         &mut self,
-        layers: &mut [Square; 2],
+        variant: &mut impl Variant,
+        root: Id,
         level: u32,
-        count: Layers,
-    ) -> Result<Square, Interruption> {
+    ) -> Result<usize, Interruption> {
         let pace = self.plan.partial(level).expect("a step is at least one generation");
-        let root = self.building(|store, stack| {
-            let mut padded = [0, 1].map(|at| Square { id: stack[at], level: layers[at].level });
-            for layer in padded.iter_mut().filter(|layer| !layer.id.is_empty()) {
-                while layer.level < level {
-                    *layer = store.pad(*layer)?;
-                }
-            }
-            match count {
-                Layers::One => Ok(padded[1].id),
-                Layers::Two => store.join(layers::pair(padded[0].id, padded[1].id)),
-            }
-        })?;
         let at = self.stack.len();
         self.stack.push(root);
-        if !root.is_empty() && pace.claim(self.store.node(root)) {
-            self.desks[0].claimed.push(root);
-            self.solve_claimed(Goal {
-                level,
-                pace,
-                layers: count,
-                share: Share { start: 0.0, size: 1.0 },
-            })?;
+        self.claim(at..at + 1, pace);
+        self.solve_claimed(variant, Goal { level, pace, share: Share::WHOLE })?;
+        self.stack[at] = pace.memo(self.store().node(self.stack[at])).solved();
+        Ok(at)
+    }
+
+    fn finish(mut self, root: Square) -> Result<(), Interruption> {
+        if root.level > MAX_LEVEL {
+            return Err(Interruption::TooFarOut);
         }
-        self.building(|store, stack| {
-            let result = pace.memo(store.node(stack[at])).solved();
-            let trimmed = |store: &mut Store, id| store.trim(Square { id, level: level - 1 });
-            if count == Layers::One {
-                return trimmed(store, result);
-            }
-            let [outbound, rest, ..] = store.children(result);
-            *layers = [trimmed(store, outbound)?, trimmed(store, rest)?];
-            // No cell is in both layers.
-            store.exclusive_or(layers[0], layers[1])
-        })
+        self.tree.root = root;
+        self.stack.clear();
+        Ok(())
     }
 
     /// Runs `build`, and again after a collection if it runs out of memory.
     fn building<R>(
         &mut self,
-        mut build: impl FnMut(&mut Store, &[Id]) -> Result<R, OutOfMemory>,
+        mut build: impl FnMut(&mut Tree, &[Id]) -> Result<R, OutOfMemory>,
     ) -> Result<R, Interruption> {
-        build(self.store, self.stack).or_else(|OutOfMemory| {
+        build(self.tree, &self.stack).or_else(|OutOfMemory| {
             self.collect()?;
-            Ok(build(self.store, self.stack)?)
+            Ok(build(self.tree, &self.stack)?)
         })
     }
 
+    #[inline(always)]
     fn note_work(&mut self, squares: usize, done: f32) -> Result<(), Interruption> {
-        self.squares_since_poll += squares;
-        self.traffic.solved += squares;
-        if self.squares_since_poll >= SQUARES_BETWEEN_POLLS {
-            self.squares_since_poll = 0;
-            let lists = self.stack.capacity() * size_of::<Id>() + self.lanes.bytes();
-            self.store.set_budget(self.budget.saturating_sub(lists));
-            if let Some(pages) = self.store.pages_due() {
-                self.pool.when_idle(move || pages.prepare());
-            }
-            let status = Status { done, bytes: self.store.bytes(), collections: self.collections };
-            if (self.poll)(status).is_break() {
-                return Err(Interruption::Stopped);
-            }
+        self.engine.solved += squares;
+        if self.engine.solved < self.next_poll { Ok(()) } else { self.poll(done) }
+    }
+
+    #[cold]
+    fn poll(&mut self, done: f32) -> Result<(), Interruption> {
+        self.next_poll = self.engine.solved + SQUARES_BETWEEN_POLLS;
+        self.stack_bytes.record(self.stack.capacity() * size_of::<Id>());
+        if let Some(pages) = self.tree.store.pages_due() {
+            self.engine.pool.when_idle(move || pages.prepare());
         }
-        Ok(())
+        let status = Status { done, bytes: self.store().bytes(), collections: self.collections };
+        if (self.poll)(status).is_break() { Err(Interruption::Stopped) } else { Ok(()) }
+    }
+}
+
+impl Drop for Solver<'_> {
+    /// A step that is cut short, also by a panic, withdraws its claims.
+    fn drop(&mut self) {
+        self.push_claimed();
+        for node in self.stack.iter().filter(|id| !id.is_leaf()).map(|&id| self.store().node(id)) {
+            node.full.release();
+            node.partial.release();
+        }
     }
 }

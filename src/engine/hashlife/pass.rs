@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::squares::Worker;
 use super::{Interruption, Solver};
-use crate::tree::{Id, Keep, Room};
+use crate::tree::{Id, Keep, Pace, Room, Tree};
 
 /// A range of the stack.
 pub type Span = Range<usize>;
@@ -52,7 +52,7 @@ impl Solver<'_> {
         shape: Shape,
         work: impl Fn(&mut Worker, Job) + Sync,
     ) -> Result<Span, Interruption> {
-        let threads = self.pool.threads_for(count, shape.per_thread);
+        let threads = self.engine.pool.threads_for(count, shape.per_thread);
         self.reserve(
             Room { nodes: count * shape.room.nodes, leaves: count * shape.room.leaves },
             threads,
@@ -72,41 +72,55 @@ impl Solver<'_> {
                 unassigned.split_off_mut(..squares.len() * shape.outputs).unwrap_or_default();
             Job { stack, squares, output }
         });
+        let (store, scratch) = (&mut self.tree.store, &mut self.engine.scratch);
         if threads == 1 {
-            let mut worker = Worker { store: self.store.interner(), desk: &mut self.desks[0] };
+            let mut worker = Worker { store: store.interner(), scratch: &mut scratch[0] };
             jobs.for_each(|job| work(&mut worker, job));
         } else {
-            let workers = self.store.interners(threads).zip(self.desks.iter_mut());
-            self.pool.share(workers.map(|(store, desk)| Worker { store, desk }), jobs, work);
+            let workers = store.interners(threads).zip(scratch);
+            self.engine.pool.share(
+                workers.map(|(store, scratch)| Worker { store, scratch }),
+                jobs,
+                work,
+            );
         }
         Ok(start..self.stack.len())
     }
 
+    /// Claims squares outside a pass.
+    pub(super) fn claim(&mut self, squares: Span, pace: Pace) {
+        let (store, scratch) = (self.tree.store.interner(), &mut self.engine.scratch[0]);
+        Worker { store, scratch }.claim(&self.stack[squares], pace);
+    }
+
     /// Moves the squares that the last pass claimed onto the stack.
+    #[inline(always)]
     pub(super) fn push_claimed(&mut self) -> Span {
         let start = self.stack.len();
-        for desk in self.desks.iter_mut() {
-            self.stack.append(&mut desk.claimed);
+        for scratch in &mut self.engine.scratch {
+            self.stack.append(&mut scratch.claimed);
         }
         start..self.stack.len()
     }
 
     #[inline(always)]
     fn reserve(&mut self, room: Room, threads: usize) -> Result<(), Interruption> {
-        if self.store.reserve(room, threads).is_err() {
+        if self.tree.store.reserve(room, threads).is_err() {
             self.collect()?;
-            self.store.reserve(room, threads)?;
+            self.tree.store.reserve(room, threads)?;
         }
         Ok(())
     }
 
     #[cold]
     pub(super) fn collect(&mut self) -> Result<(), Interruption> {
-        let budget = self.store.budget();
-        self.store.collect(self.stack, Keep::Results { bytes: budget / 3 });
+        let Tree { store, root } = self.tree;
+        let room = store.bytes() + store.budget().spare();
+        self.stack.push(root.id);
+        store.collect(&mut self.stack, Keep::Results { bytes: room / 3 });
+        root.id = self.stack.pop().expect("the root was pushed");
         self.collections += 1;
         // With less than this free, nearly all the time would go into collecting.
-        let is_crowded = self.store.bytes() > budget - budget / 8;
-        if is_crowded { Err(Interruption::OutOfMemory) } else { Ok(()) }
+        if store.budget().spare() < room / 8 { Err(Interruption::OutOfMemory) } else { Ok(()) }
     }
 }

@@ -1,92 +1,52 @@
 //! How far each level of the tree advances in a step of any size.
 //!
-//! In a step of t generations a square of level k advances either fully, by 2^(k-2), or partly, by
-//! t mod 2^(k-2). A full result is good for ever. A partial one is tagged with its remainder, so a
-//! new step size needs no sweep of the store, and sizes that share low bits share results.
+//! In a step of t generations a square advances either fully, by the 2^k that its level allows, or
+//! partly, by t mod 2^k. A full result is good for ever. A partial one is tagged with its remainder,
+//! so a new step size needs no sweep of the store, and sizes that share low bits share results.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::BASE_LEVEL;
-use crate::tree::{Memo, Node, Store};
+use crate::bits::ones;
+use crate::tree::{Pace, Store};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Pace {
-    Full,
-    Partial { tag: u16 },
-}
-
-impl Pace {
-    #[inline(always)]
-    pub fn memo(self, node: &Node) -> &Memo {
-        match self {
-            Self::Full => &node.full,
-            Self::Partial { .. } => &node.partial,
-        }
-    }
-
-    /// Whether [`Self::claim`] would leave the node as it is and return false. It does not branch.
-    #[inline(always)]
-    pub fn is_settled(self, node: &Node) -> bool {
-        let has_tag = match self {
-            Self::Full => true,
-            Self::Partial { tag } => node.partial_tag.load(Relaxed) == tag,
-        };
-        has_tag & self.memo(node).get().is_some() & node.reused.load(Relaxed)
-    }
-
-    /// True if the node has no result at this pace and the caller is to work it out.
-    #[inline(always)]
-    pub fn claim(self, node: &Node) -> bool {
-        if let Self::Partial { tag } = self
-            && node.partial_tag.load(Relaxed) != tag
-        {
-            node.partial.forget();
-            node.partial_tag.store(tag, Relaxed);
-        }
-        let is_claimed = self.memo(node).claim();
-        node.reused.store(node.reused.load(Relaxed) | !is_claimed, Relaxed);
-        is_claimed
-    }
-}
-
-#[derive(Default)]
 pub struct Plan {
-    generations: BigUint,
+    /// A square of the base level advances fully by 2^this.
+    base_bits: u32,
+    base_remainder: u32,
     from_odd: bool,
     /// By level, from the base up: `None` where the remainder is zero. The last holds above too.
     partial: Vec<Option<Pace>>,
-    tags: AHashMap<(BigUint, bool), u16>,
+    step_bits: u32,
 }
 
 impl Plan {
     /// `from_odd` is for rules that alternate, and only for a single generation, since full
     /// results are those from an even one.
-    pub fn set(&mut self, generations: &BigUint, from_odd: bool, store: &mut Store) {
-        if self.generations == *generations && self.from_odd == from_odd {
-            return;
+    pub fn new(generations: &BigUint, from_odd: bool, base_bits: u32, store: &mut Store) -> Self {
+        let words = generations.iter_u64_digits().zip((0..).step_by(64));
+        let set_bits: Vec<u16> = words
+            .flat_map(|(word, first)| ones(word).map(move |bit| (first + bit) as u16))
+            .collect();
+        let tags = store.tags_for(&set_bits, from_odd);
+        let remainder_below = |bits: u32| {
+            let count = set_bits.partition_point(|&bit| u32::from(bit) < bits);
+            Some(Pace::Partial { tag: tags[count.checked_sub(1)?] })
+        };
+        let step_bits = generations.bits() as u32;
+        Self {
+            base_bits,
+            base_remainder: generations.iter_u32_digits().next().unwrap_or(0) % (1 << base_bits),
+            from_odd,
+            partial: (base_bits..=step_bits.max(base_bits)).map(remainder_below).collect(),
+            step_bits,
         }
-        let bits = generations.bits().max(base_bits());
-        if self.tags.len() as u64 + bits >= MOST_TAGS {
-            self.tags.clear();
-            store.forget_partial_results();
-        }
-        (self.generations, self.from_odd) = (generations.clone(), from_odd);
-        self.partial.clear();
-        let (mut remainder, mut pace) = (BigUint::ZERO, None);
-        for bit in 0..bits {
-            if generations.bit(bit) {
-                remainder.set_bit(bit, true);
-                let unused = self.tags.len() as u16 + 1;
-                let tag = *self.tags.entry((remainder.clone(), from_odd)).or_insert(unused);
-                pace = Some(Pace::Partial { tag });
-            }
-            if bit + 1 >= base_bits() {
-                self.partial.push(pace);
-            }
-        }
+    }
+
+    /// The level to pad a root to. Cells start within the central quarter and move no faster than
+    /// light, so they end within the central half, which is what a result holds.
+    pub fn root_level(&self, level: u32) -> u32 {
+        (level + 2).max(BASE_LEVEL + 1 + self.step_bits - self.base_bits)
     }
 
     pub fn starts_odd(&self) -> bool {
@@ -94,34 +54,27 @@ impl Plan {
     }
 
     /// `None` if squares of this level do not move in the partial part of the step.
+    #[inline(always)]
     pub fn partial(&self, level: u32) -> Option<Pace> {
         self.partial[((level - BASE_LEVEL) as usize).min(self.partial.len() - 1)]
     }
 
     /// The paces of the two stages, one level down. The full one comes first, so that it starts at
     /// the same generations as in other steps.
+    #[inline(always)]
     pub fn stages(&self, level: u32, pace: Pace) -> (Pace, Option<Pace>) {
-        let rest = self.partial(level - 1);
-        match (pace, rest) {
-            (Pace::Full, _) => (Pace::Full, Some(Pace::Full)),
-            (_, Some(rest)) if !self.generations.bit(u64::from(level) - 3) => (rest, None),
-            _ => (Pace::Full, rest),
+        match self.partial(level - 1) {
+            _ if pace == Pace::Full => (Pace::Full, Some(Pace::Full)),
+            rest if rest == Some(pace) => (pace, None),
+            rest => (Pace::Full, rest),
         }
     }
 
     /// The generations that a square of the base level advances.
     pub fn base_generations(&self, pace: Pace) -> u32 {
-        let full = 1 << base_bits();
         match pace {
-            Pace::Full => full,
-            Pace::Partial { .. } => self.generations.iter_u32_digits().next().unwrap_or(0) % full,
+            Pace::Full => 1 << self.base_bits,
+            Pace::Partial { .. } => self.base_remainder,
         }
     }
-}
-
-/// Fewer than a tag could tell apart, since each costs the memory of its remainder.
-const MOST_TAGS: u64 = 10_000;
-
-const fn base_bits() -> u64 {
-    BASE_LEVEL as u64 - 2
 }

@@ -3,12 +3,10 @@
 //! The result of a square is its centre some generations on. It comes from two stages: the results
 //! of its nine overlapping parts, and then those of the four squares that these make.
 
-use super::layers::Layers;
 use super::pass::{Shape, Span};
-use super::plan::Pace;
 use super::squares::Worker;
 use super::{BASE_LEVEL, Interruption, Solver};
-use crate::tree::Id;
+use crate::tree::{Id, Pace, Room};
 
 pub const PER_THREAD: usize = 28;
 const PER_THREAD_AT_BASE: usize = 10;
@@ -16,11 +14,13 @@ const PER_THREAD_AT_BASE: usize = 10;
 /// The part of the whole step that some work stands for, to show progress by.
 #[derive(Clone, Copy)]
 pub struct Share {
-    pub start: f32,
-    pub size: f32,
+    start: f32,
+    size: f32,
 }
 
 impl Share {
+    pub const WHOLE: Self = Self { start: 0.0, size: 1.0 };
+
     fn part(self, index: usize, count: usize) -> Self {
         let size = self.size / count as f32;
         Self { start: self.start + size * index as f32, size }
@@ -32,128 +32,166 @@ impl Share {
 pub struct Goal {
     pub level: u32,
     pub pace: Pace,
-    pub layers: Layers,
     pub share: Share,
 }
 
+/// What the ids of a recursion stand for. The methods are written for plain squares.
+pub(super) trait Variant {
+    /// The room for making so many nodes and leaves, of which so many are outputs.
+    #[inline(always)]
+    fn room(nodes: usize, leaves: usize, _outputs: usize) -> Room {
+        Room { nodes, leaves }
+    }
+
+    /// Applies a function of squares.
+    #[inline(always)]
+    fn apply<'a>(
+        worker: &mut Worker<'a>,
+        input: &[Id],
+        output: &mut [Id],
+        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id]),
+    ) {
+        function(worker, input, output);
+    }
+
+    #[inline(always)]
+    fn step_base(
+        worker: &mut Worker,
+        squares: &[Id],
+        generations: u32,
+        from_odd: bool,
+        results: &mut [Id],
+    ) {
+        worker.make_leaves(results, |store, base, leaves| {
+            base.step(store, squares, generations, from_odd, leaves);
+        });
+    }
+
+    /// Solves any of the claimed squares that have a shorter way, and returns the others.
+    #[inline(always)]
+    fn shortcut(&mut self, _: &mut Solver, squares: Span, _: Goal) -> Result<Span, Interruption> {
+        Ok(squares)
+    }
+}
+
+pub struct Plain;
+
+impl Variant for Plain {}
+
 impl Solver<'_> {
     /// Gives a result to each square that the last pass claimed.
-    pub(super) fn solve_claimed(&mut self, goal: Goal) -> Result<(), Interruption> {
-        let mut squares = self.push_claimed();
-        let bottom = squares.start;
-        if goal.layers == Layers::Two && !squares.is_empty() {
-            squares = self.solve_separable(squares, goal)?;
+    pub(super) fn solve_claimed<V: Variant>(
+        &mut self,
+        variant: &mut V,
+        goal: Goal,
+    ) -> Result<(), Interruption> {
+        let claimed = self.push_claimed();
+        if claimed.is_empty() {
+            return Ok(());
         }
+        let squares = variant.shortcut(self, claimed.clone(), goal)?;
         let batches = squares.len().div_ceil(self.batch_size);
-        for (index, first) in squares.clone().step_by(self.batch_size).enumerate() {
+        for index in 0..batches {
+            let first = squares.start + index * self.batch_size;
             let batch = first..squares.end.min(first + self.batch_size);
             let goal = Goal { share: goal.share.part(index, batches), ..goal };
             self.note_work(batch.len(), goal.share.start)?;
             if goal.level == BASE_LEVEL {
-                self.solve_base(&batch, goal)?;
+                self.solve_base::<V>(&batch, goal.pace)?;
             } else {
-                self.solve_batch(&batch, goal)?;
+                self.solve_batch(variant, &batch, goal)?;
             }
             self.stack.truncate(squares.end);
         }
-        self.stack.truncate(bottom);
+        self.stack.truncate(claimed.start);
         Ok(())
     }
 
-    fn solve_batch(&mut self, batch: &Span, goal: Goal) -> Result<(), Interruption> {
+    fn solve_batch<V: Variant>(
+        &mut self,
+        variant: &mut V,
+        batch: &Span,
+        goal: Goal,
+    ) -> Result<(), Interruption> {
         let (first, second) = self.plan.stages(goal.level, goal.pace);
         let stages = 1 + usize::from(second.is_some());
         let stage = |index, pace| Goal {
             level: goal.level - 1,
             pace,
             share: goal.share.part(index, stages),
-            ..goal
         };
 
-        let nines = self.split_pass(batch, goal, first)?;
-        self.solve_claimed(stage(0, first))?;
-        let fours = self.regroup_pass(&nines, goal, first, second)?;
+        let nines = self.split_pass::<V>(batch, first)?;
+        self.solve_claimed(variant, stage(0, first))?;
+        let fours = self.regroup_pass::<V>(&nines, goal.level, first, second)?;
         if let Some(second) = second {
-            self.solve_claimed(stage(1, second))?;
+            self.solve_claimed(variant, stage(1, second))?;
         }
-        self.join_pass(batch, &fours, goal, second)
+        self.join_pass::<V>(batch, &fours, goal.pace, second)
     }
 
     #[inline(never)]
-    fn split_pass(&mut self, batch: &Span, goal: Goal, first: Pace) -> Result<Span, Interruption> {
-        let shape = Shape { outputs: 9, room: goal.layers.room(5, 0, 9), per_thread: PER_THREAD };
+    fn split_pass<V: Variant>(&mut self, batch: &Span, first: Pace) -> Result<Span, Interruption> {
+        let shape = Shape { outputs: 9, room: V::room(5, 0, 9), per_thread: PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
-            goal.layers.each(worker, job.input(batch, 1), job.output, Worker::split);
+            V::apply(worker, job.input(batch, 1), job.output, Worker::split);
             worker.claim(job.output, first);
         })
     }
 
     /// Without a second stage the output is the quadrants of the results already.
     #[inline(never)]
-    fn regroup_pass(
+    fn regroup_pass<V: Variant>(
         &mut self,
         nines: &Span,
-        goal: Goal,
+        level: u32,
         first: Pace,
         second: Option<Pace>,
     ) -> Result<Span, Interruption> {
-        let layers = goal.layers;
-        let makes_leaves = second.is_none() && goal.level == BASE_LEVEL + 1;
-        let room = if makes_leaves { layers.room(0, 4, 4) } else { layers.room(4, 0, 4) };
-        self.pass(
-            nines.len() / 9,
-            Shape { outputs: 4, room, per_thread: PER_THREAD },
-            |worker, job| {
-                worker.with_results(
-                    job.input(nines, 9),
-                    Some(first),
-                    |worker, results| match second {
-                        Some(second) => {
-                            layers.each(worker, results, job.output, Worker::regroup);
-                            worker.claim(job.output, second);
-                        }
-                        None if makes_leaves => {
-                            layers.each(worker, results, job.output, Worker::recentre_leaves)
-                        }
-                        None => layers.each(worker, results, job.output, Worker::recentre),
-                    },
-                );
-            },
-        )
+        let makes_leaves = second.is_none() && level == BASE_LEVEL + 1;
+        let room = if makes_leaves { V::room(0, 4, 4) } else { V::room(4, 0, 4) };
+        let shape = Shape { outputs: 4, room, per_thread: PER_THREAD };
+        self.pass(nines.len() / 9, shape, |worker, job| {
+            let nines = job.input(nines, 9);
+            worker.with_results(nines, Some(first), |worker, results| match second {
+                Some(second) => {
+                    V::apply(worker, results, job.output, Worker::regroup);
+                    worker.claim(job.output, second);
+                }
+                None if makes_leaves => {
+                    V::apply(worker, results, job.output, Worker::recentre_leaves)
+                }
+                None => V::apply(worker, results, job.output, Worker::recentre),
+            });
+        })
     }
 
     #[inline(never)]
-    fn join_pass(
+    fn join_pass<V: Variant>(
         &mut self,
         batch: &Span,
         fours: &Span,
-        goal: Goal,
+        pace: Pace,
         second: Option<Pace>,
     ) -> Result<(), Interruption> {
-        let shape =
-            Shape { outputs: 1, room: goal.layers.room(1, 0, 1), per_thread: 3 * PER_THREAD };
+        let shape = Shape { outputs: 1, room: V::room(1, 0, 1), per_thread: 3 * PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
             worker.with_results(job.input(fours, 4), second, |worker, quadrants| {
-                goal.layers.each(worker, quadrants, job.output, Worker::join);
+                V::apply(worker, quadrants, job.output, Worker::join);
             });
-            worker.record(job.input(batch, 1), goal.pace, job.output);
+            worker.record(job.input(batch, 1), pace, job.output);
         })?;
         Ok(())
     }
 
     #[inline(never)]
-    fn solve_base(&mut self, batch: &Span, goal: Goal) -> Result<(), Interruption> {
-        let (generations, from_odd) =
-            (self.plan.base_generations(goal.pace), self.plan.starts_odd());
-        let shape =
-            Shape { outputs: 1, room: goal.layers.room(0, 1, 1), per_thread: PER_THREAD_AT_BASE };
+    fn solve_base<V: Variant>(&mut self, batch: &Span, pace: Pace) -> Result<(), Interruption> {
+        let (generations, from_odd) = (self.plan.base_generations(pace), self.plan.starts_odd());
+        let shape = Shape { outputs: 1, room: V::room(0, 1, 1), per_thread: PER_THREAD_AT_BASE };
         self.pass(batch.len(), shape, |worker, job| {
             let squares = job.input(batch, 1);
-            match goal.layers {
-                Layers::One => worker.step_base(squares, generations, from_odd, job.output),
-                Layers::Two => worker.step_base_pairs(squares, generations, job.output),
-            }
-            worker.record(squares, goal.pace, job.output);
+            V::step_base(worker, squares, generations, from_odd, job.output);
+            worker.record(squares, pace, job.output);
         })?;
         Ok(())
     }
@@ -176,7 +214,7 @@ impl Worker<'_> {
                 open[claimed] = open[at];
                 claimed += usize::from(pace.claim(worker.store.node(open[at])));
             }
-            worker.desk.claimed.extend_from_slice(&open[..claimed]);
+            worker.scratch.claimed.extend_from_slice(&open[..claimed]);
         });
     }
 

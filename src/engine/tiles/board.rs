@@ -4,6 +4,7 @@ use ahash::AHashMap;
 
 use super::rim::{self, Rim};
 use super::tile::{AROUND, ITSELF, Position, Tile};
+use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 use crate::rule::Grid;
 use crate::tree::Region;
@@ -43,11 +44,12 @@ pub struct Board {
     pub by_position: AHashMap<Position, u32>,
     free: Vec<u32>,
     rims: usize,
-    pub budget: usize,
+    /// All the memory that the tiles may take.
+    pub room: Reservation,
 }
 
 impl Board {
-    pub fn new(grid: Option<Grid>, budget: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(grid: Option<Grid>, room: Reservation) -> Result<Self, OutOfMemory> {
         Ok(Self {
             grid,
             states: [Region::new(4 * GROUP)?, Region::new(4 * GROUP)?],
@@ -55,7 +57,7 @@ impl Board {
             by_position: AHashMap::new(),
             free: Vec::new(),
             rims: 0,
-            budget,
+            room,
         })
     }
 
@@ -106,7 +108,7 @@ impl Board {
 
     fn add_site(&mut self) -> Result<u32, OutOfMemory> {
         let tile = self.sites.len();
-        if self.bytes() + BYTES_PER_TILE > self.budget || tile >= u32::MAX as usize {
+        if self.bytes() + BYTES_PER_TILE > self.room.bytes() || tile >= u32::MAX as usize {
             return Err(OutOfMemory);
         }
         self.sites
@@ -115,7 +117,7 @@ impl Board {
             .or(Err(OutOfMemory))?;
         for state in &mut self.states {
             if tile == state.len() {
-                state.resize(2 * tile)?;
+                state.resize(2 * tile, self.room.budget())?;
             }
             state.as_mut_slice()[tile] = Tile::EMPTY;
         }

@@ -50,7 +50,8 @@ impl CycleFinder {
     /// Leaves the copy empty if there is no room for it.
     fn copy(&mut self, board: &Board) {
         *self = Self::default();
-        let fits = board.bytes() + board.count() * size_of::<(Position, Tile)>() <= board.budget;
+        let fits =
+            board.bytes() + board.count() * size_of::<(Position, Tile)>() <= board.room.bytes();
         if fits && self.tiles.try_reserve_exact(board.count()).is_ok() {
             let tiles = board
                 .sites

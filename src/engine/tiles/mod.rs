@@ -19,9 +19,10 @@ pub use board::BYTES_PER_TILE;
 pub use convert::{HIGHEST_LEVEL, leaf_count};
 pub use measure::Extent;
 
-use super::pool::Pool;
+use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 use crate::kernel::{InstructionSet, Stepper};
+use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::{Square, Store, Tree};
 use board::{ABSENT, Board, Set, insert};
@@ -59,9 +60,9 @@ impl Tiles {
         grid: Option<Grid>,
         stepper: &Stepper,
         threads: usize,
-        budget: usize,
+        room: Reservation,
     ) -> Result<Self, OutOfMemory> {
-        let mut board = Board::new(grid, budget)?;
+        let mut board = Board::new(grid, room)?;
         convert::fill(&mut board, tree)?;
         let mut tiles = Self {
             crowd: next_crowd(&board),
@@ -110,7 +111,7 @@ impl Tiles {
         &mut self,
         wanted: &BigUint,
         from_odd: bool,
-        pool: &mut Pool,
+        pool: Pool,
     ) -> Result<BigUint, OutOfMemory> {
         let capped = wanted.to_u64().unwrap_or(u64::MAX);
         let stride = self.cheapest_stride(capped);
@@ -192,13 +193,13 @@ impl Tiles {
     }
 
     /// One round. Returns the number of tiles stepped. On failure nothing has been stepped.
-    fn step(&mut self, from_odd: bool, pool: &mut Pool) -> Result<usize, OutOfMemory> {
+    fn step(&mut self, from_odd: bool, pool: Pool) -> Result<usize, OutOfMemory> {
         if self.count() >= self.crowd || self.add_wanted().is_err() {
             self.board.remove_empty(&self.awake);
             self.crowd = next_crowd(&self.board);
             self.add_wanted()?;
         }
-        if self.bytes() > self.board.budget {
+        if self.bytes() > self.board.room.bytes() {
             self.cycle = CycleFinder::default();
         }
         let round = Round {

@@ -5,8 +5,8 @@ use ahash::AHashMap;
 use super::board::{ABSENT, Board, GROUP, Set, Site, insert};
 use super::tile::{AROUND, Edges, Position, Tile};
 use crate::bits::ones;
-use crate::engine::pool::Pool;
 use crate::kernel::Stepper;
+use crate::pool::Pool;
 
 /// The fewest awake tiles that are worth a thread of their own.
 const PER_THREAD: usize = 32;
@@ -61,7 +61,7 @@ pub struct Round<'a> {
 
 impl Round<'_> {
     /// Returns how many of the desks were used.
-    pub fn run(&self, board: &mut Board, desks: &mut [Desk], pool: &mut Pool) -> usize {
+    pub fn run(&self, board: &mut Board, desks: &mut [Desk], pool: Pool) -> usize {
         let threads = pool.threads_for(self.awake_count, PER_THREAD);
         desks[..threads].iter_mut().for_each(|desk| desk.woken.resize(board.groups(), 0));
         let Board { states: [even, odd], sites, by_position, .. } = board;

@@ -5,6 +5,7 @@
 
 use super::{BLOCK_LEVEL, Block, Quarter, leaf_of, quarter_of};
 use crate::Error;
+use crate::budget::Reservation;
 use crate::tree::{Builder, Id, Leaf, Quad, Room, Square, Store, Tree};
 
 const QUARTER_LEVEL: u32 = BLOCK_LEVEL + 1;
@@ -14,7 +15,7 @@ const BATCH: usize = 1024;
 /// Number 0 is the empty square of every level.
 pub struct Squares {
     store: Store,
-    budget: usize,
+    lists: Reservation,
     levels: Vec<u16>,
     /// A place in `blocks` up to level 3, one in `quarters` at level 4, and an [`Id`] above that.
     values: Vec<u32>,
@@ -31,9 +32,10 @@ struct Waiting {
 
 impl Squares {
     pub fn new(budget: usize) -> Result<Self, Error> {
+        let store = Store::new(budget)?;
         Ok(Self {
-            store: Store::new(budget)?,
-            budget,
+            lists: store.budget().reservation(),
+            store,
             levels: vec![0],
             values: vec![0],
             blocks: vec![0],
@@ -90,7 +92,7 @@ impl Squares {
         }
         let by_number = size_of_val(&*self.levels) + size_of_val(&*self.values);
         let small = size_of_val(&*self.blocks) + size_of_val(&*self.quarters);
-        self.store.set_aside(self.budget, by_number + small)?;
+        self.lists.resize(by_number + small)?;
         for (height, batch) in std::mem::take(&mut self.waiting).into_iter().enumerate() {
             let mut ids = vec![Id::EMPTY; batch.len()];
             let quadrants = batch.iter().map(|square| square.quadrants);
@@ -115,7 +117,7 @@ impl Squares {
     /// The tree whose root is the last square.
     pub fn into_tree(mut self) -> Result<Tree, Error> {
         self.store_batch()?;
-        self.store.set_budget(self.budget);
+        self.lists.record(0);
         let last = self.levels.len() - 1;
         let (level, value) = (u32::from(self.levels[last]), self.values[last]);
         let in_corner = |quarter: &Quarter| leaf_of([quarter, &[0; _], &[0; _], &[0; _]]);

@@ -25,7 +25,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     out.write_tagged(pattern.metadata)?;
-    let spare = store.budget().saturating_sub(store.bytes());
+    let spare = store.budget().spare();
     let capacity = LEAST_REMEMBERED + spare / BYTES_PER_REMEMBERED;
     let mut writer = Writer {
         store,

@@ -5,8 +5,9 @@
 
 use ahash::AHashMap;
 
-use super::motion::{Motion, PERIOD, SHIFTS};
+use super::motion::{Headings, PERIOD, SHIFTS};
 use crate::bits::ones;
+use crate::budget::Reservation;
 use crate::tree::{Id, Leaf, Store};
 
 /// Lane numbers of larger squares would not fit a word.
@@ -18,14 +19,14 @@ const REACH: i64 = 2;
 /// Beyond this many bands, the nearest are merged.
 const MOST_BANDS: usize = 8;
 /// With this many, all are forgotten.
-const MOST_ROADS: usize = 16_000;
+const MOST_LANE_SETS: usize = 16_000;
 
 /// The first and last of a run of lanes, counted from the square's top-left corner.
 type Band = (i64, i64);
 
 /// Bands in rising order that hold every live cell of a square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Road {
+struct LaneSet {
     axis: Axis,
     len: usize,
     bands: [Band; MOST_BANDS],
@@ -48,7 +49,7 @@ impl Axis {
     }
 }
 
-impl Road {
+impl LaneSet {
     fn covering(axis: Axis, mut bands: Vec<Band>) -> Self {
         bands.sort_unstable();
         // Nothing could pass through a narrower gap anyway.
@@ -64,9 +65,9 @@ impl Road {
             }
             least_gap = least_gap.saturating_mul(2);
         }
-        let mut road = Self { axis, len: bands.len(), bands: [(0, 0); MOST_BANDS] };
-        road.bands[..bands.len()].copy_from_slice(&bands);
-        road
+        let mut lane_set = Self { axis, len: bands.len(), bands: [(0, 0); MOST_BANDS] };
+        lane_set.bands[..bands.len()].copy_from_slice(&bands);
+        lane_set
     }
 
     fn bands(&self) -> &[Band] {
@@ -81,46 +82,51 @@ impl Road {
 }
 
 #[derive(Default)]
-pub struct Lanes {
-    roads: Vec<Road>,
-    /// Road numbers count from one.
-    numbers: AHashMap<Road, u16>,
-    /// By a node's place in the store: the number of its road, or zero.
+pub struct LaneSets {
+    sets: Vec<LaneSet>,
+    /// Set numbers count from one.
+    numbers: AHashMap<LaneSet, u16>,
+    /// By a node's place in the store: the number of its lane set, or zero.
     of_node: Vec<u16>,
     epoch: u64,
+    reservation: Option<Reservation>,
 }
 
-impl Lanes {
-    pub fn bytes(&self) -> usize {
+impl LaneSets {
+    fn bytes(&self) -> usize {
         size_of_val(&self.of_node[..])
-            + (self.roads.len() + self.numbers.capacity()) * size_of::<Road>()
+            + (self.sets.len() + self.numbers.capacity()) * size_of::<LaneSet>()
     }
 
     /// True only if advancing the layers apart gives the same centre as advancing them together.
     /// Both have been surveyed.
     pub fn never_touch(&mut self, store: &Store, layers: [Id; 2], level: u32) -> bool {
         let axes =
-            |id| Motion::of_square(store, id).map_or(0, |Motion(bits)| (bits | bits >> 4) & 15);
+            |id| Headings::of_square(store, id).map_or(0, |Headings(bits)| (bits | bits >> 4) & 15);
         let shared_axes = axes(layers[0]) & axes(layers[1]);
         if shared_axes == 0 || layers.contains(&Id::EMPTY) {
             return shared_axes != 0;
         }
-        if self.epoch != store.epoch() || self.roads.len() >= MOST_ROADS {
+        if self.epoch != store.epoch() || self.sets.len() >= MOST_LANE_SETS {
             *self = Self { epoch: store.epoch(), ..Self::default() };
         }
-        self.of_node.resize(store.size().nodes, 0);
+        if self.of_node.len() < store.size().nodes {
+            self.of_node.resize(store.size().nodes.next_multiple_of(1024), 0);
+            let bytes = self.bytes();
+            self.reservation.get_or_insert_with(|| store.budget().reservation()).record(bytes);
+        }
         level <= HIGHEST_LEVEL
             && ones(shared_axes.into()).any(|axis| {
-                let roads = layers.map(|id| self.road(store, id, level, Axis(axis as u8)));
-                matches!(roads, [Some(a), Some(b)] if self.roads[a].is_clear_of(&self.roads[b]))
+                let sets = layers.map(|id| self.lane_set(store, id, level, Axis(axis as u8)));
+                matches!(sets, [Some(a), Some(b)] if self.sets[a].is_clear_of(&self.sets[b]))
             })
     }
 
-    /// The index of a node's road, or `None` if there is no room for more roads.
-    fn road(&mut self, store: &Store, id: Id, level: u32, axis: Axis) -> Option<usize> {
+    /// The index of a node's lane set, or `None` if there is no room for more sets.
+    fn lane_set(&mut self, store: &Store, id: Id, level: u32, axis: Axis) -> Option<usize> {
         let place = id.place() as usize;
         if let Some(known) = usize::from(self.of_node[place]).checked_sub(1)
-            && self.roads[known].axis == axis
+            && self.sets[known].axis == axis
         {
             return Some(known);
         }
@@ -131,17 +137,17 @@ impl Lanes {
             if child.is_leaf() {
                 bands.push(moved(band_of(store.leaf(child), axis)));
             } else {
-                let road = self.road(store, child, level - 1, axis)?;
-                bands.extend(self.roads[road].bands().iter().copied().map(moved));
+                let lane_set = self.lane_set(store, child, level - 1, axis)?;
+                bands.extend(self.sets[lane_set].bands().iter().copied().map(moved));
             }
         }
-        let road = Road::covering(axis, bands);
-        if self.roads.len() >= MOST_ROADS {
+        let lane_set = LaneSet::covering(axis, bands);
+        if self.sets.len() >= MOST_LANE_SETS {
             return None;
         }
-        self.of_node[place] = *self.numbers.entry(road).or_insert_with(|| {
-            self.roads.push(road);
-            self.roads.len() as u16
+        self.of_node[place] = *self.numbers.entry(lane_set).or_insert_with(|| {
+            self.sets.push(lane_set);
+            self.sets.len() as u16
         });
         Some(usize::from(self.of_node[place]) - 1)
     }

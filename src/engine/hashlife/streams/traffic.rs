@@ -1,8 +1,9 @@
 //! Judging whether two layers would pay, from a sample of the squares that a step has made.
 
-use super::HashLife;
+use super::Streams;
 use super::motion::{self, PERIOD, SHIFTS};
-use super::squares::window_of;
+use crate::engine::hashlife::HashLife;
+use crate::engine::hashlife::base::window_of;
 use crate::kernel::{Stepper, Window};
 use crate::tree::{Id, Store};
 
@@ -17,20 +18,23 @@ const UNSURE_RIM: usize = 8;
 pub struct Traffic {
     /// The first node that is new.
     first_node: usize,
-    /// Squares solved, and pairs with cells in both layers that were solved a layer at a time.
-    pub solved: usize,
+    solved_before: usize,
+    /// Pairs with cells in both layers that were solved a layer at a time.
     pub held_apart: usize,
 }
 
-impl HashLife {
+impl Streams {
     /// The share of the new nodes that hold nothing but ships going opposite ways.
-    pub fn opposed_share(&mut self, store: &Store) -> f64 {
-        let fresh = Traffic { first_node: store.size().nodes, ..Traffic::default() };
+    pub fn opposed_share(&mut self, hashlife: &mut HashLife, store: &Store) -> f64 {
+        let fresh = Traffic {
+            first_node: store.size().nodes,
+            solved_before: hashlife.solved,
+            held_apart: 0,
+        };
         let first = std::mem::replace(&mut self.traffic, fresh).first_node;
-        let stepper = &mut self.desks[0].stepper;
-        if stepper.alternates() {
+        let Some(stepper) = hashlife.scratch[0].base.stepper().filter(|it| !it.alternates()) else {
             return 0.0;
-        }
+        };
         let is_opposed = |&id: &Id| {
             let headings = windows(store, id)
                 .try_fold(0, |all, window| Some(all | headings(stepper, &window)?));
@@ -39,9 +43,11 @@ impl HashLife {
         store.sample(first, SAMPLES).filter(is_opposed).count() as f64 / SAMPLES as f64
     }
 
-    pub fn apart_share(&mut self) -> f64 {
-        let Traffic { solved, held_apart, .. } = std::mem::take(&mut self.traffic);
-        (held_apart + 1) as f64 / (solved + 1) as f64
+    /// The share of the squares solved that were pairs held apart.
+    pub fn apart_share(&mut self, hashlife: &HashLife) -> f64 {
+        let fresh = Traffic { solved_before: hashlife.solved, ..Traffic::default() };
+        let Traffic { solved_before, held_apart, .. } = std::mem::replace(&mut self.traffic, fresh);
+        (held_apart + 1) as f64 / (hashlife.solved - solved_before + 1) as f64
     }
 }
 

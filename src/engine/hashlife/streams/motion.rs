@@ -5,10 +5,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::pass::{Shape, Span};
-use super::recursion::PER_THREAD;
-use super::squares::{Worker, window_of};
-use super::{BASE_LEVEL, Interruption, Solver};
+use crate::engine::hashlife::base::window_of;
+use crate::engine::hashlife::pass::{Shape, Span};
+use crate::engine::hashlife::recursion::PER_THREAD;
+use crate::engine::hashlife::squares::Worker;
+use crate::engine::hashlife::{BASE_LEVEL, Interruption, Solver};
 use crate::kernel::{Stepper, Window};
 use crate::tree::{Id, Node, Room, Store};
 
@@ -19,12 +20,13 @@ pub const SHIFTS: [(i32, i32); 8] =
 
 /// A bit for each of [`SHIFTS`] that a square moves by. Leaving a bit out is always safe.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Motion(pub u8);
+pub struct Headings(pub u8);
 
-impl Motion {
+impl Headings {
     const NONE: Self = Self(0);
     const ANY: Self = Self(!0);
-    /// This one is never stored, so that a node's zero can mean "not known".
+    /// A node stores its headings XOR this, so that its initial zero can mean "not known". A square
+    /// with exactly these headings would store zero too, and is recorded as having none.
     const UNSTORED: u8 = 0b0101_0101;
 
     #[inline(always)]
@@ -87,21 +89,21 @@ impl Solver<'_> {
         })?;
         self.survey(&parts, level - 1)?;
         for (&square, parts) in self.stack[hopeful].iter().zip(self.stack[parts].chunks_exact(9)) {
-            Motion::shared_by(self.store, parts).record(self.store.node(square));
+            Headings::shared_by(self.store(), parts).record(self.store().node(square));
         }
         Ok(())
     }
 
     /// Pushes, once each, the squares whose motion is unknown and not ruled out by a quadrant.
     fn push_unsurveyed(&mut self, squares: &Span, level: u32) -> Span {
-        let unknown = &mut self.desks[0].claimed;
+        let (store, unknown) = (&self.tree.store, &mut self.engine.scratch[0].claimed);
         for &id in &self.stack[squares.clone()] {
-            if Motion::of_square(self.store, id).is_some() {
+            if Headings::of_square(store, id).is_some() {
                 continue;
             }
-            let node = self.store.node(id);
-            if level > BASE_LEVEL && Motion::shared_by(self.store, &node.children) == Motion::NONE {
-                Motion::NONE.record(node);
+            let node = store.node(id);
+            if level > BASE_LEVEL && Headings::shared_by(store, &node.children) == Headings::NONE {
+                Headings::NONE.record(node);
             } else {
                 unknown.push(id);
             }
@@ -114,8 +116,9 @@ impl Solver<'_> {
 
 impl Worker<'_> {
     fn survey_base(&mut self, squares: &[Id]) {
-        self.prefetch_leaves_of(squares);
-        let (store, stepper) = (&self.store, &mut self.desk.stepper);
+        squares.iter().for_each(|&square| self.store.prefetch_leaves_of(square));
+        let stepper = self.scratch.base.stepper().expect("only two-state rules have streams");
+        let store = &self.store;
         stepper.instructions().vectorised(
             #[inline(always)]
             || {
@@ -123,7 +126,7 @@ impl Worker<'_> {
                     let before = window_of(store.leaves(store.node(square).children));
                     let mut after = before;
                     stepper.advance(&mut after, PERIOD, false);
-                    let mut motion = Motion::NONE;
+                    let mut motion = Headings::NONE;
                     for (bit, shift) in SHIFTS.into_iter().enumerate() {
                         let wrong = mismatch(&before, &after, shift)
                             .rows

@@ -1,0 +1,157 @@
+//! Two layers of one square are a *pair*, which is kept as a node so that it can remember results
+//! like any other.
+
+use super::Streams;
+use super::motion::{self, Headings};
+use crate::engine::hashlife::base::{centre_of, window_of};
+use crate::engine::hashlife::pass::{Shape, Span};
+use crate::engine::hashlife::recursion::{Goal, PER_THREAD, Plain, Variant};
+use crate::engine::hashlife::squares::Worker;
+use crate::engine::hashlife::{Interruption, Solver};
+use crate::tree::{Id, Leaf, Quad, Room};
+
+pub fn pair(outbound: Id, rest: Id) -> Quad {
+    let is_empty = outbound.is_empty() && rest.is_empty();
+    [outbound, rest, if is_empty { Id::EMPTY } else { Id::NOT_A_SQUARE }, Id::EMPTY]
+}
+
+impl Variant for Streams {
+    fn room(nodes: usize, leaves: usize, outputs: usize) -> Room {
+        Room { nodes: 2 * nodes + outputs, leaves: 2 * leaves }
+    }
+
+    /// Applies the function to each layer.
+    #[inline(always)]
+    fn apply<'a>(
+        worker: &mut Worker<'a>,
+        input: &[Id],
+        output: &mut [Id],
+        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id]),
+    ) {
+        worker.with_ids(2 * (input.len() + output.len()), |worker, ids| {
+            let (inputs, outputs) = ids.split_at_mut(2 * input.len());
+            let (outbound, rest) = inputs.split_at_mut(input.len());
+            input.iter().for_each(|&id| worker.store.prefetch_node(id));
+            for (at, &id) in input.iter().enumerate() {
+                [outbound[at], rest[at], ..] = worker.store.node(id).children;
+            }
+            function(worker, inputs, outputs);
+            let (outbound, rest) = outputs.split_at(output.len());
+            worker.make_pairs(outbound.iter().zip(rest).map(|(&a, &b)| pair(a, b)), output);
+        });
+    }
+
+    /// Steps the layers of each pair together, and divides the result anew.
+    fn step_base(worker: &mut Worker, pairs: &[Id], generations: u32, _: bool, results: &mut [Id]) {
+        let layers_of = |id| worker.store.node(id).children.into_iter().take(2);
+        pairs
+            .iter()
+            .flat_map(|&id| layers_of(id))
+            .for_each(|id| worker.store.prefetch_leaves_of(id));
+        worker.with_ids(2 * pairs.len(), |worker, layers| {
+            worker.make_leaves(layers, |store, base, leaves| {
+                let stepper = base.stepper().expect("only two-state rules have streams");
+                stepper.instructions().vectorised(
+                    #[inline(always)]
+                    || {
+                        for &id in pairs {
+                            let [outbound, rest, ..] = store.node(id).children;
+                            let mut window = window_of(store.leaves(store.node(outbound).children));
+                            let rest = window_of(store.leaves(store.node(rest).children));
+                            window
+                                .rows
+                                .iter_mut()
+                                .zip(&rest.rows)
+                                .for_each(|(row, rest)| *row |= rest);
+                            let zone = motion::advance_and_follow_outbound(
+                                stepper,
+                                &mut window,
+                                generations,
+                            );
+                            let (cells, zone) = (centre_of(&window), centre_of(&zone));
+                            leaves.push(Leaf::from_fn(|y| cells.rows[y] & zone.rows[y]));
+                            leaves.push(Leaf::from_fn(|y| cells.rows[y] & !zone.rows[y]));
+                        }
+                    },
+                );
+            });
+            worker.make_pairs(layers.as_chunks().0.iter().map(|&[a, b]| pair(a, b)), results);
+        });
+    }
+
+    /// Solves the pairs whose layers cannot touch, a layer at a time.
+    #[inline(never)]
+    fn shortcut(
+        &mut self,
+        solver: &mut Solver,
+        pairs: Span,
+        goal: Goal,
+    ) -> Result<Span, Interruption> {
+        let layers = solver.push_children(&pairs, 2);
+        solver.survey(&layers, goal.level)?;
+        solver.stack.truncate(pairs.end);
+        let mut separable = pairs.start..pairs.start;
+        for at in pairs.clone() {
+            let [outbound, rest, ..] = solver.store().children(solver.stack[at]);
+            if self.lanes.never_touch(solver.store(), [outbound, rest], goal.level) {
+                solver.stack.swap(separable.end, at);
+                separable.end += 1;
+                self.traffic.held_apart += usize::from(!outbound.is_empty() && !rest.is_empty());
+            }
+        }
+        if !separable.is_empty() {
+            solver.solve_apart(&separable, goal)?;
+            solver.stack.truncate(pairs.end);
+        }
+        Ok(separable.end..pairs.end)
+    }
+}
+
+impl Worker<'_> {
+    fn make_pairs(&mut self, pairs: impl Iterator<Item = Quad>, ids: &mut [Id]) {
+        self.scratch.quads.clear();
+        self.scratch.quads.extend(pairs);
+        self.store.join_all(&self.scratch.quads, ids);
+    }
+}
+
+impl Solver<'_> {
+    fn solve_apart(&mut self, pairs: &Span, goal: Goal) -> Result<(), Interruption> {
+        let layers = self.push_children(pairs, 2);
+        self.claim(layers.clone(), goal.pace);
+        self.solve_claimed(&mut Plain, goal)?;
+
+        let shape =
+            Shape { outputs: 1, room: Room { nodes: 1, leaves: 0 }, per_thread: 4 * PER_THREAD };
+        self.pass(pairs.len(), shape, |worker, job| {
+            let before = job.input(&layers, 2);
+            worker.with_results(before, Some(goal.pace), |worker, after| {
+                // A lone layer moves to the side that its heading belongs to.
+                let refile = |(&[a, b], &[outbound, rest]): (&[Id; 2], &[Id; 2])| {
+                    let is_outbound =
+                        |id| Headings::of(worker.store.node(id)).is_some_and(Headings::is_outbound);
+                    let is_misfiled =
+                        (a.is_empty() && is_outbound(b)) || (b.is_empty() && !is_outbound(a));
+                    if is_misfiled { pair(rest, outbound) } else { pair(outbound, rest) }
+                };
+                let pairs = before.as_chunks().0.iter().zip(after.as_chunks().0).map(refile);
+                worker.scratch.quads.clear();
+                worker.scratch.quads.extend(pairs);
+                worker.store.join_all(&worker.scratch.quads, job.output);
+            });
+            worker.record(job.input(pairs, 1), goal.pace, job.output);
+        })?;
+        Ok(())
+    }
+
+    /// Pushes the first `count` children of each node.
+    pub(super) fn push_children(&mut self, nodes: &Span, count: usize) -> Span {
+        let start = self.stack.len();
+        for at in nodes.clone() {
+            let children = self.store().children(self.stack[at]);
+            children[..count].iter().for_each(|&id| self.store().prefetch(id));
+            self.stack.extend_from_slice(&children[..count]);
+        }
+        start..self.stack.len()
+    }
+}
