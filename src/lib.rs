@@ -59,7 +59,7 @@ pub use metadata::Metadata;
 pub use orientation::Orientation;
 pub use raster::Viewport;
 pub use rect::Rect;
-pub use rule::{Rule, RuleError};
+pub use rule::{Rule, RuleError, RuleFinder};
 pub use series::Series;
 pub use settings::{Engine, Settings};
 pub use source::Source;

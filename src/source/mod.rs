@@ -106,6 +106,11 @@ impl Source {
         }
     }
 
+    /// The folder of a file, where its rule file and its includes are looked for.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(folder_of(path)) } else { None }
+    }
+
     /// [Reads](Universe::read) the pattern.
     pub fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
         self.read_with(options, |_, _| ControlFlow::Continue(()))
@@ -129,12 +134,9 @@ impl Source {
         if flow.is_break() { Err(Error::Cancelled) } else { loaded }
     }
 
-    /// The options, with the folder that a file's includes and rule are looked for in.
     fn beside(&self, options: &ReadOptions) -> ReadOptions {
         let mut options = options.clone();
-        if let Self::File(path) = self {
-            options.folder.get_or_insert_with(|| folder_of(path).into());
-        }
+        options.folder = options.folder.or_else(|| self.folder().map(Into::into));
         options
     }
 

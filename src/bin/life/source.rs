@@ -28,7 +28,7 @@ pub struct Pattern {
 pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Result<Pattern> {
     let origin = resolve(argument)?;
     let action = format!("reading {}", origin.label());
-    let loaded = origin.read_with(&input.options(settings), |done, total| {
+    let loaded = origin.read_with(&input.options(&origin, settings)?, |done, total| {
         progress::show_bytes(&action, done, total);
         stop::flow()
     });

@@ -4,12 +4,14 @@ pub mod number;
 pub mod units;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, Rule, Settings};
+use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, RuleFinder, Settings, Source};
 
+use crate::process::exit::Usage;
 use crate::process::{memory, stop};
 use crate::text::grouped;
 
@@ -53,17 +55,35 @@ pub fn not_before(generation: &BigUint, start: &BigUint, option: &str) -> anyhow
 /// How to read a pattern.
 #[derive(clap::Args)]
 pub struct Input {
-    /// Replace the file's rule: B36/S23, B2-a/S12, B3/S23:T100,100
+    /// Replace the file's rule: B36/S23, B3/S23:T100,100, 345/2/4, WireWorld, FILE.rule
     #[arg(short, long, value_name = "RULE")]
-    pub rule: Option<Rule>,
+    rule: Option<String>,
+    /// Look for NAME.rule here, before the pattern's folder and LIFE_RULES; may be repeated
+    #[arg(long, value_name = "DIR", value_parser = folder, value_hint = clap::ValueHint::DirPath)]
+    rule_dir: Vec<PathBuf>,
+    /// Keep the marks of History and Super rules; with a two-state rule, draw the envelope
+    #[arg(long)]
+    marks: bool,
 }
 
 impl Input {
-    pub fn options(&self, settings: &Settings) -> ReadOptions {
+    /// The options for a pattern from this source, beside which its `--rule` may be.
+    pub fn options(&self, origin: &Source, settings: &Settings) -> Result<ReadOptions, Usage> {
+        let mut finder = RuleFinder::default();
+        (finder.marks, finder.folders) = (self.marks, self.rule_dir.clone());
+        finder.folders.extend(origin.folder().map(Into::into));
+        let rule = self.rule.as_ref().map(|text| finder.resolve(text)).transpose();
+
         let mut options = ReadOptions::default();
-        (options.rule, options.settings) = (self.rule.clone(), settings.clone());
-        options
+        options.rule = rule.map_err(|error| Usage(format!("--rule: {error}")))?;
+        (options.marks, options.rule_dirs) = (self.marks, self.rule_dir.clone());
+        options.settings = settings.clone();
+        Ok(options)
     }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 /// A part of the plane.
