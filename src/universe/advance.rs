@@ -23,10 +23,7 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        if !self.rule.is_two_state_3x3() {
-            return Err(Error::Limit(format!("no engine steps {}", self.rule)));
-        }
-        if self.settings.engine == Engine::Naive {
+        if self.settings.engine == Engine::Naive || !self.rule.is_two_state_3x3() {
             let tree = self.cells.get_mut().tree_mut()?;
             let mut report = |generation: &BigUint| observer(&Progress::naive(generation));
             let generations = generations.into();

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
 use crate::engine::Observer;
-use crate::engine::naive::Board;
+use crate::engine::naive::{CellMap, states_of};
 use crate::tree::Tree;
 use crate::{Engine, Error, Progress};
 
@@ -34,7 +34,7 @@ impl Universe {
         engine: impl Fn(&mut Self, BigUint, Observer) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let rule = self.rule().clone();
-        let mut agreed = Board::of_tree(&*self.tree()?, &rule, self.generation())?;
+        let mut agreed = CellMap::of_tree(&*self.tree()?, &rule, self.generation())?;
         let start = self.try_clone()?;
         let expected = start.run_naively(&agreed, &generations, observer)?;
         engine(self, generations.clone(), observer)?;
@@ -57,13 +57,13 @@ impl Universe {
         Err(Error::Mismatch { generation: start.generation() + bad, x: cell.0, y: cell.1 })
     }
 
-    /// A board after some generations. To the observer this is one step, that leaves `self` as it is.
+    /// The cells after some generations. To the observer this is one step, that leaves `self` as it is.
     fn run_naively<'a>(
         &self,
-        board: &Board<'a>,
+        map: &CellMap<'a>,
         generations: &BigUint,
         observer: Observer,
-    ) -> Result<Board<'a>, Error> {
+    ) -> Result<CellMap<'a>, Error> {
         let mut progress = Progress {
             generation: self.generation().clone(),
             step_target: self.generation() + generations,
@@ -74,20 +74,22 @@ impl Universe {
             between_steps: false,
         };
         let total = num_traits::ToPrimitive::to_f64(generations).unwrap_or(f64::INFINITY);
-        let mut board = board.clone();
-        let done = board.run(generations, self.settings().memory, &mut |done| {
+        let mut map = map.clone();
+        let done = map.run(generations, self.settings().memory, &mut |done| {
             progress.step_done = done as f64 / total;
             observer(&progress)
         })?;
-        if done == *generations { Ok(board) } else { Err(Error::Cancelled) }
+        if done == *generations { Ok(map) } else { Err(Error::Cancelled) }
     }
 
-    fn first_difference_from(&self, board: &Board) -> Result<Option<(BigInt, BigInt)>, Error> {
-        let (tree, expected) = (self.tree()?, board.cells());
-        if tree.population() == expected.len().into() && tree.cells().as_ref() == Some(&expected) {
+    fn first_difference_from(&self, map: &CellMap) -> Result<Option<(BigInt, BigInt)>, Error> {
+        let (tree, expected) = (self.tree()?, map.cells());
+        if tree.population() == expected.len().into()
+            && states_of(&tree).as_ref() == Some(&expected)
+        {
             return Ok(None);
         }
-        let expected = Tree::from_cells(expected, self.settings().memory)?;
+        let expected = Tree::from_states(expected, self.settings().memory, self.rule().states())?;
         Ok(tree.difference(&expected)?.first_cell()?)
     }
 }
