@@ -12,12 +12,14 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::census::Counter;
-use super::lineage::groups_after;
-use super::medium::{Cell, Medium, corners};
-use super::orbit::{Family, Orbit, Sorter};
-use super::run::{Run, list};
-use super::watch::Watch;
+use super::cell::{Cell, corners};
+use super::census::Classifier;
+use super::clusters::groups_after;
+use super::copies::list;
+use super::limits::Limits;
+use super::orbit::{Instances, Orbit, OrbitFinder};
+use super::run::SteppedRun;
+use super::stepper::ListStepper;
 use super::{Ending, Motion};
 use crate::{Error, Rect};
 
@@ -28,10 +30,10 @@ const LONGEST_CYCLE: u64 = 1 << 20;
 
 /// Clusters that each repeat alone.
 pub struct Ash {
-    medium: Medium,
+    stepper: ListStepper,
     /// The age at time 0.
     pub age: u64,
-    families: Vec<Family>,
+    instances: Vec<Instances>,
     /// For each period, the total population in each phase.
     populations: BTreeMap<u64, Vec<u64>>,
     /// Start and end of the first encounter that cannot be ruled out. Without one, it has settled.
@@ -42,19 +44,19 @@ pub struct Ash {
 
 impl Ash {
     /// `None` if the window does not show the cells to be separate periodic clusters.
-    pub fn of(run: &Run, window: u64, watch: &mut Watch) -> Result<Option<Self>, Error> {
+    pub fn of(run: &SteppedRun, window: u64, limits: &mut Limits) -> Result<Option<Self>, Error> {
         let Some(cells) = list(&run.now)? else { return Ok(None) };
-        let (medium, lead) = (&run.medium, window / 4 * 2);
-        let mut sorter = Sorter::new(medium, window);
-        for cluster in groups_after(medium, &cells, (lead, window), watch, |sets, shares, _| {
+        let (stepper, lead) = (&run.stepper, window / 4 * 2);
+        let mut finder = OrbitFinder::new(stepper, window);
+        for cluster in groups_after(stepper, &cells, (lead, window), limits, |sets, shares, _| {
             sets.join_all(shares)
         })? {
-            if !sorter.add(&cluster, watch)? {
+            if !finder.add(&cluster, limits)? {
                 return Ok(None);
             }
         }
-        let (families, mut populations) = (sorter.families, BTreeMap::new());
-        for Family { orbit, places } in &families {
+        let (instances, mut populations) = (finder.instances, BTreeMap::new());
+        for Instances { orbit, places } in &instances {
             let totals = populations
                 .entry(orbit.period())
                 .or_insert_with(|| vec![0; orbit.populations.len()]);
@@ -63,31 +65,31 @@ impl Ash {
             }
         }
         let mut ash = Self {
-            medium: *medium,
+            stepper: *stepper,
             age: run.age() + lead,
-            families,
+            instances,
             populations,
             encounter: None,
             apart_since: i128::MIN,
         };
-        Ok(ash.find_encounters(window, watch)?.then_some(ash))
+        Ok(ash.find_encounters(window, limits)?.then_some(ash))
     }
 
     /// `false` if two clusters keep pace so closely that only a longer window can tell them apart.
-    fn find_encounters(&mut self, window: u64, watch: &mut Watch) -> Result<bool, Error> {
-        for (at, a) in self.families.iter().enumerate() {
-            watch.spend(at)?;
+    fn find_encounters(&mut self, window: u64, limits: &mut Limits) -> Result<bool, Error> {
+        for (at, a) in self.instances.iter().enumerate() {
+            limits.spend(at)?;
             // Copies of one orbit, like any two that keep pace, have shown all in a common period.
-            for b in &self.families[..at] {
+            for b in &self.instances[..at] {
                 let keep_pace = relative_velocity(&a.orbit, &b.orbit) == [0; 2];
                 if keep_pace && a.orbit.period().lcm(&b.orbit.period()) <= window {
                     continue;
                 }
                 for &place in &a.places {
-                    watch.spend(b.places.len())?;
+                    limits.spend(b.places.len())?;
                     let offsets = b.places.iter().map(|&other| other - place);
                     for times in offsets
-                        .filter_map(|offset| close_times(&self.medium, &a.orbit, &b.orbit, offset))
+                        .filter_map(|offset| close_times(&self.stepper, &a.orbit, &b.orbit, offset))
                     {
                         if keep_pace {
                             return Ok(false);
@@ -115,21 +117,21 @@ impl Ash {
     }
 
     /// The motion of the whole, if all clusters keep pace. The period is a common one, and the least
-    /// unless [`shares_a_track`](Self::shares_a_track).
+    /// unless [`shares_a_hull`](Self::shares_a_hull).
     pub fn common_motion(&self) -> Option<Motion> {
-        let (first, period) = (&self.families[0].orbit, self.period());
+        let (first, period) = (&self.instances[0].orbit, self.period());
         let [dx, dy] = first.shift.axes().map(|way| BigInt::from(&period / first.period()) * way);
         let keep_pace =
-            self.families.iter().all(|other| relative_velocity(first, &other.orbit) == [0; 2]);
+            self.instances.iter().all(|other| relative_velocity(first, &other.orbit) == [0; 2]);
         keep_pace.then_some(Motion { period, dx, dy })
     }
 
     /// Whether two clusters might change places in a part of their period.
-    pub fn shares_a_track(&self) -> bool {
-        let mut tracks = AHashSet::new();
-        !self.families.iter().all(|Family { orbit, places }| {
-            let track = |&place| (orbit.period(), orbit.hull.map(|corner| corner + place));
-            places.iter().map(track).all(|track| tracks.insert(track))
+    pub fn shares_a_hull(&self) -> bool {
+        let mut hulls = AHashSet::new();
+        !self.instances.iter().all(|Instances { orbit, places }| {
+            let hull = |&place| (orbit.period(), orbit.hull.map(|corner| corner + place));
+            places.iter().map(hull).all(|hull| hulls.insert(hull))
         })
     }
 
@@ -142,21 +144,29 @@ impl Ash {
 
     /// The age from which the run has been just these clusters, wound back. It may lie ahead.
     /// Nothing before `floor` is looked at.
-    pub fn formed_at(&self, run: &Run, floor: u64, watch: &mut Watch) -> Result<u64, Error> {
+    pub fn formed_at(
+        &self,
+        run: &SteppedRun,
+        floor: u64,
+        limits: &mut Limits,
+    ) -> Result<u64, Error> {
         let time_of = |age: u64| age as i64 - self.age as i64;
-        let differs = |&age: &u64| run.history.at(age) != self.population_at(time_of(age));
-        let earliest =
-            (run.history.first_age()..=run.age()).rev().find(differs).map_or(floor, |age| age + 1);
+        let differs = |&age: &u64| run.populations.at(age) != self.population_at(time_of(age));
+        let earliest = (run.populations.first_age()..=run.age())
+            .rev()
+            .find(differs)
+            .map_or(floor, |age| age + 1);
 
-        let mut real = list(&run.replay(earliest, watch)?)?.ok_or(Error::OutOfMemory)?;
-        let wind = |family: &Family| family.orbit.cells_at(&self.medium, time_of(earliest), watch);
-        let mut phases = self.families.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
+        let mut real = list(&run.replay(earliest, limits)?)?.ok_or(Error::OutOfMemory)?;
+        let wind =
+            |entry: &Instances| entry.orbit.cells_at(&self.stepper, time_of(earliest), limits);
+        let mut phases = self.instances.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
         let mut formed = earliest;
         for age in earliest..self.age {
-            watch.spend(4 * real.len())?;
+            limits.spend(4 * real.len())?;
             let mut wound = Vec::with_capacity(real.len());
-            for (family, phase) in self.families.iter().zip(&phases) {
-                for &place in &family.places {
+            for (entry, phase) in self.instances.iter().zip(&phases) {
+                for &place in &entry.places {
                     wound.extend(phase.iter().map(|&cell| cell + place));
                 }
             }
@@ -167,30 +177,37 @@ impl Ash {
                 break;
             }
             for cells in phases.iter_mut().chain([&mut real]) {
-                *cells = self.medium.step(cells, time_of(age).unsigned_abs());
+                *cells = self.stepper.step(cells, time_of(age).unsigned_abs());
             }
         }
         Ok(formed)
     }
 
-    pub fn ending(&self, run: &Run, formed: u64, watch: &mut Watch) -> Result<Ending, Error> {
+    pub fn ending(
+        &self,
+        run: &SteppedRun,
+        formed: u64,
+        limits: &mut Limits,
+    ) -> Result<Ending, Error> {
         let cycle = self.period().to_u64().filter(|&period| period <= LONGEST_CYCLE);
         let populations = (0..cycle.unwrap_or(0) as i64).map(|time| self.population_at(time));
         let range = populations.clone().min().zip(populations.max());
 
-        let standing = self.families.iter().filter(|family| family.orbit.shift == Cell::ZERO);
-        let hulls = standing.flat_map(|Family { orbit, places }| {
+        let standing = self.instances.iter().filter(|entry| entry.orbit.shift == Cell::ZERO);
+        let hulls = standing.flat_map(|Instances { orbit, places }| {
             places.iter().flat_map(|&place| orbit.hull.map(|corner| corner + place))
         });
         Ok(Ending {
             lifespan: run.start.generation() + formed,
             population: self.population_at(formed as i64 - self.age as i64).into(),
             population_range: range.map(|(least, most)| least.into()..=most.into()),
-            peak: run.sample(run.history.peak(formed)),
+            peak: run.sample(run.populations.peak(formed)),
             ash: corners(hulls).and_then(|[low, high]| {
                 Rect::from_edges(low.x.into(), low.y.into(), high.x.into(), high.y.into())
             }),
-            census: Counter::new(&self.medium).count(&self.families, watch)?.tallies(&self.medium),
+            census: Classifier::new(&self.stepper)
+                .count(&self.instances, limits)?
+                .tallies(&self.stepper),
         })
     }
 }
@@ -206,7 +223,7 @@ fn relative_velocity(a: &Orbit, b: &Orbit) -> [i128; 2] {
 /// The times at which the hulls of `a`, and of `b` moved by `offset`, are within reach. Along a
 /// bounded axis they are taken to be so always.
 fn close_times(
-    medium: &Medium,
+    stepper: &ListStepper,
     a: &Orbit,
     b: &Orbit,
     offset: Cell,
@@ -215,7 +232,7 @@ fn close_times(
         (relative_velocity(a, b), i128::from(a.period()) * i128::from(b.period()));
     let (nearest, furthest) = (b.hull[0] + offset - a.hull[1], b.hull[1] + offset - a.hull[0]);
     let (mut first, mut last) = (i128::MIN, i128::MAX);
-    for axis in (0..2).filter(|&axis| medium.endless_axes()[axis]) {
+    for axis in (0..2).filter(|&axis| stepper.endless_axes()[axis]) {
         let low = i128::from(nearest.axes()[axis] - REACH) * scale;
         let high = i128::from(furthest.axes()[axis] + REACH) * scale;
         let (low, high, speed) = match velocity[axis] {

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::medium::{Cell, Medium, corners};
-use super::orbit::{Family, Orbit, Sorter};
-use super::watch::Watch;
+use super::cell::{Cell, corners};
+use super::limits::Limits;
+use super::orbit::{Instances, Orbit, OrbitFinder};
+use super::stepper::ListStepper;
 use super::{Tally, names, split, unfold};
 use crate::format::apgcode::encode;
-use crate::{Error, Orientation};
+use crate::{Error, Orientation, Rule};
 
 // Catagolue gives no code to an object that exceeds these in every phase.
 const LARGEST_AREA: i128 = 40_000;
@@ -21,8 +22,8 @@ pub const MOST_CODED_CELLS: u64 = 5 * LONGEST_CODE as u64;
 pub struct Census(BTreeMap<String, u64>);
 
 /// Takes censuses under one rule.
-pub struct Counter {
-    medium: Medium,
+pub struct Classifier {
+    pub(super) stepper: ListStepper,
     orientations: Vec<Orientation>,
 }
 
@@ -39,49 +40,58 @@ fn class_of(orbit: &Orbit) -> String {
     class(orbit.period(), orbit.shift != Cell::ZERO, orbit.cells.len())
 }
 
-impl Counter {
-    pub fn new(medium: &Medium) -> Self {
-        Self { medium: *medium, orientations: medium.orientations() }
+impl Classifier {
+    /// The rule has two states and the 3 x 3 neighbourhood.
+    pub fn of(rule: &Rule) -> Self {
+        Self::new(&ListStepper::of(rule))
     }
 
-    pub fn count(&self, families: &[Family], watch: &mut Watch) -> Result<Census, Error> {
+    pub(super) fn new(stepper: &ListStepper) -> Self {
+        Self { stepper: *stepper, orientations: stepper.orientations() }
+    }
+
+    pub(super) fn count(
+        &self,
+        instances: &[Instances],
+        limits: &mut Limits,
+    ) -> Result<Census, Error> {
         let mut census = Census::default();
-        for Family { orbit, places } in families {
-            self.add(&self.medium, orbit, places.len() as u64, &mut census, watch)?;
+        for Instances { orbit, places } in instances {
+            self.add(&self.stepper, orbit, places.len() as u64, &mut census, limits)?;
         }
         Ok(census)
     }
 
     fn add(
         &self,
-        medium: &Medium,
+        stepper: &ListStepper,
         orbit: &Orbit,
         copies: u64,
         census: &mut Census,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<(), Error> {
-        let mut parts = split::parts(medium, orbit, watch)?;
+        let mut parts = split::parts(stepper, orbit, limits)?;
         // Where there are several ways to split, the choice must not depend on how the whole lies.
         if parts.len() > 1
-            && medium.grid.is_none()
-            && let Some((_, cells)) = self.canonical_form(orbit, watch)?
-            && let Some(upright) = Orbit::of(medium, &cells, orbit.period(), watch)?
+            && stepper.grid.is_none()
+            && let Some((_, cells)) = self.canonical_form(orbit, limits)?
+            && let Some(upright) = Orbit::of(stepper, &cells, orbit.period(), limits)?
         {
-            parts = split::parts(medium, &upright, watch)?;
+            parts = split::parts(stepper, &upright, limits)?;
         }
-        let mut sorter = Sorter::new(medium, orbit.period());
+        let mut finder = OrbitFinder::new(stepper, orbit.period());
         for part in parts {
-            let repeats = sorter.add(&part, watch)?;
+            let repeats = finder.add(&part, limits)?;
             debug_assert!(repeats);
         }
-        for Family { orbit, places } in sorter.families {
+        for Instances { orbit, places } in finder.instances {
             let copies = copies * places.len() as u64;
-            let apgcode = match medium.grid {
-                None => self.apgcode(&orbit, watch)?,
-                Some(grid) => match unfold::on_plane(medium, grid, &orbit, watch)? {
+            let apgcode = match stepper.grid {
+                None => self.apgcode(&orbit, limits)?,
+                Some(grid) => match unfold::on_plane(stepper, grid, &orbit, limits)? {
                     None => format!("grid_{}", class_of(&orbit)),
                     Some(free) => {
-                        self.add(&medium.on_plane(), &free, copies, census, watch)?;
+                        self.add(&stepper.on_plane(), &free, copies, census, limits)?;
                         continue;
                     }
                 },
@@ -92,8 +102,8 @@ impl Counter {
     }
 
     /// The canonical code of an orbit on the plane.
-    pub fn apgcode(&self, orbit: &Orbit, watch: &mut Watch) -> Result<String, Error> {
-        Ok(match self.canonical_form(orbit, watch)? {
+    pub(super) fn apgcode(&self, orbit: &Orbit, limits: &mut Limits) -> Result<String, Error> {
+        Ok(match self.canonical_form(orbit, limits)? {
             Some((code, _)) => format!("x{}_{code}", class_of(orbit)),
             None => format!("ov_{}", class_of(orbit)),
         })
@@ -103,19 +113,19 @@ impl Counter {
     fn canonical_form(
         &self,
         orbit: &Orbit,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<Option<(String, Vec<Cell>)>, Error> {
         if orbit.populations.iter().all(|&population| population > MOST_CODED_CELLS) {
             return Ok(None);
         }
-        let (medium, mut phase) = (self.medium.on_plane(), orbit.cells.clone());
+        let (stepper, mut phase) = (self.stepper.on_plane(), orbit.cells.clone());
         let mut best: Option<(String, Vec<(i64, i64)>)> = None;
         for time in 0..orbit.period() {
-            watch.spend(8 * phase.len())?;
+            limits.spend(8 * phase.len())?;
             let [low, high] = corners(phase.iter().copied()).unwrap_or_default();
             let area = i128::from(high.x - low.x + 3) * i128::from(high.y - low.y + 3);
             // A code is read back as an even generation.
-            if area <= LARGEST_AREA && (time % 2 == 0 || !medium.alternates()) {
+            if area <= LARGEST_AREA && (time % 2 == 0 || !stepper.alternates()) {
                 for turn in &self.orientations {
                     let cells: Vec<_> = phase.iter().map(|cell| turn.apply(cell.pair())).collect();
                     let code = encode(&cells);
@@ -128,7 +138,7 @@ impl Counter {
                     }
                 }
             }
-            phase = medium.step(&phase, time);
+            phase = stepper.step(&phase, time);
         }
         Ok(best.map(|(code, cells)| {
             let mut cells: Vec<Cell> = cells.into_iter().map(Cell::from).collect();
@@ -149,9 +159,9 @@ impl Census {
         Some(self)
     }
 
-    pub fn tallies(self, medium: &Medium) -> Vec<Tally> {
+    pub fn tallies(self, stepper: &ListStepper) -> Vec<Tally> {
         let tally = |(apgcode, count): (String, u64)| Tally {
-            name: names::find(medium, &apgcode),
+            name: names::find(stepper, &apgcode),
             apgcode,
             count,
         };

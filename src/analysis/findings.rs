@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::Motion;
-use crate::Rect;
+use crate::{Rect, Universe};
 
 /// What a pattern is, or what it becomes.
 #[derive(Clone, PartialEq, Debug)]
@@ -159,6 +159,12 @@ pub struct Sample {
     pub generation: BigUint,
     /// The number of live cells.
     pub population: BigUint,
+}
+
+impl Sample {
+    pub(super) fn of(pattern: &Universe) -> Self {
+        Self { generation: pattern.generation().clone(), population: pattern.population() }
+    }
 }
 
 /// A line of a census. The most common objects come first.

@@ -5,17 +5,17 @@
 //! engines are checked far enough ahead for all that is in flight to have arrived.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::census::Counter;
-use super::lineage::groups_after;
-use super::medium::{Cell, corners, for_each_difference};
-use super::orbit::{Family, Sorter};
-use super::run::{Run, list};
-use super::watch::Watch;
+use super::cell::{Cell, corners, for_each_difference};
+use super::census::Classifier;
+use super::clusters::groups_after;
+use super::copies::{distinct_squares, list};
+use super::limits::Limits;
+use super::orbit::{Instances, OrbitFinder};
+use super::run::SteppedRun;
 use super::{Linear, Motion};
 use crate::{Error, Rect, Universe};
 
@@ -24,7 +24,8 @@ const MULTIPLES: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
 /// The horizon, in units of the pattern's size plus its age: the least, and that which is gone on to
 /// for a while. By then things have met that close in at so small a part of the speed of light.
 const HORIZONS: [u64; 2] = [16, 1024];
-const TIME_FOR_HORIZON: Duration = Duration::from_secs(2);
+/// Beyond the least horizon, the look ends at a tree of this many distinct squares.
+const MOST_SQUARES: u64 = 20_000;
 /// Keeps every cell within machine integers.
 const FURTHEST_HORIZON: u64 = 1 << 56;
 /// Long enough to see the parts of a Cordership act on each other, and its sparks die.
@@ -33,13 +34,13 @@ const LEAD: u64 = 128;
 const LONGEST_WINDOW: u64 = 512;
 
 /// Active cells that move together.
-struct Engine {
+struct ActivePart {
     cells: Vec<Cell>,
     period: u64,
     shift: Cell,
 }
 
-impl Engine {
+impl ActivePart {
     fn motion(&self) -> Motion {
         Motion { period: self.period.into(), dx: self.shift.x.into(), dy: self.shift.y.into() }
     }
@@ -67,73 +68,73 @@ fn contains(cells: &[Cell], part: &[Cell], shift: Cell) -> bool {
 }
 
 /// Looks at the future of a run. Times count from [`LEAD`] generations ahead of it.
-struct Probe<'a> {
-    run: &'a Run<'a>,
+struct Lookahead<'a> {
+    run: &'a SteppedRun<'a>,
     /// The period of the population's gain, made even if the rule alternates.
     interval: u64,
 }
 
 /// The objects that repeat alone, and the groups that do not, the largest first.
 struct Separation {
-    objects: Vec<Family>,
+    objects: Vec<Instances>,
     active: Vec<Vec<Cell>>,
 }
 
 /// The answer, if periodic engines are why the run gains this much in each period, and it lasts.
 pub fn recognise(
-    run: &Run,
+    run: &SteppedRun,
     gain: u64,
     gain_period: u64,
-    watch: &mut Watch,
+    limits: &mut Limits,
 ) -> Result<Option<Linear>, Error> {
-    let interval = gain_period << (gain_period % 2 * u64::from(run.medium.alternates()));
-    let probe = Probe { run, interval };
-    let Some(mut far) = probe.look_ahead(watch)? else { return Ok(None) };
-    let Separation { objects, active } = probe.separate(0, watch)?;
-    let (engines, has_wick) = match probe.find_engines(&active, watch)? {
+    let interval = gain_period << (gain_period % 2 * u64::from(run.stepper.alternates()));
+    let lookahead = Lookahead { run, interval };
+    let Some(mut far) = lookahead.look_ahead(limits)? else { return Ok(None) };
+    let Separation { objects, active } = lookahead.separate(0, limits)?;
+    let (engines, has_wick) = match lookahead.find_engines(&active, limits)? {
         None => {
             let ends: Vec<_> = active.iter().flat_map(|group| ends_of(group)).collect();
-            (probe.find_engines(&ends, watch)?, true)
+            (lookahead.find_engines(&ends, limits)?, true)
         }
         engines => (engines, false),
     };
     let Some(mut engines) = engines else { return Ok(None) };
-    let horizon = probe.time_of(&far).next_multiple_of(engines[0].period);
-    probe.advance(&mut far, horizon, watch)?;
+    let horizon = lookahead.time_of(&far).next_multiple_of(engines[0].period);
+    lookahead.advance(&mut far, horizon, limits)?;
     for engine in &engines {
         if !engine.is_in(&far, horizon)? {
             return Ok(None);
         }
     }
     drop(far);
-    probe.shorten_periods(&mut engines, (!has_wick).then(|| count(&objects)), watch)?;
+    lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(&objects)), limits)?;
     // The standing end of a wick is not what stretches it.
     engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
     let (period, mut emits) = (engines[0].period, None);
     if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
         let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
-        let census = |mut objects: Vec<Family>, watch: &mut Watch| {
-            objects.retain(|family| !is_gun || family.orbit.shift != Cell::ZERO);
-            Counter::new(&run.medium).count(&objects, watch)
+        let census = |mut objects: Vec<Instances>, limits: &mut Limits| {
+            objects.retain(|entry| !is_gun || entry.orbit.shift != Cell::ZERO);
+            Classifier::new(&run.stepper).count(&objects, limits)
         };
-        emits = census(probe.separate(period, watch)?.objects, watch)?
-            .gain_over(&census(objects, watch)?);
+        emits = census(lookahead.separate(period, limits)?.objects, limits)?
+            .gain_over(&census(objects, limits)?);
     }
     Ok(Some(Linear {
-        engines: engines.iter().map(Engine::motion).collect(),
+        engines: engines.iter().map(ActivePart::motion).collect(),
         gain: gain.into(),
         interval: gain_period.into(),
-        emits: emits.unwrap_or_default().tallies(&run.medium),
+        emits: emits.unwrap_or_default().tallies(&run.stepper),
         checked_to: run.now.generation() + LEAD + horizon,
     }))
 }
 
-impl Probe<'_> {
+impl Lookahead<'_> {
     /// Brings a fork of the run to a time.
-    fn advance(&self, fork: &mut Universe, time: u64, watch: &mut Watch) -> Result<(), Error> {
+    fn advance(&self, fork: &mut Universe, time: u64, limits: &mut Limits) -> Result<(), Error> {
         let remaining = self.run.now.generation() + LEAD + time - fork.generation();
-        watch.advance(fork, remaining)
+        limits.advance(fork, remaining)
     }
 
     fn time_of(&self, fork: &Universe) -> u64 {
@@ -141,27 +142,21 @@ impl Probe<'_> {
     }
 
     /// The pattern at the horizon, if the gain holds all the way.
-    fn look_ahead(&self, watch: &mut Watch) -> Result<Option<Universe>, Error> {
+    fn look_ahead(&self, limits: &mut Limits) -> Result<Option<Universe>, Error> {
         let Self { run, interval } = *self;
         let unit = run.extent().saturating_add(run.age());
         let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
-        let (mut far, mut time, until) =
-            (run.fork()?, interval, watch.elapsed() + TIME_FOR_HORIZON);
-        self.advance(&mut far, 0, watch)?;
+        let (mut far, mut time) = (run.fork()?, interval);
+        self.advance(&mut far, 0, limits)?;
         let population = BigInt::from(far.population());
-        self.advance(&mut far, interval, watch)?;
+        self.advance(&mut far, interval, limits)?;
         let gain = BigInt::from(far.population()) - &population;
-        while time < least || (time < most && watch.elapsed() < until) {
+        while time < least || (time < most && distinct_squares(&far)? < MOST_SQUARES) {
             if time > FURTHEST_HORIZON {
                 return Ok(None);
             }
-            watch.advance_until(
-                &mut far,
-                time,
-                if time < least { Duration::MAX } else { until },
-            )?;
-            time = self.time_of(&far).next_multiple_of(interval);
-            self.advance(&mut far, time, watch)?;
+            time *= 2;
+            self.advance(&mut far, time, limits)?;
             if BigInt::from(far.population()) != &population + &gain * (time / interval) {
                 return Ok(None);
             }
@@ -169,40 +164,45 @@ impl Probe<'_> {
         Ok(Some(far))
     }
 
-    fn separate(&self, time: u64, watch: &mut Watch) -> Result<Separation, Error> {
-        let (medium, window, mut earlier) =
-            (&self.run.medium, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
-        watch.advance(&mut earlier, time)?;
+    fn separate(&self, time: u64, limits: &mut Limits) -> Result<Separation, Error> {
+        let (stepper, window, mut earlier) =
+            (&self.run.stepper, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
+        limits.advance(&mut earlier, time)?;
         let cells = list(&earlier)?.ok_or(Error::OutOfMemory)?;
-        let groups = groups_after(medium, &cells, (LEAD, window), watch, |sets, shares, time| {
-            if shares.iter().any(|share| medium.table(time).next(share.bits)) {
-                sets.join_all(shares);
-            }
-        })?;
-        let (mut sorter, mut active) = (Sorter::new(medium, window), Vec::new());
+        let groups =
+            groups_after(stepper, &cells, (LEAD, window), limits, |sets, shares, time| {
+                if shares.iter().any(|share| stepper.table(time).next(share.bits)) {
+                    sets.join_all(shares);
+                }
+            })?;
+        let (mut finder, mut active) = (OrbitFinder::new(stepper, window), Vec::new());
         for group in groups {
-            if !sorter.add(&group, watch)? {
+            if !finder.add(&group, limits)? {
                 active.push(group);
             }
         }
         active.sort_by_key(|group| Reverse(group.len()));
-        Ok(Separation { objects: sorter.families, active })
+        Ok(Separation { objects: finder.instances, active })
     }
 
     /// The engines at the first multiple of the interval at which every piece is back somewhere.
     fn find_engines(
         &self,
         pieces: &[Vec<Cell>],
-        watch: &mut Watch,
-    ) -> Result<Option<Vec<Engine>>, Error> {
+        limits: &mut Limits,
+    ) -> Result<Option<Vec<ActivePart>>, Error> {
         let mut later = self.run.fork()?;
         for period in MULTIPLES.map(|multiple| multiple * self.interval) {
-            self.advance(&mut later, period, watch)?;
+            self.advance(&mut later, period, limits)?;
             let Some(cells) = list(&later)? else { break };
             let (mut engines, mut left) = (Vec::new(), Vec::from_iter(pieces));
-            while let Some(shift) = self.best_shift(&left, &cells, period, watch)? {
+            while let Some(shift) = self.best_shift(&left, &cells, period, limits)? {
                 let moved = left.extract_if(.., |piece| contains(&cells, piece, shift));
-                engines.push(Engine { cells: moved.flatten().copied().collect(), period, shift });
+                engines.push(ActivePart {
+                    cells: moved.flatten().copied().collect(),
+                    period,
+                    shift,
+                });
             }
             if left.is_empty() && !engines.is_empty() {
                 return Ok(Some(engines));
@@ -217,18 +217,18 @@ impl Probe<'_> {
         pieces: &[&Vec<Cell>],
         later: &[Cell],
         time: u64,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<Option<Cell>, Error> {
         let Some(first) = pieces.first() else { return Ok(None) };
         let mut candidates = Vec::new();
         for shift in later.iter().map(|&cell| cell - first[0]) {
-            watch.spend(1)?;
+            limits.spend(1)?;
             let is_possible =
-                shift.length() <= time as i64 && self.run.medium.free_part(shift) == shift;
+                shift.length() <= time as i64 && self.run.stepper.free_part(shift) == shift;
             if is_possible && contains(later, first, shift) {
                 let explained = pieces.iter().filter(|piece| contains(later, piece, shift));
                 let explained: usize = explained.map(|piece| piece.len()).sum();
-                watch.spend(explained + pieces.len())?;
+                limits.spend(explained + pieces.len())?;
                 candidates.push((Reverse(explained), shift.length(), shift));
             }
         }
@@ -239,34 +239,34 @@ impl Probe<'_> {
     /// 0, unless there is a wick.
     fn shorten_periods(
         &self,
-        engines: &mut [Engine],
+        engines: &mut [ActivePart],
         objects: Option<i64>,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<(), Error> {
         let (common, mut later) = (engines[0].period, self.run.fork()?);
         let is_gun = matches!(engines, [only] if only.shift == Cell::ZERO);
-        let is_in_step = |time: u64| time.is_multiple_of(2) || !self.run.medium.alternates();
+        let is_in_step = |time: u64| time.is_multiple_of(2) || !self.run.stepper.alternates();
         for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
-            self.advance(&mut later, time, watch)?;
+            self.advance(&mut later, time, limits)?;
             let parts = (common / time) as i64;
             for engine in engines.iter_mut().filter(|engine| engine.period == common) {
                 let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
-                let shorter = Engine { cells: engine.cells.clone(), period: time, shift };
+                let shorter = ActivePart { cells: engine.cells.clone(), period: time, shift };
                 let mut is_back = shift * parts == engine.shift && shorter.is_in(&later, time)?;
                 if let Some(before) = objects.filter(|_| is_back) {
                     // One phase may be a part of another, so the groups must be back whole.
-                    let now = self.separate(time, watch)?;
+                    let now = self.separate(time, limits)?;
                     is_back = shorter.is_whole_in(&now.active);
                     // A slow part may have been idle all through the window, but shows in the output.
                     if is_back && self.interval > LONGEST_WINDOW {
-                        let in_all = count(&self.separate(common, watch)?.objects) - before;
+                        let in_all = count(&self.separate(common, limits)?.objects) - before;
                         is_back = (count(&now.objects) - before) * parts == in_all;
                     }
                 }
                 if is_back
                     || (is_gun
                         && parts % 2 == 0
-                        && self.only_toggles_a_still_life(&shorter, watch)?)
+                        && self.only_toggles_a_still_life(&shorter, limits)?)
                 {
                     *engine = shorter;
                 }
@@ -277,7 +277,11 @@ impl Probe<'_> {
 
     /// Whether a gun and its streams are back but for a still life. Many guns catch a spare stream
     /// by making and removing a boat in turn, and are still known by the shorter period.
-    fn only_toggles_a_still_life(&self, gun: &Engine, watch: &mut Watch) -> Result<bool, Error> {
+    fn only_toggles_a_still_life(
+        &self,
+        gun: &ActivePart,
+        limits: &mut Limits,
+    ) -> Result<bool, Error> {
         let [low, high] = corners(gun.cells.iter().copied()).unwrap_or_default();
         let is_near = |cell: &Cell| {
             (low.x - 4..=high.x + 4).contains(&cell.x) && (low.y - 4..=high.y + 4).contains(&cell.y)
@@ -286,13 +290,13 @@ impl Probe<'_> {
         for time in [0, gun.period / 4 * 2] {
             let (mut fork, mut lists) = (self.run.fork()?, [Vec::new(), Vec::new()]);
             for (cells, time) in lists.iter_mut().zip([time, time + gun.period]) {
-                self.advance(&mut fork, time, watch)?;
+                self.advance(&mut fork, time, limits)?;
                 *cells = list(&fork)?.ok_or(Error::OutOfMemory)?;
             }
             let mut changed = Vec::new();
             for_each_difference(&lists[0], &lists[1], |cell| changed.push(cell));
             changed.retain(|cell| is_near(cell) || lists[0].binary_search(cell).is_ok());
-            if !changed.is_empty() && self.run.medium.step(&changed, 0) == changed {
+            if !changed.is_empty() && self.run.stepper.step(&changed, 0) == changed {
                 return Ok(true);
             }
         }
@@ -300,8 +304,8 @@ impl Probe<'_> {
     }
 }
 
-fn count(objects: &[Family]) -> i64 {
-    objects.iter().map(|family| family.places.len() as i64).sum()
+fn count(objects: &[Instances]) -> i64 {
+    objects.iter().map(|entry| entry.places.len() as i64).sum()
 }
 
 /// The outer thirds of a group. One that is joined by a growing wick never recurs whole.

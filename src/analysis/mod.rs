@@ -11,29 +11,35 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 
-// The engines step the whole pattern and record its populations (`run`, `history`). Those only
-// suggest what to try (`search`). Verdicts come from cells: `period` compares whole patterns, and
-// `ash` and `linear` take lists of cells apart (`medium`, `lineage`, `orbit`).
+#![allow(dead_code, reason = "until the soup search uses `classify` and `analyze_with_work`")]
+
+// The engines step the whole pattern and record its populations (`run`, `populations`). Those only
+// suggest what to try (`verdict`). Verdicts come from cells: `period` compares whole patterns, and
+// `ash` and `linear` take lists of cells apart (`stepper`, `clusters`, `orbit`).
 mod ash;
+mod cell;
 mod census;
+mod classify;
+mod clusters;
+mod copies;
 mod findings;
 mod growth;
-mod history;
-mod lineage;
+mod limits;
 mod linear;
-mod medium;
+mod measures;
 mod motion;
 mod names;
 mod orbit;
 mod period;
-mod portrait;
+mod populations;
+mod record;
 mod run;
-mod search;
 mod split;
+mod stepper;
 #[cfg(test)]
 mod tests;
 mod unfold;
-mod watch;
+mod verdict;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -42,11 +48,14 @@ use num_bigint::{BigInt, BigUint};
 
 pub use findings::{Analysis, Ending, Growth, Limit, Linear, Periodic, Sample, Tally, Undecided};
 pub use motion::Motion;
+pub use record::Record;
+#[allow(unused_imports, reason = "for the soup search")]
+pub(crate) use {census::Classifier, classify::Cluster};
 
 use crate::{Error, Progress, Rect, Universe};
-use medium::Medium;
-use run::Run;
-use watch::Watch;
+use limits::Limits;
+use run::SteppedRun;
+use stepper::ListStepper;
 
 /// How far [`Universe::analyze_with`] looks. Start from the default and set fields.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -84,16 +93,31 @@ impl Universe {
         options: &Options,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Analysis, Error> {
+        self.analyze_within(options, &mut Limits::new(self, options.timeout, &mut observer))
+    }
+
+    /// An analysis that the clock has no part in. After `work`, counted in cells summed over the
+    /// generations that they are stepped for, it is undecided with [`Limit::Generations`].
+    pub(crate) fn analyze_with_work(
+        &self,
+        work: u64,
+        mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Analysis, Error> {
+        let limits = &mut Limits::new(self, None, &mut observer).with_work(work);
+        self.analyze_within(&Options::default(), limits)
+    }
+
+    fn analyze_within(&self, options: &Options, limits: &mut Limits) -> Result<Analysis, Error> {
+        self.check_analyzable()?;
         let Some(bounds) = self.bounding_box() else {
             return Ok(Analysis::Empty);
         };
-        let watch = &mut Watch::new(self, options.timeout, &mut observer);
         let Some((dx, dy)) = self.far_offset(&bounds) else {
-            return search::analyze(self, options, watch);
+            return verdict::analyze(self, options, limits);
         };
         let mut near = self.try_clone()?;
         near.shift(&-&dx, &-&dy)?;
-        let mut analysis = search::analyze(&near, options, watch)?;
+        let mut analysis = verdict::analyze(&near, options, limits)?;
         if let Analysis::Settles(Ending { ash: Some(ash), .. }) = &mut analysis
             && let Some(far) = Rect::new(ash.left() + dx, ash.top() + dy, ash.width(), ash.height())
         {
@@ -111,10 +135,11 @@ impl Universe {
         max_generations: u64,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<Motion>, Error> {
-        let watch = &mut Watch::new(self, None, &mut observer);
-        let mut run = Run::new(self)?;
-        while run.age() < max_generations && run.history.latest() > 0 {
-            run.step(watch)?;
+        self.check_analyzable()?;
+        let limits = &mut Limits::new(self, None, &mut observer);
+        let mut run = SteppedRun::new(self)?;
+        while run.age() < max_generations && run.populations.latest() > 0 {
+            run.step(limits)?;
             if let Some(motion) = run.recurrence()? {
                 return Ok(Some(motion));
             }
@@ -122,9 +147,14 @@ impl Universe {
         Ok(None)
     }
 
+    fn check_analyzable(&self) -> Result<(), Error> {
+        let refusal = || Error::Limit(format!("patterns of {} cannot be analysed", self.rule()));
+        self.rule().is_two_state_3x3().then_some(()).ok_or_else(refusal)
+    }
+
     /// Where a pattern is along the endless axes, if that is too far out for machine integers.
     fn far_offset(&self, bounds: &Rect) -> Option<(BigInt, BigInt)> {
-        let [along_x, along_y] = Medium::of(self.rule()).endless_axes();
+        let [along_x, along_y] = ListStepper::of(self.rule()).endless_axes();
         let (dx, dy) = (bounds.left() * u8::from(along_x), bounds.top() * u8::from(along_y));
         (dx.bits().max(dy.bits()) > 32).then_some((dx, dy))
     }

@@ -1,6 +1,10 @@
 //! The common names of objects in B3/S23, as Stephen Silver's Life Lexicon gives them.
 
-use super::medium::Medium;
+use std::sync::LazyLock;
+
+use ahash::AHashMap;
+
+use super::stepper::ListStepper;
 
 /// A line for each object: its apgcode, a space and its name.
 const NAMES: &str = include_str!("names.txt");
@@ -9,6 +13,7 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     NAMES.lines().filter_map(|line| line.split_once(' '))
 }
 
-pub fn find(medium: &Medium, apgcode: &str) -> Option<&'static str> {
-    all().find(|&(known, _)| medium.is_life && known == apgcode).map(|(_, name)| name)
+pub fn find(stepper: &ListStepper, apgcode: &str) -> Option<&'static str> {
+    static BY_CODE: LazyLock<AHashMap<&str, &str>> = LazyLock::new(|| all().collect());
+    BY_CODE.get(apgcode).copied().filter(|_| stepper.is_life)
 }

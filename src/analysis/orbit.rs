@@ -2,8 +2,9 @@
 
 use ahash::AHashMap;
 
-use super::medium::{Cell, Medium, corners};
-use super::watch::Watch;
+use super::cell::{Cell, corners};
+use super::limits::Limits;
+use super::stepper::ListStepper;
 use crate::Error;
 
 pub struct Orbit {
@@ -20,20 +21,20 @@ pub struct Orbit {
 impl Orbit {
     /// `None` unless the cells are back within `limit` generations.
     pub fn of(
-        medium: &Medium,
+        stepper: &ListStepper,
         cells: &[Cell],
         limit: u64,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<Option<Self>, Error> {
         let (mut phase, mut populations, mut boxes) = (cells.to_vec(), Vec::new(), Vec::new());
         for time in 0..limit {
-            watch.spend(phase.len())?;
+            limits.spend(phase.len())?;
             populations.push(phase.len() as u64);
             boxes.extend(corners(phase.iter().copied()));
-            phase = medium.step(&phase, time);
+            phase = stepper.step(&phase, time);
             let Some(&first) = phase.first() else { break };
-            let shift = medium.free_part(first - cells[0]);
-            if (time % 2 == 1 || !medium.alternates())
+            let shift = stepper.free_part(first - cells[0]);
+            if (time % 2 == 1 || !stepper.alternates())
                 && phase.len() == cells.len()
                 && phase.iter().zip(cells).all(|(&now, &then)| now == then + shift)
             {
@@ -51,16 +52,16 @@ impl Orbit {
     /// The cells at any time, past or future.
     pub fn cells_at(
         &self,
-        medium: &Medium,
+        stepper: &ListStepper,
         time: i64,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<Vec<Cell>, Error> {
         let period = self.period() as i64;
         let shift = self.shift * time.div_euclid(period);
         let mut cells: Vec<Cell> = self.cells.iter().map(|&cell| cell + shift).collect();
         for time in 0..time.rem_euclid(period) {
-            watch.spend(cells.len())?;
-            cells = medium.step(&cells, time as u64);
+            limits.spend(cells.len())?;
+            cells = stepper.step(&cells, time as u64);
         }
         Ok(cells)
     }
@@ -77,40 +78,40 @@ fn hull(boxes: &[[Cell; 2]], shift: Cell) -> [Cell; 2] {
 }
 
 /// Copies of one orbit, in the same phase and orientation.
-pub struct Family {
+pub struct Instances {
     pub orbit: Orbit,
     /// How far each copy is from the orbit's own cells.
     pub places: Vec<Cell>,
 }
 
-/// Sorts groups into families, which are stepped once each.
-pub struct Sorter<'a> {
-    medium: &'a Medium,
+/// Finds the orbits of groups of cells. Equal groups are stepped once.
+pub struct OrbitFinder<'a> {
+    stepper: &'a ListStepper,
     limit: u64,
     known: AHashMap<Vec<Cell>, Option<usize>>,
-    pub families: Vec<Family>,
+    pub instances: Vec<Instances>,
 }
 
-impl<'a> Sorter<'a> {
-    pub fn new(medium: &'a Medium, limit: u64) -> Self {
-        Self { medium, limit, known: AHashMap::new(), families: Vec::new() }
+impl<'a> OrbitFinder<'a> {
+    pub fn new(stepper: &'a ListStepper, limit: u64) -> Self {
+        Self { stepper, limit, known: AHashMap::new(), instances: Vec::new() }
     }
 
     /// Whether the group repeats within the limit, and so was taken.
-    pub fn add(&mut self, group: &[Cell], watch: &mut Watch) -> Result<bool, Error> {
-        watch.spend(group.len())?;
-        let place = self.medium.free_part(group[0]);
+    pub fn add(&mut self, group: &[Cell], limits: &mut Limits) -> Result<bool, Error> {
+        limits.spend(group.len())?;
+        let place = self.stepper.free_part(group[0]);
         let shape: Vec<Cell> = group.iter().map(|&cell| cell - place).collect();
-        let family = match self.known.get(&shape) {
-            Some(&family) => family,
+        let entry = match self.known.get(&shape) {
+            Some(&entry) => entry,
             None => {
-                let family = Orbit::of(self.medium, &shape, self.limit, watch)?.map(|orbit| {
-                    self.families.push(Family { orbit, places: Vec::new() });
-                    self.families.len() - 1
+                let entry = Orbit::of(self.stepper, &shape, self.limit, limits)?.map(|orbit| {
+                    self.instances.push(Instances { orbit, places: Vec::new() });
+                    self.instances.len() - 1
                 });
-                *self.known.entry(shape).or_insert(family)
+                *self.known.entry(shape).or_insert(entry)
             }
         };
-        Ok(family.map(|family| self.families[family].places.push(place)).is_some())
+        Ok(entry.map(|entry| self.instances[entry].places.push(place)).is_some())
     }
 }

@@ -5,9 +5,9 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::Motion;
-use super::medium::Medium;
-use super::run::working_copy;
-use super::watch::Watch;
+use super::copies::working_copy;
+use super::limits::Limits;
+use super::stepper::ListStepper;
 use crate::Orientation::{self, *};
 use crate::{Engine, Error, Universe};
 
@@ -19,17 +19,17 @@ pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, 
     let (Some(from), Some(to)) = (start.bounding_box(), later.bounding_box()) else {
         return Ok(None);
     };
-    let medium = Medium::of(start.rule());
+    let stepper = ListStepper::of(start.rule());
     let motion = Motion {
         period: later.generation() - start.generation(),
         dx: to.left() - from.left(),
         dy: to.top() - from.top(),
     };
-    let [along_x, along_y] = medium.endless_axes();
+    let [along_x, along_y] = stepper.endless_axes();
     let is_possible = (from.width(), from.height()) == (to.width(), to.height())
         && (along_x || motion.dx.is_zero())
         && (along_y || motion.dy.is_zero())
-        && (motion.period.is_even() || !medium.alternates());
+        && (motion.period.is_even() || !stepper.alternates());
     let is_back = is_possible
         && match motion.moves() {
             true => start.find_match_among(later, &[Identity])?.is_some(),
@@ -43,7 +43,7 @@ pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, 
 pub fn confirm(
     start: &Universe,
     claimed: &BigUint,
-    watch: &mut Watch,
+    limits: &mut Limits,
 ) -> Result<Option<(Motion, Option<BigUint>)>, Error> {
     let (factors, is_complete) = factors(claimed);
     let mut stops: Vec<BigUint> = factors.iter().map(|factor| claimed / factor).collect();
@@ -55,9 +55,9 @@ pub fn confirm(
     let (mut later, mut modulus) = (working_copy(start, start, Engine::Auto)?, None);
     for stop in stops {
         let remaining = start.generation() + &stop - later.generation();
-        watch.advance(&mut later, remaining)?;
+        limits.advance(&mut later, remaining)?;
         match recurrence(start, &later)? {
-            Some(_) if stop < *claimed => return confirm(start, &stop, watch),
+            Some(_) if stop < *claimed => return confirm(start, &stop, limits),
             Some(_) if !is_complete => {
                 return Err(Error::Limit(format!(
                     "the pattern is back after {claimed} generations, but that has factors too \
@@ -93,11 +93,11 @@ fn factors(number: &BigUint) -> (Vec<BigUint>, bool) {
 }
 
 /// The mod of a pattern on the plane that has this least period.
-pub fn modulus(start: &Universe, period: &BigUint, watch: &mut Watch) -> Result<BigUint, Error> {
+pub fn modulus(start: &Universe, period: &BigUint, limits: &mut Limits) -> Result<BigUint, Error> {
     let mut later = working_copy(start, start, Engine::Auto)?;
     for time in turning_times(start, period) {
         let remaining = start.generation() + &time - later.generation();
-        watch.advance(&mut later, remaining)?;
+        limits.advance(&mut later, remaining)?;
         if is_turned_copy(start, &later)? {
             return Ok(time);
         }
@@ -112,11 +112,12 @@ fn turning_times(start: &Universe, period: &BigUint) -> impl Iterator<Item = Big
 }
 
 fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
-    let medium = Medium::of(start.rule());
-    let is_in_step = !medium.alternates() || start.generation().bit(0) == later.generation().bit(0);
+    let stepper = ListStepper::of(start.rule());
+    let is_in_step =
+        !stepper.alternates() || start.generation().bit(0) == later.generation().bit(0);
     Ok(is_in_step
-        && medium.grid.is_none()
-        && start.find_match_among(later, &medium.orientations())?.is_some())
+        && stepper.grid.is_none()
+        && start.find_match_among(later, &stepper.orientations())?.is_some())
 }
 
 /// Catagolue's name for the symmetry of a pattern. The suffix says whether the centre or the axis

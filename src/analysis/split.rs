@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lineage::{Descent, Sets, Share, add_share, follow};
-use super::medium::{Cell, Medium};
+use super::cell::Cell;
+use super::clusters::{DisjointSets, Followed, Share, add_share, follow};
+use super::limits::Limits;
 use super::orbit::Orbit;
-use super::watch::Watch;
+use super::stepper::ListStepper;
 use crate::Error;
 
 /// By the four colour theorem, a split into more groups implies one into this many.
@@ -23,15 +24,15 @@ struct Gap {
 
 impl Gap {
     /// Whether there is a birth if only the chosen shares are there.
-    fn gives_birth(&self, medium: &Medium, is_chosen: impl Fn(usize, u32) -> bool) -> bool {
+    fn gives_birth(&self, stepper: &ListStepper, is_chosen: impl Fn(usize, u32) -> bool) -> bool {
         let chosen =
             self.shares.iter().enumerate().filter(|(at, share)| is_chosen(*at, share.group));
-        medium.table(self.parity).next(chosen.fold(0, |bits, (_, share)| bits | share.bits))
+        stepper.table(self.parity).next(chosen.fold(0, |bits, (_, share)| bits | share.bits))
     }
 
-    fn matters(&self, medium: &Medium) -> bool {
+    fn matters(&self, stepper: &ListStepper) -> bool {
         (1..1 << self.shares.len())
-            .any(|some| self.gives_birth(medium, |at, _| some >> at & 1 != 0))
+            .any(|some| self.gives_birth(stepper, |at, _| some >> at & 1 != 0))
     }
 
     /// The gap with its groups renamed, or left out for `None`.
@@ -47,12 +48,16 @@ impl Gap {
 }
 
 /// The cells of each part at time 0.
-pub fn parts(medium: &Medium, orbit: &Orbit, watch: &mut Watch) -> Result<Vec<Vec<Cell>>, Error> {
+pub fn parts(
+    stepper: &ListStepper,
+    orbit: &Orbit,
+    limits: &mut Limits,
+) -> Result<Vec<Vec<Cell>>, Error> {
     let mut gaps = BTreeSet::new();
-    let Descent { mut sets, ancestors, .. } =
-        follow(medium, &orbit.cells, orbit.period(), watch, |_, shares, time| {
+    let Followed { mut sets, ancestors, .. } =
+        follow(stepper, &orbit.cells, orbit.period(), limits, |_, shares, time| {
             let gap = Gap { shares: shares.to_vec(), parity: time % 2 };
-            if gap.matters(medium) {
+            if gap.matters(stepper) {
                 gaps.insert(gap);
             }
         })?;
@@ -60,15 +65,15 @@ pub fn parts(medium: &Medium, orbit: &Orbit, watch: &mut Watch) -> Result<Vec<Ve
 
     let mut tasks = vec![Vec::from_iter(gaps)];
     while let Some(gaps) = tasks.pop() {
-        for knot in knots(join_pairs(medium, gaps, &mut sets)) {
-            watch.spend(knot.len())?;
-            let Some(colours) = colour(medium, &knot, watch)? else {
-                knot.iter().for_each(|gap| sets.join_all(&gap.shares));
+        for component in components(join_pairs(stepper, gaps, &mut sets)) {
+            limits.spend(component.len())?;
+            let Some(colours) = colour(stepper, &component, limits)? else {
+                component.iter().for_each(|gap| sets.join_all(&gap.shares));
                 continue;
             };
             tasks.extend((0..MOST_COLOURS).map(|colour| {
                 let within = |group| (colours[&group] == colour).then_some(group);
-                knot.iter().map(|gap| gap.regrouped(within)).collect()
+                component.iter().map(|gap| gap.regrouped(within)).collect()
             }));
         }
     }
@@ -76,10 +81,10 @@ pub fn parts(medium: &Medium, orbit: &Orbit, watch: &mut Watch) -> Result<Vec<Ve
 }
 
 /// Joins groups that need just each other. The gaps left over lie between three groups or more.
-fn join_pairs(medium: &Medium, mut gaps: Vec<Gap>, sets: &mut Sets) -> Vec<Gap> {
+fn join_pairs(stepper: &ListStepper, mut gaps: Vec<Gap>, sets: &mut DisjointSets) -> Vec<Gap> {
     loop {
         let regrouped = gaps.iter().map(|gap| gap.regrouped(|group| Some(sets.root(group))));
-        gaps = regrouped.filter(|gap| gap.matters(medium)).collect();
+        gaps = regrouped.filter(|gap| gap.matters(stepper)).collect();
         let pairs = gaps.iter().filter(|gap| gap.shares.len() == 2);
         if pairs.map(|gap| sets.join_all(&gap.shares)).count() == 0 {
             return gaps;
@@ -98,25 +103,25 @@ fn numbering(gaps: &[Gap]) -> BTreeMap<u32, u32> {
 }
 
 /// Sorts gaps into lots that have no group in common.
-fn knots(gaps: Vec<Gap>) -> impl Iterator<Item = Vec<Gap>> {
+fn components(gaps: Vec<Gap>) -> impl Iterator<Item = Vec<Gap>> {
     let numbers = numbering(&gaps);
-    let mut linked = Sets::new(numbers.len());
+    let mut linked = DisjointSets::new(numbers.len());
     for gap in &gaps {
         linked.join_all(&gap.regrouped(|group| Some(numbers[&group])).shares);
     }
-    let mut knots = BTreeMap::<u32, Vec<Gap>>::new();
+    let mut components = BTreeMap::<u32, Vec<Gap>>::new();
     for gap in gaps {
-        knots.entry(linked.root(numbers[&gap.shares[0].group])).or_default().push(gap);
+        components.entry(linked.root(numbers[&gap.shares[0].group])).or_default().push(gap);
     }
-    knots.into_values()
+    components.into_values()
 }
 
 /// Gives the groups as few colours as possible, but at least two, so that no colour alone causes a
 /// birth.
 fn colour(
-    medium: &Medium,
+    stepper: &ListStepper,
     gaps: &[Gap],
-    watch: &mut Watch,
+    limits: &mut Limits,
 ) -> Result<Option<BTreeMap<u32, u8>>, Error> {
     let numbers = numbering(gaps);
     // A gap can be judged as soon as its last group has a colour.
@@ -127,10 +132,10 @@ fn colour(
     for palette in 2..=MOST_COLOURS {
         let mut colours = vec![0];
         loop {
-            watch.spend(1)?;
+            limits.spend(1)?;
             let is_sound = due[colours.len() - 1].iter().all(|gap| {
                 let alone =
-                    |colour| gap.gives_birth(medium, |_, group| colours[group as usize] == colour);
+                    |colour| gap.gives_birth(stepper, |_, group| colours[group as usize] == colour);
                 !(0..palette).any(alone)
             });
             if is_sound && colours.len() < due.len() {

@@ -1,37 +1,38 @@
 //! Taking an object off a bounded grid, to see whether it is also one of the plane.
 
-use super::medium::{Cell, Medium};
+use super::cell::Cell;
+use super::limits::Limits;
 use super::orbit::Orbit;
-use super::watch::Watch;
+use super::stepper::ListStepper;
 use crate::Error;
 use crate::rule::{Grid, Topology};
 
 /// The orbit on the plane, if the object goes through the same populations there.
 pub fn on_plane(
-    medium: &Medium,
+    stepper: &ListStepper,
     grid: Grid,
     orbit: &Orbit,
-    watch: &mut Watch,
+    limits: &mut Limits,
 ) -> Result<Option<Orbit>, Error> {
     let nearest =
         |&cell: &Cell| images(grid, cell).min_by_key(|&image| distance(image, orbit.cells[0]));
     let mut joined: Vec<Cell> = orbit.cells.iter().filter_map(nearest).collect();
     joined.sort_unstable();
-    match behaves_alike(medium, &joined, orbit, watch)? {
+    match behaves_alike(stepper, &joined, orbit, limits)? {
         // An object that is over half as large as the grid has just been torn apart.
-        None if joined != orbit.cells => behaves_alike(medium, &orbit.cells, orbit, watch),
+        None if joined != orbit.cells => behaves_alike(stepper, &orbit.cells, orbit, limits),
         free => Ok(free),
     }
 }
 
 fn behaves_alike(
-    medium: &Medium,
+    stepper: &ListStepper,
     cells: &[Cell],
     bound: &Orbit,
-    watch: &mut Watch,
+    limits: &mut Limits,
 ) -> Result<Option<Orbit>, Error> {
     // A ship can be back on a small grid in less than its own period.
-    let free = Orbit::of(&medium.on_plane(), cells, 4 * bound.period(), watch)?;
+    let free = Orbit::of(&stepper.on_plane(), cells, 4 * bound.period(), limits)?;
     Ok(free.filter(|free| {
         free.populations.iter().cycle().zip(&bound.populations).all(|(free, bound)| free == bound)
             && (free.shift != Cell::ZERO || free.period() == bound.period())

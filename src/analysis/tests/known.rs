@@ -267,3 +267,21 @@ fn the_period_alone_can_be_asked_for() {
     assert_eq!(loafer.find_period(7, go_on).unwrap(), Some(periodic(&loafer).motion));
     assert!(matches!(loafer.find_period(7, |_| ControlFlow::Break(())), Err(Error::Cancelled)));
 }
+
+#[test]
+fn a_cluster_is_classified_without_a_universe() {
+    let classifier = Classifier::of(&crate::Rule::default());
+    let glider = classifier.classify(&GLIDER, 4).unwrap();
+    assert_eq!((glider.period, glider.shift, &*words(&glider.objects)), (4, (1, 1), "1 glider"));
+    let bi_block = [0, 1, 3, 4].into_iter().flat_map(|x| [(x, 0), (x, 1)]).collect::<Vec<_>>();
+    assert_eq!(words(&classifier.classify(&bi_block, 1).unwrap().objects), "2 block");
+    assert!(classifier.classify(&GLIDER, 3).is_none() && classifier.classify(&[], 3).is_none());
+}
+
+#[test]
+fn a_limit_of_work_ends_an_analysis_at_the_same_place_every_time() {
+    let acorn = read("acorn", "Life");
+    let within = |work| acorn.analyze_with_work(work, go_on).unwrap();
+    assert_eq!((within(100_000).kind(), within(100_000_000).kind()), ("undecided", "settles"));
+    assert_eq!(within(100_000), within(100_000));
+}

@@ -10,8 +10,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Orientation;
-use crate::analysis::lineage::groups_after;
-use crate::analysis::medium::Cell;
+use crate::analysis::cell::Cell;
+use crate::analysis::clusters::groups_after;
 use crate::analysis::orbit::Orbit;
 use crate::engine::naive::{Board, step_cells};
 
@@ -28,7 +28,7 @@ fn soup() -> impl Strategy<Value = Vec<(i64, i64)>> {
 }
 
 /// The analysis without what says where the pattern is, or which way it goes.
-fn without_bearings(mut analysis: Analysis) -> Analysis {
+fn without_position(mut analysis: Analysis) -> Analysis {
     let straighten = |motion: &mut Motion| {
         let mut ways = [&motion.dx, &motion.dy].map(|way| BigInt::from(way.magnitude().clone()));
         ways.sort();
@@ -52,16 +52,17 @@ fn without_bearings(mut analysis: Analysis) -> Analysis {
 const LEAD: i64 = 60;
 
 /// The separate objects of a settled pattern, [`LEAD`] generations on.
-fn objects(pattern: &Universe, watch: &mut Watch) -> Vec<Orbit> {
-    let (medium, cells) = (Medium::of(pattern.rule()), run::list(pattern).unwrap().unwrap());
-    let clusters = groups_after(&medium, &cells, (LEAD as u64, 120), watch, |sets, shares, _| {
+fn objects(pattern: &Universe, limits: &mut Limits) -> Vec<Orbit> {
+    let (stepper, cells) =
+        (ListStepper::of(pattern.rule()), copies::list(pattern).unwrap().unwrap());
+    let clusters = groups_after(&stepper, &cells, (LEAD as u64, 120), limits, |sets, shares, _| {
         sets.join_all(shares)
     });
     let mut objects = Vec::new();
     for cluster in clusters.unwrap() {
-        let orbit = Orbit::of(&medium, &cluster, 1000, watch).unwrap().unwrap();
-        for part in split::parts(&medium, &orbit, watch).unwrap() {
-            objects.push(Orbit::of(&medium, &part, 1000, watch).unwrap().unwrap());
+        let orbit = Orbit::of(&stepper, &cluster, 1000, limits).unwrap().unwrap();
+        for part in split::parts(&stepper, &orbit, limits).unwrap() {
+            objects.push(Orbit::of(&stepper, &part, 1000, limits).unwrap().unwrap());
         }
     }
     objects
@@ -83,9 +84,9 @@ proptest! {
         grid in select(&GRIDS[..]),
     ) {
         let rule = format!("{rule}{grid}").parse()?;
-        let medium = Medium::of(&rule);
+        let stepper = ListStepper::of(&rule);
         let first: Vec<Cell> = cells.iter().copied().map(Cell::from).collect();
-        let last = (0..9).fold(first, |list, time| medium.step(&list, time));
+        let last = (0..9).fold(first, |list, time| stepper.step(&list, time));
         prop_assert_eq!(Vec::from_iter(last.into_iter().map(Cell::pair)), step_cells(&cells, &rule, false, 9));
     }
 
@@ -100,7 +101,7 @@ proptest! {
         let mut moved = pattern.try_clone()?;
         moved.orient(turn)?;
         moved.shift(&(BigInt::from(dx) << scale), &BigInt::from(dy))?;
-        let answer = |pattern| without_bearings(analyze_within(pattern, 2000));
+        let answer = |pattern| without_position(analyze_within(pattern, 2000));
         // How far growth is measured depends on the clock.
         let expected = answer(&pattern);
         prop_assume!(expected.kind() != "grows");
@@ -117,8 +118,8 @@ proptest! {
         let Analysis::Settles(ending) = analyze_within(&start, 4000) else {
             return Err(TestCaseError::reject("it does not settle"));
         };
-        let (medium, mut observer) = (Medium::of(start.rule()), go_on);
-        let watch = &mut Watch::new(&start, None, &mut observer);
+        let (stepper, mut observer) = (ListStepper::of(start.rule()), go_on);
+        let limits = &mut Limits::new(&start, None, &mut observer);
         let real_at = |age: i64| {
             let mut then = start.try_clone().unwrap();
             then.advance(age as u64).unwrap();
@@ -126,19 +127,19 @@ proptest! {
         };
         let lifespan = ending.lifespan.to_i64().unwrap();
         let taken_at = lifespan / 2 * 2 + 4000;
-        let objects = objects(&real_at(taken_at - LEAD), watch);
+        let objects = objects(&real_at(taken_at - LEAD), limits);
 
-        let (counter, mut counts) = (census::Counter::new(&medium), BTreeMap::new());
+        let (classifier, mut counts) = (census::Classifier::new(&stepper), BTreeMap::new());
         for object in &objects {
-            *counts.entry(counter.apgcode(object, watch)?).or_default() += 1;
+            *counts.entry(classifier.apgcode(object, limits)?).or_default() += 1;
         }
         prop_assert_eq!(counts, BTreeMap::from_iter(ending.census.into_iter().map(|it| (it.apgcode, it.count))));
 
         let mut is_real_at = |age: i64| {
-            let wound = objects.iter().flat_map(|object| object.cells_at(&medium, age - taken_at, watch).unwrap());
+            let wound = objects.iter().flat_map(|object| object.cells_at(&stepper, age - taken_at, limits).unwrap());
             let mut wound: Vec<Cell> = wound.collect();
             wound.sort_unstable();
-            Some(wound) == run::list(&real_at(age)).unwrap()
+            Some(wound) == copies::list(&real_at(age)).unwrap()
         };
         prop_assert!(is_real_at(future) && is_real_at(lifespan));
         prop_assert!(lifespan == 0 || !is_real_at(lifespan - 1));
@@ -151,7 +152,7 @@ proptest! {
         grid in select(&GRIDS[1..7]),
     ) {
         let pattern = universe(cells.clone(), &format!("{rule}{grid}"));
-        let alternates = Medium::of(pattern.rule()).alternates();
+        let alternates = ListStepper::of(pattern.rule()).alternates();
         let (mut board, mut seen) = (Board::new(&cells, pattern.rule(), false), AHashMap::new());
         let cycle_start = (0..3000u32).find_map(|age| {
             let cells = board.cells();

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Context;
-use life_explorer::analysis::{Limit, Options};
+use life_explorer::analysis::{Limit, Options, Record};
 use life_explorer::{BigUint, Progress};
 use num_traits::ToPrimitive;
 
@@ -21,7 +21,7 @@ use crate::output::report::{Reporter, Style};
 use crate::process::exit::{self, Exit};
 use crate::process::{memory, messages, progress, stop};
 use crate::text::{abridged, grouped};
-use record::Record;
+use record::Analyzed;
 
 pub const EXAMPLES: &str = "\
 life analyze rpentomino
@@ -105,7 +105,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn analyze(&self, item: Item, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Record> {
+    fn analyze(&self, item: Item, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Analyzed> {
         let pattern = item.load()?;
         let analysis = pattern.universe.analyze_with(&self.options, |seen| {
             progress::show(|| self.status(&pattern.name, seen));
@@ -113,7 +113,8 @@ impl Job<'_> {
         });
         self.done.fetch_add(1, Relaxed);
         let analysis = analysis.with_context(|| pattern.origin.label())?;
-        Ok(Record::new(&pattern, analysis, &self.options))
+        let record = Record::new(&pattern.universe, analysis, &self.options);
+        Ok(Analyzed { source: pattern.origin.label(), pattern: pattern.name, record })
     }
 
     fn status(&self, name: &str, seen: &Progress) -> (Option<f64>, String) {

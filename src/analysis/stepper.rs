@@ -1,112 +1,38 @@
 //! A rule and its grid, acting on lists of cells in reading order.
 //!
-//! The engines are faster by far, but cannot say which cells caused which, and take longer to set up
-//! than a small object takes to step. Under a rule that alternates, a list is taken at an even
-//! generation, and `time` counts from there.
+//! The engines are faster by far. This is only for what they cannot do: saying which cells caused
+//! which, and stepping a small object in less time than a universe takes to set up. Under a rule that
+//! alternates, a list is taken at an even generation, and `time` counts from there.
 
-use std::ops::{Add, Mul, Sub};
-
+use super::cell::Cell;
 use crate::bits::ones;
 use crate::rule::{Grid, Table};
 use crate::{Orientation, Rule};
 
-/// A cell, or the way from one to another. They sort in reading order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
-pub struct Cell {
-    pub y: i64,
-    pub x: i64,
-}
-
-impl Cell {
-    pub const ZERO: Self = Self { x: 0, y: 0 };
-
-    pub fn axes(self) -> [i64; 2] {
-        [self.x, self.y]
-    }
-
-    pub fn pair(self) -> (i64, i64) {
-        (self.x, self.y)
-    }
-
-    /// The king's moves from the origin.
-    pub fn length(self) -> i64 {
-        self.x.abs().max(self.y.abs())
-    }
-}
-
-impl From<(i64, i64)> for Cell {
-    fn from((x, y): (i64, i64)) -> Self {
-        Self { x, y }
-    }
-}
-
-impl Add for Cell {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl Sub for Cell {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        self + other * -1
-    }
-}
-
-impl Mul<i64> for Cell {
-    type Output = Self;
-    fn mul(self, factor: i64) -> Self {
-        Self { x: self.x * factor, y: self.y * factor }
-    }
-}
-
-/// The top-left and bottom-right corners of the box around some cells.
-pub fn corners(cells: impl IntoIterator<Item = Cell>) -> Option<[Cell; 2]> {
-    cells.into_iter().map(|cell| [cell; 2]).reduce(|[low, high], [cell, _]| {
-        [(low.x.min(cell.x), low.y.min(cell.y)), (high.x.max(cell.x), high.y.max(cell.y))]
-            .map(Cell::from)
-    })
-}
-
-/// Visits the cells that are in just one of two sorted lists.
-pub fn for_each_difference(mut a: &[Cell], mut b: &[Cell], mut visit: impl FnMut(Cell)) {
-    while let ([first_a, rest_a @ ..], [first_b, rest_b @ ..]) = (a, b) {
-        if first_a != first_b {
-            visit(*first_a.min(first_b));
-        }
-        (a, b) = (
-            if first_a <= first_b { rest_a } else { a },
-            if first_b <= first_a { rest_b } else { b },
-        );
-    }
-    a.iter().chain(b).copied().for_each(visit);
-}
-
 /// A 3 x 3 block that has a live cell.
-pub struct Block {
+pub struct Neighbourhood {
     pub centre: Cell,
-    pub neighbourhood: usize,
+    pub bits: usize,
     /// For each live bit of the neighbourhood, that cell's index in the list.
     indices: [u32; 9],
 }
 
-impl Block {
+impl Neighbourhood {
     /// The index and the bit of each live cell.
     #[inline(always)]
     pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
-        ones(self.neighbourhood as u64).map(|bit| (self.indices[bit as usize] as usize, 1 << bit))
+        ones(self.bits as u64).map(|bit| (self.indices[bit as usize] as usize, 1 << bit))
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Medium {
+pub struct ListStepper {
     tables: [Table; 2],
     pub grid: Option<Grid>,
     pub is_life: bool,
 }
 
-impl Medium {
+impl ListStepper {
     pub fn of(rule: &Rule) -> Self {
         Self { tables: *rule.tables(), grid: rule.grid(), is_life: rule.is_life() }
     }
@@ -148,7 +74,7 @@ impl Medium {
     pub fn step(&self, cells: &[Cell], time: u64) -> Vec<Cell> {
         let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
         self.scan(cells, |block| {
-            if table.next(block.neighbourhood) {
+            if table.next(block.bits) {
                 next.push(block.centre);
             }
         });
@@ -157,12 +83,12 @@ impl Medium {
 
     /// Visits, in reading order, every block of the grid that has a live cell.
     #[inline(always)]
-    pub fn scan(&self, cells: &[Cell], mut visit: impl FnMut(&Block)) {
+    pub fn scan(&self, cells: &[Cell], mut visit: impl FnMut(&Neighbourhood)) {
         let Some(grid) = self.grid else {
             return scan_plane(cells, |index| index as u32, visit);
         };
         let (places, indices): (Vec<Cell>, Vec<u32>) = with_images(grid, cells).into_iter().unzip();
-        let visit_inside = |block: &Block| {
+        let visit_inside = |block: &Neighbourhood| {
             if grid.contains(block.centre.x, block.centre.y) {
                 visit(block);
             }
@@ -193,8 +119,12 @@ fn with_images(grid: Grid, cells: &[Cell]) -> Vec<(Cell, u32)> {
 
 /// Slides a block along each three rows, skipping the gaps.
 #[inline(always)]
-fn scan_plane(cells: &[Cell], index_of: impl Fn(usize) -> u32, mut visit: impl FnMut(&Block)) {
-    let mut block = Block { centre: Cell::ZERO, neighbourhood: 0, indices: [0; 9] };
+fn scan_plane(
+    cells: &[Cell],
+    index_of: impl Fn(usize) -> u32,
+    mut visit: impl FnMut(&Neighbourhood),
+) {
+    let mut block = Neighbourhood { centre: Cell::ZERO, bits: 0, indices: [0; 9] };
     // Where the rows above, at and below the centre end in the list.
     let mut ends = [0; 3];
     loop {
@@ -210,8 +140,8 @@ fn scan_plane(cells: &[Cell], index_of: impl Fn(usize) -> u32, mut visit: impl F
             let head =
                 |row: usize| if heads[row] < ends[row] { cells[heads[row]].x } else { i64::MAX };
             let columns = [head(0), head(1), head(2)];
-            block.neighbourhood = block.neighbourhood << 1 & 0o666;
-            let east = match block.neighbourhood {
+            block.bits = block.bits << 1 & 0o666;
+            let east = match block.bits {
                 0 => columns[0].min(columns[1]).min(columns[2]),
                 _ => block.centre.x + 2,
             };
@@ -223,7 +153,7 @@ fn scan_plane(cells: &[Cell], index_of: impl Fn(usize) -> u32, mut visit: impl F
                 let (bit, is_alive) = (6 - 3 * row, columns[row] == east);
                 block.indices.copy_within(bit..bit + 2, bit + 1);
                 block.indices[bit] = if is_alive { index_of(heads[row]) } else { 0 };
-                block.neighbourhood |= usize::from(is_alive) << bit;
+                block.bits |= usize::from(is_alive) << bit;
                 heads[row] += usize::from(is_alive);
             }
             visit(&block);

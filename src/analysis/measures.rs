@@ -4,11 +4,12 @@ use ahash::AHashSet;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::census::{self, Counter, MOST_CODED_CELLS};
-use super::medium::{Cell, Medium, for_each_difference};
-use super::orbit::{Family, Orbit};
-use super::run::{list, working_copy};
-use super::watch::Watch;
+use super::cell::{Cell, for_each_difference};
+use super::census::{self, Classifier, MOST_CODED_CELLS};
+use super::copies::{list, working_copy};
+use super::limits::Limits;
+use super::orbit::{Instances, Orbit};
+use super::stepper::ListStepper;
 use super::{Motion, Periodic, names, period, unfold};
 use crate::{Engine, Error, Universe};
 
@@ -33,18 +34,18 @@ impl Periodic {
     }
 
     /// Fills in what is missing, as far as time and memory go. The period stands in any case.
-    pub(super) fn complete(mut self, start: &Universe, watch: &mut Watch) -> Result<Self, Error> {
-        if let Err(error) = self.measure(start, watch) {
-            watch.limit_behind(error)?;
+    pub(super) fn complete(mut self, start: &Universe, limits: &mut Limits) -> Result<Self, Error> {
+        if let Err(error) = self.measure(start, limits) {
+            limits.limit_behind(error)?;
         }
         Ok(self)
     }
 
-    fn measure(&mut self, start: &Universe, watch: &mut Watch) -> Result<(), Error> {
-        let medium = Medium::of(start.rule());
+    fn measure(&mut self, start: &Universe, limits: &mut Limits) -> Result<(), Error> {
+        let stepper = ListStepper::of(start.rule());
         let (period, population) = (self.motion.period.clone(), start.population());
         let work = (&period * &population).to_u64().unwrap_or(u64::MAX);
-        if medium.grid.is_none() {
+        if stepper.grid.is_none() {
             let least = self.population_range.as_ref().map(|range| range.start());
             if least.is_some_and(|least| *least > MOST_CODED_CELLS.into()) {
                 self.apgcode =
@@ -52,42 +53,42 @@ impl Periodic {
             }
             self.symmetry = Some(period::symmetry(start)?);
             if self.modulus.is_none() && self.census.is_empty() {
-                self.modulus = Some(period::modulus(start, &period, watch)?);
+                self.modulus = Some(period::modulus(start, &period, limits)?);
             }
         }
         if work > MOST_MEASURED {
             return Ok(());
         }
         let mut even = working_copy(start, start, Engine::Auto)?;
-        watch.advance(&mut even, u8::from(medium.alternates() && start.generation().bit(0)))?;
+        limits.advance(&mut even, u8::from(stepper.alternates() && start.generation().bit(0)))?;
         let (Some(cells), Some(period)) = (list(&even)?, period.to_u64()) else {
             return Ok(());
         };
-        self.measure_changes(&medium, &cells, period, watch)?;
+        self.measure_changes(&stepper, &cells, period, limits)?;
         if (self.apgcode.is_none() || work <= MOST_SPLIT)
-            && let Some(orbit) = Orbit::of(&medium, &cells, period, watch)?
+            && let Some(orbit) = Orbit::of(&stepper, &cells, period, limits)?
         {
-            self.identify(&medium, orbit, work <= MOST_SPLIT, watch)?;
+            self.identify(&stepper, orbit, work <= MOST_SPLIT, limits)?;
         }
-        if medium.grid.is_none() && self.modulus.is_none() {
-            self.modulus = Some(period::modulus(start, &self.motion.period, watch)?);
+        if stepper.grid.is_none() && self.modulus.is_none() {
+            self.modulus = Some(period::modulus(start, &self.motion.period, limits)?);
         }
         Ok(())
     }
 
     fn measure_changes(
         &mut self,
-        medium: &Medium,
+        stepper: &ListStepper,
         cells: &[Cell],
         period: u64,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<(), Error> {
         let stands = !self.motion.moves();
         let (mut phase, mut changes, mut rotor) = (cells.to_vec(), 0u64, AHashSet::new());
         let (mut least, mut most) = (cells.len(), cells.len());
         for time in 0..period {
-            watch.spend(phase.len())?;
-            let next = medium.step(&phase, time);
+            limits.spend(phase.len())?;
+            let next = stepper.step(&phase, time);
             for_each_difference(&phase, &next, |cell| {
                 changes += 1;
                 if stands {
@@ -98,7 +99,7 @@ impl Periodic {
         }
         self.population_range = Some(BigUint::from(least)..=BigUint::from(most));
         // Where the background blinks, every cell of the plane changes.
-        if !medium.alternates() {
+        if !stepper.alternates() {
             let stator = cells.iter().filter(|cell| !rotor.contains(cell)).count();
             self.heat = Some(changes as f64 / period as f64);
             self.volatility = stands.then(|| rotor.len() as f64 / (rotor.len() + stator) as f64);
@@ -108,23 +109,23 @@ impl Periodic {
 
     fn identify(
         &mut self,
-        medium: &Medium,
+        stepper: &ListStepper,
         orbit: Orbit,
         splits: bool,
-        watch: &mut Watch,
+        limits: &mut Limits,
     ) -> Result<(), Error> {
-        let counter = Counter::new(medium);
-        self.apgcode = match medium.grid {
-            None => Some(counter.apgcode(&orbit, watch)?),
-            Some(grid) => unfold::on_plane(medium, grid, &orbit, watch)?
+        let classifier = Classifier::new(stepper);
+        self.apgcode = match stepper.grid {
+            None => Some(classifier.apgcode(&orbit, limits)?),
+            Some(grid) => unfold::on_plane(stepper, grid, &orbit, limits)?
                 .filter(|free| (free.period(), free.shift) == (orbit.period(), orbit.shift))
-                .map(|free| counter.apgcode(&free, watch))
+                .map(|free| classifier.apgcode(&free, limits))
                 .transpose()?,
         };
-        self.name = self.apgcode.as_ref().and_then(|apgcode| names::find(medium, apgcode));
+        self.name = self.apgcode.as_ref().and_then(|apgcode| names::find(stepper, apgcode));
         if splits && self.census.is_empty() {
-            let whole = Family { orbit, places: vec![Cell::ZERO] };
-            self.census = counter.count(&[whole], watch)?.tallies(medium);
+            let whole = Instances { orbit, places: vec![Cell::ZERO] };
+            self.census = classifier.count(&[whole], limits)?.tallies(stepper);
         }
         Ok(())
     }

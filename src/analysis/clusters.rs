@@ -1,14 +1,15 @@
 //! Following cells through time, to learn which of them belong together.
 
-use super::medium::{Cell, Medium};
-use super::watch::Watch;
+use super::cell::Cell;
+use super::limits::Limits;
+use super::stepper::ListStepper;
 use crate::Error;
 use crate::rule::CENTRE;
 
 /// Disjoint sets of the numbers below some count. A set's root is its least member.
-pub struct Sets(Vec<u32>);
+pub struct DisjointSets(Vec<u32>);
 
-impl Sets {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
@@ -60,9 +61,9 @@ pub fn add_share(shares: &mut Vec<Share>, group: u32, bits: usize) {
 }
 
 /// Cells that were followed for a while.
-pub struct Descent {
+pub struct Followed {
     /// Of the first cells.
-    pub sets: Sets,
+    pub sets: DisjointSets,
     pub last_cells: Vec<Cell>,
     /// For each of the last cells, one of the first cells of its set.
     pub ancestors: Vec<u32>,
@@ -71,17 +72,20 @@ pub struct Descent {
 /// The cells after `lead` generations, an even number, grouped by [`follow`]ing them through those
 /// and `window` more. Only its past ties a dying spark to the object that threw it.
 pub fn groups_after(
-    medium: &Medium,
+    stepper: &ListStepper,
     cells: &[Cell],
     (lead, window): (u64, u64),
-    watch: &mut Watch,
-    mut at_gap: impl FnMut(&mut Sets, &[Share], u64),
+    limits: &mut Limits,
+    mut at_gap: impl FnMut(&mut DisjointSets, &[Share], u64),
 ) -> Result<Vec<Vec<Cell>>, Error> {
-    let mut past = follow(medium, cells, lead, watch, &mut at_gap)?;
-    let mut sets = follow(medium, &past.last_cells, window, watch, &mut at_gap)?.sets;
-    let mut first_heirs = vec![None; cells.len()];
-    for (ancestor, heir) in past.ancestors.into_iter().zip(0..) {
-        sets.join(*first_heirs[past.sets.root(ancestor) as usize].get_or_insert(heir), heir);
+    let mut past = follow(stepper, cells, lead, limits, &mut at_gap)?;
+    let mut sets = follow(stepper, &past.last_cells, window, limits, &mut at_gap)?.sets;
+    let mut first_descendants = vec![None; cells.len()];
+    for (ancestor, descendant) in past.ancestors.into_iter().zip(0..) {
+        sets.join(
+            *first_descendants[past.sets.root(ancestor) as usize].get_or_insert(descendant),
+            descendant,
+        );
     }
     Ok(sets.groups(&past.last_cells))
 }
@@ -89,21 +93,21 @@ pub fn groups_after(
 /// Steps the cells, and joins those whose descendants touch, in one generation or from one to the
 /// next. `at_gap` hears of each dead cell that stays dead between several groups, with the time.
 pub fn follow(
-    medium: &Medium,
+    stepper: &ListStepper,
     cells: &[Cell],
     generations: u64,
-    watch: &mut Watch,
-    mut at_gap: impl FnMut(&mut Sets, &[Share], u64),
-) -> Result<Descent, Error> {
-    let mut sets = Sets::new(cells.len());
+    limits: &mut Limits,
+    mut at_gap: impl FnMut(&mut DisjointSets, &[Share], u64),
+) -> Result<Followed, Error> {
+    let mut sets = DisjointSets::new(cells.len());
     let (mut cells, mut labels) = (cells.to_vec(), (0..cells.len() as u32).collect::<Vec<_>>());
     let mut shares = Vec::new();
     for time in 0..generations {
-        watch.spend(cells.len())?;
-        let table = medium.table(time);
+        limits.spend(cells.len())?;
+        let table = stepper.table(time);
         let mut next = (Vec::with_capacity(cells.len()), Vec::with_capacity(cells.len()));
-        medium.scan(&cells, |block| {
-            let lives = table.next(block.neighbourhood);
+        stepper.scan(&cells, |block| {
+            let lives = table.next(block.bits);
             let mut members = block.members().map(|(index, _)| labels[index]);
             let label = members.next().unwrap_or_default();
             if members.any(|other| other != label) {
@@ -111,7 +115,7 @@ pub fn follow(
                 for (index, bit) in block.members() {
                     add_share(&mut shares, sets.root(labels[index]), bit);
                 }
-                if lives || block.neighbourhood & CENTRE != 0 {
+                if lives || block.bits & CENTRE != 0 {
                     sets.join_all(&shares);
                 } else if shares.len() > 1 {
                     at_gap(&mut sets, &shares, time);
@@ -124,5 +128,5 @@ pub fn follow(
         });
         (cells, labels) = next;
     }
-    Ok(Descent { sets, last_cells: cells, ancestors: labels })
+    Ok(Followed { sets, last_cells: cells, ancestors: labels })
 }
