@@ -21,7 +21,7 @@
 //! ```
 //!
 //! Nothing here prints or exits. Turn the default features off to leave out what only the `life`
-//! program needs.
+//! program needs; the feature `pictures` alone adds the module `picture`.
 //!
 //! Walks of the tree recurse once per level. Past about 2^1000 generations or cells from the
 //! origin, call from a thread with a stack of 8 MiB.
@@ -37,6 +37,8 @@ mod format;
 mod kernel;
 mod metadata;
 mod orientation;
+#[cfg(feature = "pictures")]
+pub mod picture;
 mod pool;
 mod raster;
 mod rect;
@@ -45,6 +47,9 @@ mod series;
 mod settings;
 mod source;
 mod sync;
+// Shared with the `life` program, and no part of the library's interface.
+#[doc(hidden)]
+pub mod text;
 mod tree;
 mod universe;
 

@@ -7,6 +7,7 @@ use ahash::AHashMap;
 use num_bigint::BigInt;
 
 use super::Viewport;
+use super::states::{StateLayer, commonest};
 use crate::Error;
 use crate::tree::{Id, Leaf, Store, Tree};
 
@@ -15,6 +16,16 @@ const NEAR_LEVELS: u32 = 32;
 
 /// The live cells of each pixel in units of 2^`unit`, but never rounded to zero.
 pub fn weigh_pixels(tree: &Tree, viewport: &Viewport, unit: u64) -> Result<Vec<f32>, Error> {
+    Ok(walk(tree, viewport, unit, false)?.0)
+}
+
+/// The same, and if they are wanted, the states that stand for the pixels.
+pub fn walk(
+    tree: &Tree,
+    viewport: &Viewport,
+    unit: u64,
+    with_states: bool,
+) -> Result<(Vec<f32>, Option<Vec<u8>>), Error> {
     let count = (viewport.width() as usize).saturating_mul(viewport.height() as usize);
     let mut pixels = Vec::new();
     pixels.try_reserve_exact(count).map_err(|_| Error::OutOfMemory)?;
@@ -26,11 +37,12 @@ pub fn weigh_pixels(tree: &Tree, viewport: &Viewport, unit: u64) -> Result<Vec<f
         height: viewport.height().into(),
         unit: unit as f64,
         cell_weight: (-(unit as f64)).exp2(),
-        crowded: AHashMap::new(),
+        large_populations: AHashMap::new(),
         pixels,
+        states: with_states.then(|| StateLayer::new(count)),
     };
     walk.approach(tree, viewport);
-    Ok(walk.pixels)
+    Ok((walk.pixels, walk.states.map(|states| states.pixels)))
 }
 
 struct Walk<'a> {
@@ -41,8 +53,9 @@ struct Walk<'a> {
     unit: f64,
     cell_weight: f64,
     /// The logarithms of the populations that are too large for a node to keep.
-    crowded: AHashMap<Id, f64>,
+    large_populations: AHashMap<Id, f64>,
     pixels: Vec<f32>,
+    states: Option<StateLayer>,
 }
 
 impl Walk<'_> {
@@ -84,10 +97,11 @@ impl Walk<'_> {
                 u32::MAX => (self.log_population(id) - self.unit).exp2(),
                 count => f64::from(count) * self.cell_weight,
             };
-            return self.add(x, y, weight);
+            let store = self.store;
+            return self.add(x, y, weight, |states| states.state_of(store, id));
         }
         if level == Leaf::LEVEL {
-            return self.split_leaf(self.store.leaf(id), x, y);
+            return self.split_leaf(id, x, y);
         }
         let side = 1 << (level - 1 - self.scale);
         let children = self.store.children(id);
@@ -101,23 +115,30 @@ impl Walk<'_> {
     }
 
     /// Draws a leaf that spans several pixels.
-    fn split_leaf(&mut self, leaf: &Leaf, left: i64, top: i64) {
-        let side = 1 << self.scale;
-        for (y, rows) in (top..).zip(leaf.rows.chunks_exact(side)) {
+    fn split_leaf(&mut self, id: Id, left: i64, top: i64) {
+        let (side, cells) = (1 << self.scale, self.states.as_ref().map(|_| self.store.states(id)));
+        for (y, rows) in self.store.leaf(id).rows.chunks_exact(side).enumerate() {
             let mut columns = rows.iter().fold(0, |any, row| any | row);
             while columns != 0 {
                 let pixel = columns.trailing_zeros() >> self.scale;
                 let mask = ((1 << side) - 1) << (pixel << self.scale);
                 columns &= !mask;
                 let count: u32 = rows.iter().map(|row| (row & mask).count_ones()).sum();
-                self.add(left + i64::from(pixel), y, f64::from(count) * self.cell_weight);
+                let corner = [pixel as usize * side, y * side];
+                let state = |_: &mut _| cells.as_ref().map_or(1, |it| commonest(it, corner, side));
+                let weight = f64::from(count) * self.cell_weight;
+                self.add(left + i64::from(pixel), top + y as i64, weight, state);
             }
         }
     }
 
-    fn add(&mut self, x: i64, y: i64, weight: f64) {
+    fn add(&mut self, x: i64, y: i64, weight: f64, state: impl FnOnce(&mut StateLayer) -> u8) {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-            self.pixels[(y * self.width + x) as usize] = (weight as f32).max(f32::MIN_POSITIVE);
+            let at = (y * self.width + x) as usize;
+            self.pixels[at] = (weight as f32).max(f32::MIN_POSITIVE);
+            if let Some(states) = &mut self.states {
+                states.pixels[at] = state(states);
+            }
         }
     }
 
@@ -127,7 +148,7 @@ impl Walk<'_> {
         if capped < u32::MAX {
             return f64::from(capped).log2();
         }
-        if let Some(&known) = self.crowded.get(&id) {
+        if let Some(&known) = self.large_populations.get(&id) {
             return known;
         }
         let mut logs = [0.0; 4];
@@ -135,7 +156,7 @@ impl Walk<'_> {
             *log = self.log_population(child);
         }
         let log = log_of_sum(logs);
-        self.crowded.insert(id, log);
+        self.large_populations.insert(id, log);
         log
     }
 }

@@ -225,7 +225,7 @@ fn impossible_requests_are_refused_before_the_pattern_is_read() {
         ("--size 60000x60000 --memory 1G", "need a --memory of"),
         ("--crop 0,0,1e30,1e30 --cell-size 1", "too large"),
         ("--crop 0,0,100000,10 --cell-size 1", "longest side"),
-        ("--cell-size 1/3", "power of two"),
+        ("--cell-size 1/0", "up to 1000 pixels"),
         ("--frames 5", "need a .gif"),
     ];
     for (options, reason) in refusals {

@@ -1,25 +1,23 @@
 //! `life show`: draw a pattern in the terminal.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Context;
-use life_explorer::{Error, Rect, Universe};
+use anstream::{AutoStream, ColorChoice};
+use anyhow::bail;
+use life_explorer::BigUint;
+use life_explorer::picture::TextOptions;
 
-use crate::args::{Resources, TimeLimit};
+use crate::args::number;
 use crate::output::stdout::Stdout;
-use crate::picture::aim::Aim;
-use crate::picture::glyphs::{GlyphChoice, Glyphs};
-use crate::picture::shot::Shot;
-use crate::picture::size::{self, Size};
-use crate::picture::subject::Subject;
-use crate::picture::zoom::Zoom;
-use crate::process::exit::Exit;
-use crate::process::progress;
+use crate::picture::options::{self, Aim, GlyphChoice};
+use crate::picture::subject::{self, Subject};
+use crate::picture::{self, refusal};
+use crate::process::exit::{Exit, Usage};
 use crate::source;
-use crate::text::{self, abridged, printable};
 
 pub const EXAMPLES: &str = "\
 life show gosper --gens 100
+life show glider --gens 4 --every 1
 life show acorn --gens 1e30 --fit core
 life show big.mc --crop -40,-20,80,40
 life show glider --ascii";
@@ -28,74 +26,39 @@ life show glider --ascii";
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
+    /// Draw every Nth generation on the way, side by side
+    #[arg(long, value_name = "N", value_parser = number::positive)]
+    every: Option<BigUint>,
     #[command(flatten)]
     aim: Aim,
     #[command(flatten)]
     glyphs: GlyphChoice,
     /// The most characters to take [default: the terminal]
-    #[arg(long, value_name = "COLUMNSxLINES", value_parser = size::parse)]
-    size: Option<Size>,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    time_limit: TimeLimit,
+    #[arg(long, value_name = "COLUMNSxLINES", value_parser = options::size)]
+    size: Option<[u32; 2]>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    args.time_limit.enforce();
-    let settings = args.resources.settings(1);
-    let room = args.size.unwrap_or_else(size::of_terminal);
-    size::memory_for(args.glyphs.chosen().unwrap_or(Glyphs::Braille).pixels(room), &settings)?;
-    let (mut pattern, target) = args.subject.load(&settings)?;
-    progress::advance_to(&mut pattern.universe, &target).with_context(|| pattern.origin.label())?;
-
-    let (name, population) = (printable(&pattern.name), abridged(pattern.universe.population()));
-    writeln!(Stdout, "{name}, generation {}, population {population}", abridged(&target))?;
-    if let Some(area) = args.aim.area(&pattern.universe)? {
-        let (glyphs, shot) = compose(&area, args.glyphs.chosen(), room)?;
-        for line in args.aim.with_cells(&pattern.universe, |cells| draw(cells, &shot, glyphs))? {
-            writeln!(Stdout, "{line}")?;
-        }
-        writeln!(Stdout, "{}, scale {}", place(&shot.viewport().area()), shot.zoom)?;
-        args.aim.suggest_core(&pattern.universe, shot.zoom)?;
+    let settings = args.subject.begin();
+    if args.every.is_some() && !args.subject.setup.span.is_given() {
+        bail!(Usage("--every needs --gens N or --to G".to_owned()));
     }
+    let mut options = TextOptions::default();
+    (options.part, options.glyphs) = (args.aim.part(), args.glyphs.chosen());
+    options.size = args.size.unwrap_or_else(options::terminal_size);
+    options.colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    options.check(&settings).map_err(refusal)?;
+
+    let (mut pattern, target) = args.subject.load(&settings)?;
+    options.name = Some(pattern.name.clone());
+    if let Some(every) = args.every {
+        (options.generations, options.every) = (target - pattern.universe.generation(), every);
+    } else {
+        subject::advance(&mut pattern, &target)?;
+    }
+    let (text, hints) = pattern.universe.show_with(&options, picture::observe).map_err(refusal)?;
+    Stdout.write_all(text.as_bytes())?;
+    picture::tell(&hints, &args.aim);
     source::leave(pattern);
     Ok(Exit::Done)
-}
-
-/// The characters and the shot that show the most of `area`.
-fn compose(area: &Rect, chosen: Option<Glyphs>, room: Size) -> anyhow::Result<(Glyphs, Shot)> {
-    const CAPTIONS: u32 = 2;
-    let zoom_in = |glyphs: Glyphs| {
-        let border = if glyphs == Glyphs::Ascii { 0 } else { 2 };
-        Zoom::fit(area, glyphs.pixels([room[0] - border, room[1] - border - CAPTIONS]), 1)
-    };
-    let glyphs = chosen.unwrap_or_else(|| match zoom_in(Glyphs::Blocks).scale() {
-        0 => Glyphs::Blocks,
-        _ => Glyphs::Braille,
-    });
-    let zoom = zoom_in(glyphs);
-    Ok((glyphs, Shot::around(area, zoom, size::of_image(&zoom.extent(area).1)?)))
-}
-
-/// ASCII marks its dead cells, and so needs no border.
-fn draw(universe: &Universe, shot: &Shot, glyphs: Glyphs) -> Result<Vec<String>, Error> {
-    let lines = glyphs.lines(&shot.draw(universe)?);
-    if glyphs == Glyphs::Ascii {
-        return Ok(lines);
-    }
-    let rule = "─".repeat(lines[0].chars().count());
-    let sides = lines.iter().map(|line| format!("│{line}│"));
-    Ok([format!("┌{rule}┐")].into_iter().chain(sides).chain([format!("└{rule}┘")]).collect())
-}
-
-/// Exact, unless the picture is so vast that the last digits would mean nothing.
-fn place(cells: &Rect) -> String {
-    const VAST_BITS: u64 = 40;
-    if cells.width().bits() < VAST_BITS {
-        return text::bounding_box(Some(cells));
-    }
-    let [width, height] = [cells.width(), cells.height()].map(abridged);
-    let [left, top] = [cells.left(), cells.top()].map(abridged);
-    format!("{width} x {height} from ({left}, {top})")
 }

@@ -1,20 +1,36 @@
-//! What the commands that draw have in common.
-//!
-//! A `Shot` is a grid of pixels at some `Zoom`, aimed at what the user asked to see. It turns
-//! the library's densities into a `Bitmap` of inks, which becomes characters or an image file.
+//! The options that the commands which draw have in common, and their words for the library's.
 
-pub mod aim;
-pub mod bitmap;
-pub mod glyphs;
-pub mod image;
-pub mod motion;
-pub mod shot;
-pub mod size;
+pub mod file;
+pub mod options;
 pub mod subject;
-pub mod theme;
-pub mod zoom;
 
-use life_explorer::BigInt;
+use std::ops::ControlFlow;
 
-/// `x` and `y`, of a cell or of a pixel.
-pub type Point = [BigInt; 2];
+use life_explorer::Error;
+use life_explorer::picture::{Hint, Status};
+
+use crate::process::exit::Usage;
+use crate::process::{messages, progress, stop};
+use options::Aim;
+
+/// An observer that shows progress and obeys a request to stop.
+pub fn observe(status: &Status) -> ControlFlow<()> {
+    progress::show(|| (status.share, status.action.clone()));
+    stop::flow()
+}
+
+/// A picture that cannot be made is a fault of the command line.
+pub fn refusal(error: Error) -> anyhow::Error {
+    match error {
+        Error::Limit(reason) => Usage(reason).into(),
+        other => other.into(),
+    }
+}
+
+/// A user who has chosen a part is not told of another.
+pub fn tell(hints: &[Hint], aim: &Aim) {
+    hints
+        .iter()
+        .filter(|hint| **hint != Hint::SmallCore || !aim.is_given())
+        .for_each(messages::note);
+}

@@ -4,15 +4,11 @@
 use std::array::from_fn;
 
 use life_explorer::analysis::Motion;
+use life_explorer::picture::{Glyphs, Part, Screen, Zoom};
 use life_explorer::{BigInt, BigUint, Error, Rect, Universe, Viewport};
 
-use crate::picture::Point;
-use crate::picture::aim::{self, Aim, Fit};
-use crate::picture::glyphs::Glyphs;
-use crate::picture::motion;
-use crate::picture::shot::Shot;
-use crate::picture::size::Size;
-use crate::picture::zoom::Zoom;
+/// `x` and `y` of a cell.
+pub type Point = [BigInt; 2];
 
 const CLOSEST_LEVEL: i32 = 4;
 const FARTHEST_LEVEL: i32 = -(Viewport::MAX_SCALE as i32);
@@ -21,7 +17,7 @@ enum Mode {
     Free,
     /// Keeps an area in view. It is fitted afresh unless the camera has settled at some generation.
     Fitting {
-        aim: Aim,
+        part: Part,
         settled_at: Option<BigUint>,
     },
     /// Moves with a spaceship, and is now where that is at this generation.
@@ -35,13 +31,13 @@ pub struct Camera {
     /// A cell is 2^level dots wide.
     level: i32,
     /// In characters.
-    room: Size,
+    room: [u16; 2],
     mode: Mode,
 }
 
 impl Camera {
-    pub fn new(aim: Aim, glyphs: Option<Glyphs>) -> Self {
-        let mode = Mode::Fitting { aim, settled_at: None };
+    pub fn new(part: Part, glyphs: Option<Glyphs>) -> Self {
+        let mode = Mode::Fitting { part, settled_at: None };
         Self { centre: Point::default(), glyphs, level: 0, room: [1, 1], mode }
     }
 
@@ -49,11 +45,11 @@ impl Camera {
         Zoom::at_level(self.level)
     }
 
-    pub fn room(&self) -> Size {
+    pub fn room(&self) -> [u16; 2] {
         self.room
     }
 
-    pub fn set_room(&mut self, room: Size) {
+    pub fn set_room(&mut self, room: [u16; 2]) {
         if std::mem::replace(&mut self.room, room) != room {
             self.unsettle();
         }
@@ -63,30 +59,24 @@ impl Camera {
     pub fn mode(&self) -> Option<&'static str> {
         match &self.mode {
             Mode::Free => None,
-            Mode::Fitting { aim, .. } if aim.fit == Some(Fit::Core) => Some("fit to core"),
+            Mode::Fitting { part: Part::Core, .. } => Some("fit to core"),
             Mode::Fitting { .. } => Some("fit"),
             Mode::Following(..) => Some("following"),
         }
     }
 
     /// What to draw, and in which characters.
-    pub fn shot(&self) -> (Shot, Glyphs) {
+    pub fn screen(&self) -> Screen {
         let (glyphs, level) = match self.glyphs {
             // A half block is two dots by two.
             None if self.level > 0 => (Glyphs::Blocks, self.level - 1),
-            _ => (self.dots(), self.level),
+            _ => (self.counted_glyphs(), self.level),
         };
-        let (middle, size) = (aim::single_cell(&self.centre), glyphs.pixels(self.room));
-        let mut shot = Shot::around(&middle, Zoom::at_level(level), size);
-        if glyphs == Glyphs::Blocks && level > 0 {
-            // Large cells look sharper in whole characters.
-            shot.corner[1].set_bit(0, false);
-        }
-        (shot, glyphs)
+        Screen::around(&single_cell(&self.centre), Zoom::at_level(level), glyphs, self.room)
     }
 
     pub fn window(&self) -> Rect {
-        self.shot().0.viewport().area()
+        self.screen().window()
     }
 
     pub fn next_glyphs(&mut self) {
@@ -94,7 +84,7 @@ impl Camera {
             None => Some(Glyphs::Blocks),
             Some(Glyphs::Blocks) => Some(Glyphs::Ascii),
             Some(Glyphs::Ascii) => Some(Glyphs::Braille),
-            Some(Glyphs::Braille) => None,
+            Some(_) => None,
         };
         self.unsettle();
     }
@@ -108,8 +98,11 @@ impl Camera {
 
     /// The cells between two characters of the screen.
     pub fn distance(&self, from: [i32; 2], to: [i32; 2]) -> Point {
-        let dots = self.dots().pixels([1, 1]);
-        let cells = |at: i32, axis: usize| self.zoom().in_cells(&(BigInt::from(at) * dots[axis]));
+        let dots = self.counted_glyphs().dots([1, 1]);
+        let cells = |at: i32, axis: usize| {
+            let dots = BigInt::from(at) * dots[axis];
+            if self.level > 0 { dots >> self.level } else { dots << -self.level }
+        };
         from_fn(|axis| cells(to[axis], axis) - cells(from[axis], axis))
     }
 
@@ -119,12 +112,12 @@ impl Camera {
 
     /// Moves by eighths of the screen, and by at least a cell.
     pub fn pan(&mut self, eighths: [i32; 2]) {
-        let eighth = self.distance([0, 0], self.room.map(|side| side.div_ceil(8) as i32));
+        let eighth = self.distance([0, 0], self.room.map(|side| side.div_ceil(8).into()));
         self.shift(from_fn(|axis| eighth[axis].clone().max(1.into()) * eighths[axis]));
     }
 
     pub fn middle(&self) -> [i32; 2] {
-        self.room.map(|side| side as i32 / 2)
+        self.room.map(|side| i32::from(side) / 2)
     }
 
     /// Zooms in by this many doublings, keeping in place what is under a character.
@@ -139,12 +132,13 @@ impl Camera {
     pub fn snap_to(&mut self, character: [i32; 2], universe: &Universe) -> Result<bool, Error> {
         let offset = self.distance(self.middle(), character);
         let wanted = from_fn(|axis| &self.centre[axis] + &offset[axis]);
-        let found = nearest_cell(universe, self.shot().0.viewport(), &wanted)?;
+        let viewport = Viewport::covering(&self.window(), self.level.min(0).unsigned_abs());
+        let found = viewport.map_or(Ok(None), |it| nearest_cell(universe, it, &wanted))?;
         Ok(found.map(|cell| self.move_to(cell)).is_some())
     }
 
-    pub fn fit(&mut self, fit: Fit) {
-        self.mode = Mode::Fitting { aim: Aim { fit: Some(fit), crop: None }, settled_at: None };
+    pub fn fit(&mut self, part: Part) {
+        self.mode = Mode::Fitting { part, settled_at: None };
     }
 
     pub fn follow(&mut self, motion: Motion, generation: BigUint) {
@@ -166,13 +160,13 @@ impl Camera {
             Mode::Free => {}
             Mode::Following(motion, at) => {
                 let before = std::mem::replace(at, universe.generation().clone());
-                let [from, to] = [before, at.clone()].map(|at| motion::travel(motion, &at.into()));
+                let [from, to] = [before, at.clone()].map(|at| motion.travel(&at.into()));
                 self.shift(from_fn(|axis| &to[axis] - &from[axis]));
             }
-            Mode::Fitting { aim, settled_at } => {
+            Mode::Fitting { part, settled_at } => {
                 let before = settled_at.replace(universe.generation().clone());
                 if before != *settled_at
-                    && let Some(area) = aim.area(universe)?
+                    && let Some(area) = part.area(universe)?
                 {
                     self.frame(&area, before.is_some());
                 }
@@ -185,10 +179,11 @@ impl Camera {
     fn frame(&mut self, area: &Rect, is_settled: bool) {
         let most_dots = if self.glyphs.is_none() { 4 } else { 1 };
         // Centring on a whole cell and a whole dot can cost one of each.
-        let room = self.dots().pixels(self.room).map(|dots| dots.saturating_sub(2));
-        let level = Zoom::fit(&aim::widened(area, 1), room, most_dots).level();
+        let room =
+            self.counted_glyphs().dots(self.room.map(u32::from)).map(|dots| dots.saturating_sub(2));
+        let level = Zoom::fit(&area.widened(1u8), room, most_dots).level();
         let window = self.window();
-        if !is_settled || level > self.level + 1 || aim::union(&window, area) != window {
+        if !is_settled || level > self.level + 1 || window.union(area) != window {
             self.level = level;
             self.centre = [(area.left() + area.right()) >> 1, (area.top() + area.bottom()) >> 1];
         }
@@ -201,9 +196,13 @@ impl Camera {
     }
 
     /// The characters whose dots the level counts.
-    fn dots(&self) -> Glyphs {
+    fn counted_glyphs(&self) -> Glyphs {
         self.glyphs.unwrap_or(Glyphs::Braille)
     }
+}
+
+pub fn single_cell([x, y]: &Point) -> Rect {
+    Rect::new(x.clone(), y.clone(), 1, 1).expect("it holds a cell")
 }
 
 /// Closes in on the nearest pixel that has cells, in ever finer pictures.

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use life_explorer::picture::Character;
 use life_explorer::{Error, Universe};
 
 use super::camera::Camera;
@@ -38,7 +39,7 @@ pub struct Explorer {
     pub notice: Option<String>,
     pub grip: Option<Grip>,
     /// The picture as last drawn.
-    pub picture: Vec<String>,
+    pub picture: Vec<Vec<Character>>,
     stem: OsString,
     leaving: Option<Exit>,
 }

@@ -4,6 +4,7 @@ use anyhow::Context;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use life_explorer::picture::Part;
 use life_explorer::{BigUint, Viewport};
 
 use super::explorer::{Explorer, Grip, Overlay};
@@ -12,7 +13,6 @@ use super::terminal;
 use super::timeline::MOST_FPS;
 use super::worker::Task;
 use crate::args::number;
-use crate::picture::aim::Fit;
 use crate::process::exit::Exit;
 
 pub const HELP: &[(&str, &str)] = &[
@@ -72,8 +72,8 @@ fn command(explorer: &mut Explorer, key: KeyEvent) {
         KeyCode::Down | KeyCode::Char('j' | 'J') => camera.pan([0, far]),
         KeyCode::Char('+' | '=') => camera.zoom_at(camera.middle(), 1),
         KeyCode::Char('-' | '_') => camera.zoom_at(camera.middle(), -1),
-        KeyCode::Char('f') => camera.fit(Fit::All),
-        KeyCode::Char('c') => camera.fit(Fit::Core),
+        KeyCode::Char('f') => camera.fit(Part::All),
+        KeyCode::Char('c') => camera.fit(Part::Core),
         KeyCode::Char('d') => camera.next_glyphs(),
         KeyCode::Char('t') if camera.stop_following() => {}
         KeyCode::Char('t') => timeline.ask(Task::Track(camera.window())),
@@ -163,7 +163,7 @@ fn point(explorer: &mut Explorer, mouse: MouseEvent) {
         (MouseEventKind::ScrollUp, _) => camera.zoom_at(character, 1),
         (MouseEventKind::ScrollDown, _) => camera.zoom_at(character, -1),
         (MouseEventKind::Down(MouseButton::Left), _) => {
-            let is_in_picture = u32::from(mouse.row) < camera.room()[1];
+            let is_in_picture = mouse.row < camera.room()[1];
             *grip = is_in_picture.then_some(Grip { character, has_moved: false });
         }
         (MouseEventKind::Drag(_), Some(held)) => {

@@ -15,6 +15,7 @@ mod terminal;
 mod timeline;
 mod worker;
 
+use std::ffi::OsString;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -22,13 +23,13 @@ use anyhow::Context;
 use crossterm::event::Event;
 use life_explorer::BigUint;
 
-use crate::args::{Resources, number};
+use crate::args::number;
 use crate::output::pattern::Saving;
-use crate::picture::aim::Aim;
-use crate::picture::glyphs::GlyphChoice;
-use crate::picture::subject::Subject;
+use crate::picture::options::{Aim, GlyphChoice};
+use crate::picture::subject::Setup;
 use crate::process::exit::Exit;
 use crate::process::stop;
+use crate::source;
 use camera::Camera;
 use explorer::Explorer;
 use history::History;
@@ -47,8 +48,10 @@ const LARGEST_SNAPSHOT_FILE: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[arg(value_name = "PATTERN", help = source::HELP)]
+    pattern: OsString,
     #[command(flatten)]
-    subject: Subject,
+    setup: Setup,
     #[command(flatten)]
     aim: Aim,
     #[command(flatten)]
@@ -62,8 +65,6 @@ pub struct Args {
     /// The most steps to play in a second
     #[arg(long, value_name = "N", default_value = "30", value_parser = number::within(1..=MOST_FPS))]
     fps: u32,
-    #[command(flatten)]
-    resources: Resources,
 }
 
 enum Message {
@@ -74,8 +75,9 @@ enum Message {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     terminal::check()?;
     // The engine gets half of the memory, and the snapshots the other half.
-    let settings = args.resources.settings(2);
-    let (pattern, target) = args.subject.load(&settings)?;
+    let settings = args.setup.resources.settings(2);
+    let pattern = source::load(&args.pattern, &args.setup.input, &settings)?;
+    let target = args.setup.span.target(pattern.universe.generation())?;
     let (name, stem) = (pattern.name.clone(), pattern.stem());
 
     let (sender, messages) = mpsc::channel();
@@ -86,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut timeline = Timeline::new(worker, origin, args.step, args.fps);
     timeline.go_to(target);
     timeline.set_playing(args.play);
-    let camera = Camera::new(args.aim, args.glyphs.chosen());
+    let camera = Camera::new(args.aim.part(), args.glyphs.chosen());
 
     let _hold = stop::hold();
     let mut screen = FullScreen::enter(sender)?;

@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
@@ -32,18 +32,20 @@ pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
 }
 
 fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
-    explorer.camera.set_room([area.width, area.height].map(|side| side.max(1).into()));
+    explorer.camera.set_room([area.width, area.height].map(|side| side.max(1)));
     let drawn = explorer.with_cells(|camera, cells| {
         camera.keep_up(cells)?;
-        let (shot, glyphs) = camera.shot();
-        Ok(glyphs.lines(&shot.draw(cells)?))
+        camera.screen().draw(cells)
     });
     if let Some(lines) = drawn {
         explorer.picture = lines;
     }
     for (y, line) in (area.top()..area.bottom()).zip(&explorer.picture) {
-        for (x, character) in (area.left()..area.right()).zip(line.chars()) {
-            frame.buffer_mut()[(x, y)].set_char(character);
+        for (x, character) in (area.left()..area.right()).zip(line) {
+            let cell = frame.buffer_mut()[(x, y)].set_char(character.glyph);
+            if let Some([fore, back]) = character.colours.map(|it| it.map(Color::from)) {
+                cell.set_fg(fore).set_bg(back);
+            }
         }
     }
 }

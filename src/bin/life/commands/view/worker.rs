@@ -16,14 +16,13 @@ use life_explorer::{BigInt, BigUint, Error, Note, Progress, Rect, Universe};
 use super::Message;
 use super::history::{History, Snapshot};
 use crate::output::pattern::{Saver, Saving};
-use crate::picture::aim;
-use crate::picture::motion::LONGEST_PERIOD;
 
 /// Walks of the deepest trees need as much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 /// How long to look for a spaceship in one part of the screen.
 const GLANCE: Duration = Duration::from_millis(400);
 const SMALLEST_WINDOW: u32 = 10;
+const LONGEST_PERIOD: u64 = 2000;
 
 /// Something to do with one generation.
 #[derive(Clone)]
@@ -167,8 +166,11 @@ fn reach<'a>(
 fn track(universe: &Universe, window: Rect, watch: &Watch) -> Result<Option<Motion>, Error> {
     let closer = |window: &Rect| {
         let side = window.width().min(window.height());
-        let inset = if side.bits() > 6 { &side / 4u8 } else { 2u8.into() };
-        (side > SMALLEST_WINDOW.into()).then(|| aim::widened(window, -BigInt::from(inset)))
+        let inset = BigInt::from(if side.bits() > 6 { &side / 4u8 } else { 2u8.into() });
+        let [width, height] =
+            [window.width(), window.height()].map(|it| BigInt::from(it) - 2 * &inset);
+        let inner = Rect::new(window.left() + &inset, window.top() + &inset, width, height);
+        inner.filter(|_| side > SMALLEST_WINDOW.into())
     };
     let everything = universe.population();
     let mut last_tried = BigUint::ZERO;

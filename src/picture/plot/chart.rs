@@ -1,11 +1,10 @@
 //! A plot as lines in the unit square, ready for a terminal or an image.
 
-use life_explorer::BigUint;
-
+use super::PlotOptions;
 use super::axis::Axis;
 use super::samples::Sample;
-use crate::picture::image;
 use crate::text::abridged;
+use crate::{BigUint, Settings, Universe, picture};
 
 type Quantity = (&'static str, fn(&Sample) -> &BigUint);
 
@@ -13,11 +12,14 @@ const POPULATION: &[Quantity] = &[("population", |sample| &sample.population)];
 const BOX: &[Quantity] = &[("width", |sample| &sample.width), ("height", |sample| &sample.height)];
 const LONGEST_TITLE: usize = 60;
 
+/// The result of [`Universe::plot`], to draw as an image or as text.
 pub struct Chart {
-    pub title: String,
-    pub generations: Axis,
+    pub(super) title: String,
+    pub(super) generations: Axis,
     /// One above the other.
-    pub panels: Vec<Panel>,
+    pub(super) panels: Vec<Panel>,
+    pub(super) options: PlotOptions,
+    pub(super) settings: Settings,
 }
 
 pub struct Panel {
@@ -33,7 +35,8 @@ pub struct Curve {
 }
 
 impl Chart {
-    pub fn new(name: &str, samples: &[Sample], with_box: bool, [log_x, log_y]: [bool; 2]) -> Self {
+    pub(super) fn new(universe: &Universe, samples: &[Sample], options: &PlotOptions) -> Self {
+        let PlotOptions { with_box, log_x, log_y, .. } = *options;
         let generations = samples.iter().map(|sample| &sample.generation);
         let generations = Axis::spanning("generation", generations, log_x);
         let panel = |title, quantities: &[Quantity]| {
@@ -44,8 +47,10 @@ impl Chart {
         };
         let mut panels = vec![panel("population", POPULATION)];
         panels.extend(with_box.then(|| panel("bounding box", BOX)));
-        let title = image::caption(name).chars().take(LONGEST_TITLE).collect();
-        Self { title, generations, panels }
+        let title = picture::title(options.name.as_deref(), universe);
+        let title = title.chars().take(LONGEST_TITLE).collect();
+        let (options, settings) = (options.clone(), universe.settings().clone());
+        Self { title, generations, panels, options, settings }
     }
 }
 

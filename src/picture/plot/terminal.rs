@@ -2,10 +2,9 @@
 
 use super::axis::Ruler;
 use super::chart::{Chart, Curve, Panel};
+use crate::Error;
 use crate::picture::bitmap::{Bitmap, LIVE};
-use crate::picture::glyphs::Glyphs;
-use crate::picture::size::{self, Size};
-use crate::process::exit::Usage;
+use crate::picture::{Glyphs, Size, size};
 
 const LEAST_COLUMNS: u32 = 30;
 const LEAST_PANEL_LINES: u32 = 4;
@@ -27,19 +26,16 @@ const LINES: Strokes =
 const ASCII: Strokes =
     Strokes { upright: '|', upright_tick: '+', corner: '+', level: '-', level_tick: '+' };
 
-pub fn size(given: Option<Size>, with_box: bool) -> Result<Size, Usage> {
+pub fn size(given: Option<Size>, with_box: bool) -> Result<Size, Error> {
+    let size = given.unwrap_or_else(|| size_within([80, 23], with_box));
+    size::at_least(size, size_within([0, 0], with_box), "plot")
+}
+
+/// The size that suits this much room, which it exceeds only if it must.
+pub fn size_within([columns, lines]: Size, with_box: bool) -> Size {
     let lines_for = |panel_lines| OTHER_LINES + panel_lines * (1 + u32::from(with_box));
-    let least_lines = lines_for(LEAST_PANEL_LINES);
-    let [columns, lines] = given.unwrap_or_else(|| {
-        let [columns, lines] = size::of_terminal();
-        [columns.max(LEAST_COLUMNS), lines.clamp(least_lines, lines_for(USUAL_PANEL_LINES))]
-    });
-    if columns < LEAST_COLUMNS || lines < least_lines {
-        return Err(Usage(format!(
-            "this plot needs a --size of {LEAST_COLUMNS}x{least_lines} or more"
-        )));
-    }
-    Ok([columns, lines])
+    let lines = lines.clamp(lines_for(LEAST_PANEL_LINES), lines_for(USUAL_PANEL_LINES));
+    [columns.max(LEAST_COLUMNS), lines]
 }
 
 pub fn draw(chart: &Chart, [columns, lines]: Size, glyphs: Glyphs) -> Vec<String> {
@@ -50,7 +46,7 @@ pub fn draw(chart: &Chart, [columns, lines]: Size, glyphs: Glyphs) -> Vec<String
     let labels = rulers.iter().flat_map(|ruler| &ruler.ticks);
     let indent = labels.map(|(_, label)| label.len()).max().unwrap_or(0);
     let width = columns.saturating_sub(indent as u32 + 2).max(2);
-    let [across, down] = glyphs.pixels([1, 1]);
+    let [across, down] = glyphs.dots([1, 1]);
 
     let mut text = vec![chart.title.clone()];
     for (panel, ruler) in chart.panels.iter().zip(&rulers) {
@@ -59,13 +55,14 @@ pub fn draw(chart: &Chart, [columns, lines]: Size, glyphs: Glyphs) -> Vec<String
             [only] => format!("{} ends at {}", ruler.title, only.last_value),
             _ => format!("{}: {}", ruler.title, legends.join(", ")),
         });
-        let bitmap = trace(panel, glyphs.pixels([width, rows]));
-        for (row, line) in (0..).zip(glyphs.lines(&bitmap)) {
+        let bitmap = trace(panel, glyphs.dots([width, rows]));
+        for (row, line) in (0..).zip(glyphs.characters(&bitmap, None)) {
             let is_here = |place: f64| pixel(1.0 - place, rows * down) / down == row;
             let (label, edge) = match ruler.ticks.iter().find(|(place, _)| is_here(*place)) {
                 Some((_, label)) => (label.as_str(), strokes.upright_tick),
                 None => ("", strokes.upright),
             };
+            let line = String::from_iter(line.iter().map(|character| character.glyph));
             let line = line.replace('.', " ").replace('O', "*");
             text.push(format!("{label:>indent$} {edge}{line}"));
         }

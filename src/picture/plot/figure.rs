@@ -1,20 +1,18 @@
 //! A chart as SVG or PNG. Its font is compiled in, so that a PNG needs none from the system.
 
-use std::io::Write;
+use std::io;
 use std::ops::Range;
 
-use anyhow::anyhow;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
 use plotters::prelude::*;
 
 use super::axis::Ruler;
 use super::chart::{Chart, Panel};
+use crate::Error;
 use crate::picture::bitmap::{DEAD, FAINTEST, GRID_LINE, LIVE};
-use crate::picture::image::{self, ImageFormat};
-use crate::picture::size::Size;
-use crate::picture::theme::{Rgb, Theme};
-use crate::process::exit::Usage;
+use crate::picture::image::png;
+use crate::picture::{ImageFormat, Rgb, Size, Theme, size};
 
 const FONT: &str = "sans-serif";
 const TEXT_SIZE: u32 = 16;
@@ -24,36 +22,27 @@ const FOOT_HEIGHT: u32 = 44;
 
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-pub fn size(given: Option<Size>, with_box: bool) -> Result<Size, Usage> {
+pub fn size(given: Option<Size>, with_box: bool) -> Result<Size, Error> {
     let (usual, least) = if with_box { (640, 300) } else { (450, 200) };
-    let size = given.unwrap_or([800, usual]);
-    if size[0] < 300 || size[1] < least {
-        return Err(Usage(format!("this plot needs a --size of 300x{least} or more")));
-    }
-    Ok(size)
+    size::at_least(given.unwrap_or([800, usual]), [300, least], "plot")
 }
 
-pub fn write(
-    sink: &mut dyn Write,
-    chart: &Chart,
-    format: ImageFormat,
-    size: Size,
-    theme: Theme,
-) -> anyhow::Result<()> {
+pub fn write(chart: &Chart, format: ImageFormat, size: Size) -> Result<Vec<u8>, Error> {
     plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
-        .map_err(|_| anyhow!("the built-in font is damaged"))?;
+        .map_err(|_| io::Error::other("the built-in font is damaged"))?;
     if format == ImageFormat::Svg {
         let mut svg = String::new();
-        draw(SVGBackend::with_string(&mut svg, size.into()), chart, theme)?;
-        return Ok(sink.write_all(svg.as_bytes())?);
+        draw(SVGBackend::with_string(&mut svg, size.into()), chart).map_err(io::Error::other)?;
+        return Ok(svg.into_bytes());
     }
-    let mut pixels = vec![0; 3 * size[0] as usize * size[1] as usize];
-    draw(BitMapBackend::with_buffer(&mut pixels, size.into()), chart, theme)?;
-    Ok(image::write_png(sink, size, None, &pixels)?)
+    let (mut pixels, mut file) = (vec![0; 3 * size[0] as usize * size[1] as usize], Vec::new());
+    draw(BitMapBackend::with_buffer(&mut pixels, size.into()), chart).map_err(io::Error::other)?;
+    png::write(&mut file, size, None, &pixels)?;
+    Ok(file)
 }
 
-fn draw<B: DrawingBackend>(backend: B, chart: &Chart, theme: Theme) -> Drawn<B> {
-    let page = backend.into_drawing_area();
+fn draw<B: DrawingBackend>(backend: B, chart: &Chart) -> Drawn<B> {
+    let (page, theme) = (backend.into_drawing_area(), chart.options.theme);
     page.fill(&colour(theme.colour(DEAD)))?;
     let (width, height) = page.dim_in_pixel();
     let panel_height = (height - TITLE_HEIGHT - FOOT_HEIGHT) / chart.panels.len() as u32;

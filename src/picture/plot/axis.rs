@@ -1,9 +1,9 @@
 //! An axis over whole numbers of any size. Only a share of its length is ever a float.
 
-use life_explorer::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
+use crate::BigUint;
 use crate::text::{abridged, grouped};
 
 /// Beyond this, labels count from the start of the axis.
@@ -153,10 +153,18 @@ fn exact(value: &BigUint) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::args::number::count;
+
+    /// Reads `123`, `2e400` and `1e100+100`.
+    fn count(text: &str) -> BigUint {
+        let term = |term: &str| {
+            let (digits, exponent) = term.split_once('e').unwrap_or((term, "0"));
+            digits.parse::<BigUint>().unwrap() * power_of_ten(exponent.parse().unwrap())
+        };
+        text.split('+').map(term).sum()
+    }
 
     fn ruler(low: &str, high: &str, is_logarithmic: bool) -> String {
-        let values = [low, high].map(|value| count(value).unwrap());
+        let values = [low, high].map(count);
         let ruler = Axis::spanning("n", values.iter(), is_logarithmic).ruler(4);
         let ticks = ruler.ticks.iter().map(|(place, label)| format!(" {label}@{place:.2}"));
         format!("{}:{}", ruler.title, ticks.collect::<String>())

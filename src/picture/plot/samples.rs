@@ -1,9 +1,8 @@
 //! The measurements behind a plot. They are a power of two apart, which suits HashLife best.
 
-use life_explorer::{BigUint, Error, Universe};
-
-use crate::process::{progress, stop};
+use crate::picture::{self, Observer, Status};
 use crate::text::abridged;
+use crate::{BigUint, Error, Universe};
 
 pub struct Sample {
     pub generation: BigUint,
@@ -18,19 +17,14 @@ pub fn take(
     target: &BigUint,
     count: u32,
     is_logarithmic: bool,
+    observer: Observer,
 ) -> Result<Vec<Sample>, Error> {
     let generations = generations(universe.generation(), target, count, is_logarithmic);
     let mut samples = Vec::with_capacity(generations.len());
     for generation in &generations {
-        let share = samples.len() as f64 / generations.len() as f64;
-        let report = || {
-            progress::show(|| (Some(share), format!("generation {}", abridged(generation))));
-            stop::flow()
-        };
-        universe.advance_with(generation - universe.generation(), |_| report())?;
-        if report().is_break() {
-            return Err(Error::Cancelled);
-        }
+        let share = Some(samples.len() as f64 / generations.len() as f64);
+        let status = Status { action: format!("generation {}", abridged(generation)), share };
+        picture::advance(universe, generation - universe.generation(), &status, observer)?;
         let size = universe.bounding_box().map(|bounds| (bounds.width(), bounds.height()));
         let ((width, height), population) = (size.unwrap_or_default(), universe.population());
         samples.push(Sample { generation: generation.clone(), population, width, height });

@@ -1,26 +1,16 @@
 //! `life plot`: population, and the size of the bounding box, against generation.
 
-mod axis;
-mod chart;
-mod figure;
-mod samples;
-mod terminal;
-
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
+use life_explorer::picture::{Glyphs, ImageFormat, PlotOptions, Theme};
 
-use crate::args::{Resources, TimeLimit, number};
-use crate::output::file;
-use crate::output::stdout::Stdout;
-use crate::picture::glyphs::Glyphs;
-use crate::picture::image::{self, ImageFormat};
-use crate::picture::size::{self, Size};
+use crate::args::number;
+use crate::output::{self, stdout::Stdout};
 use crate::picture::subject::Subject;
-use crate::picture::theme::Theme;
+use crate::picture::{self, file, options, refusal};
 use crate::process::exit::{Exit, Usage};
-use chart::Chart;
 
 pub const EXAMPLES: &str = "\
 life plot rpentomino --gens 1500
@@ -37,7 +27,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format to write, whatever the extension
-    #[arg(long, value_parser = ImageFormat::parser(FORMATS), ignore_case = true, requires = "output")]
+    #[arg(long, value_parser = file::format_parser(FORMATS), ignore_case = true, requires = "output")]
     format: Option<ImageFormat>,
     /// Also plot the width and height of the bounding box
     #[arg(long = "box")]
@@ -52,52 +42,49 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "2000", value_parser = number::within(2..=100_000))]
     samples: u32,
     /// The size in pixels, or in characters [default: 800x450, or the terminal]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size::parse)]
-    size: Option<Size>,
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = options::size)]
+    size: Option<[u32; 2]>,
     /// The colours of an image
-    #[arg(long, default_value = "light")]
+    #[arg(long, default_value = "light", value_parser = options::theme())]
     theme: Theme,
     /// Draw in the terminal in plain ASCII, not in braille
     #[arg(long, conflicts_with = "output")]
     ascii: bool,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    args.time_limit.enforce();
-    if !args.subject.span.is_given() {
+    let settings = args.subject.begin();
+    if !args.subject.setup.span.is_given() {
         bail!(Usage("say how far to plot, with --gens N or --to G".to_owned()));
     }
-    let choose = |path| ImageFormat::choose(path, args.format, FORMATS);
-    let format = args.output.as_deref().map(choose).transpose()?;
-    let settings = args.resources.settings(1);
-    let glyphs = if args.ascii { Glyphs::Ascii } else { Glyphs::Braille };
-    let size = match format {
-        Some(_) => figure::size(args.size, args.with_box)?,
-        None => terminal::size(args.size, args.with_box)?,
-    };
-    size::memory_for(if format.is_some() { size } else { glyphs.pixels(size) }, &settings)?;
+    let format = |path| file::format(path, args.format, FORMATS);
+    let format = args.output.as_deref().map(format).transpose()?;
+    let mut options = PlotOptions::default();
+    (options.with_box, options.log_x, options.log_y) = (args.with_box, args.log_x, args.log_y);
+    (options.samples, options.size, options.theme) = (args.samples, args.size, args.theme);
+    options.glyphs = if args.ascii { Glyphs::Ascii } else { Glyphs::Braille };
+    if format.is_none() && args.size.is_none() {
+        options.fit_terminal(options::terminal_size());
+    }
+    options.check(format, &settings).map_err(refusal)?;
 
     let (mut pattern, target) = args.subject.load(&settings)?;
     if target == *pattern.universe.generation() {
         bail!(Usage("a plot needs at least one generation to run".to_owned()));
     }
-    let destination = |output| image::destination(output, &pattern, &target);
+    options.name = Some(pattern.name.clone());
+    let destination = |output| file::destination(output, &pattern, &target);
     let path = args.output.as_deref().map(destination).transpose()?;
-    let samples = samples::take(&mut pattern.universe, &target, args.samples, args.log_x)
-        .with_context(|| pattern.origin.label())?;
-    let chart = Chart::new(&pattern.name, &samples, args.with_box, [args.log_x, args.log_y]);
+    let generations = target - pattern.universe.generation();
+    let chart = pattern.universe.plot_with(generations, &options, picture::observe);
+    let chart = chart.with_context(|| pattern.origin.label())?;
     drop(pattern);
 
-    if let Some((path, format)) = path.zip(format) {
-        file::write(&path, |sink| figure::write(sink, &chart, format, size, args.theme))?;
-    } else {
-        for line in terminal::draw(&chart, size, glyphs) {
-            writeln!(Stdout, "{}", line.trim_end())?;
+    match path.zip(format) {
+        Some((path, format)) => {
+            output::file::write(&path, |sink| Ok(sink.write_all(&chart.image(format)?)?))?;
         }
+        None => Stdout.write_all(chart.text()?.as_bytes())?,
     }
     Ok(Exit::Done)
 }

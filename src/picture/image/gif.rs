@@ -5,44 +5,51 @@ use std::ops::Range;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use crate::picture::bitmap::{Bitmap, Ink, LIVE};
-use crate::picture::size::Size;
-use crate::picture::theme::Theme;
-
-const UNCHANGED: Ink = LIVE + 1;
+use crate::picture::Size;
+use crate::picture::bitmap::{Bitmap, Ink};
+use crate::picture::palette::Palette;
 
 pub struct Writer<'a> {
     encoder: Encoder<&'a mut dyn Write>,
     shown: Bitmap,
+    /// The transparent ink, which no picture has.
+    unchanged: Ink,
     /// In hundredths of a second.
     delay: u16,
 }
 
 impl<'a> Writer<'a> {
     /// Neither side of `size` is more than a `u16` holds.
-    pub fn new(sink: &'a mut dyn Write, size: Size, theme: Theme, fps: u16) -> io::Result<Self> {
-        let mut palette = theme.palette();
-        palette.extend(theme.colour(LIVE));
+    pub fn new(
+        sink: &'a mut dyn Write,
+        size: Size,
+        palette: &Palette,
+        fps: u16,
+    ) -> io::Result<Self> {
+        let unchanged = palette.colours.len() as Ink;
+        let palette = [palette.colours.as_flattened(), &[0; 3]].concat();
         let mut encoder =
             Encoder::new(sink, size[0] as u16, size[1] as u16, &palette).map_err(as_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(as_io)?;
-        // No picture has this ink, so the first frame is written whole.
+        // So that the first frame is written whole.
         let mut shown = Bitmap::blank(size);
-        shown.inks.fill(UNCHANGED);
-        Ok(Self { encoder, shown, delay: (100 + fps / 2) / fps })
+        shown.inks.fill(unchanged);
+        Ok(Self { encoder, shown, unchanged, delay: (100 + fps / 2) / fps })
     }
 
     pub fn add(&mut self, picture: Bitmap) -> io::Result<()> {
         let (columns, rows) = changed_part(&self.shown, &picture).unwrap_or((0..1, 0..1));
         let mut inks = Vec::with_capacity(columns.len() * rows.len());
         for (old, new) in self.shown.rows().zip(picture.rows()).take(rows.end).skip(rows.start) {
-            inks.extend(columns.clone().map(|x| if old[x] == new[x] { UNCHANGED } else { new[x] }));
+            inks.extend(
+                columns.clone().map(|x| if old[x] == new[x] { self.unchanged } else { new[x] }),
+            );
         }
         self.shown = picture;
         let frame = Frame {
             delay: self.delay,
             dispose: DisposalMethod::Keep,
-            transparent: Some(UNCHANGED),
+            transparent: Some(self.unchanged),
             left: columns.start as u16,
             top: rows.start as u16,
             width: columns.len() as u16,

@@ -1,7 +1,7 @@
 //! Finding where most of the cells are, from a series of small pictures.
 //!
 //! First close in on the smallest window that holds a majority of the cells. That cuts through the
-//! crowd, so then widen it for as long as there are more cells nearby.
+//! cluster, so then widen it for as long as there are more cells nearby.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -12,9 +12,9 @@ use crate::{Error, Rect};
 
 /// Pixels along the side of each picture.
 const SIDE: u32 = 128;
-/// A little over half, so that one of two equal crowds is not taken for the whole.
+/// A little over half, so that one of two equal clusters is not taken for the whole.
 const MAJORITY: f64 = 0.55;
-/// Cells this near are part of the crowd, however small it is.
+/// Cells this near are part of the core, however small it is.
 const LEAST_REACH: u32 = 24;
 
 pub fn core_box(tree: &Tree) -> Result<Option<Rect>, Error> {

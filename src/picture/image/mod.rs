@@ -1,0 +1,170 @@
+//! A pattern as a PNG, an SVG or an animated GIF.
+
+mod caption;
+mod gif;
+mod layout;
+pub(super) mod png;
+mod svg;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use super::film::{Film, MOST_FRAMES};
+use super::palette::Palette;
+use super::shot::Shot;
+use super::{Hint, Observer, Part, Status, Theme, Zoom, size};
+use crate::{BigUint, Error, Orientation, Settings, Universe};
+use layout::Layout;
+
+const MOST_FPS: u16 = 50;
+
+/// A kind of image file.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// Pixels.
+    Png,
+    /// Shapes.
+    Svg,
+    /// An animation.
+    Gif,
+}
+
+impl ImageFormat {
+    /// Its name in lower case, which is also its extension.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
+        }
+    }
+}
+
+/// Choices for [`Universe::render`]. Start from the default and set fields.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct ImageOptions {
+    /// What to draw.
+    pub part: Part,
+    /// Pixels across and down. The default suits the pattern.
+    pub size: Option<[u32; 2]>,
+    /// The default is the largest that fits.
+    pub cell_size: Option<Zoom>,
+    /// Cells to add on every side. The default is a few, or none around a window.
+    pub margin: Option<BigUint>,
+    /// Whether cells of 6 whole pixels or more are parted by lines, as they are by default.
+    pub grid_lines: bool,
+    /// The default is light, or the rule's own background if it has more than two states.
+    pub theme: Option<Theme>,
+    /// How to turn the picture. The pattern runs as it lies.
+    pub orientation: Orientation,
+    /// A line below the picture, with `{name}`, `{gen}`, `{pop}` and `{rule}` filled in.
+    pub caption: Option<String>,
+    /// What to call the pattern. The default is the name in its metadata.
+    pub name: Option<String>,
+    /// The frames of a GIF, up to 100,000. The default is one period, or else 100.
+    pub frames: Option<u32>,
+    /// Generations from one frame to the next. The default is 1.
+    pub every: BigUint,
+    /// Frames a second, up to 50. The default is 10.
+    pub fps: u16,
+}
+
+impl Default for ImageOptions {
+    fn default() -> Self {
+        Self {
+            part: Part::All,
+            size: None,
+            cell_size: None,
+            margin: None,
+            grid_lines: true,
+            theme: None,
+            orientation: Orientation::Identity,
+            caption: None,
+            name: None,
+            frames: None,
+            every: 1u8.into(),
+            fps: 10,
+        }
+    }
+}
+
+impl ImageOptions {
+    /// Refuses what cannot be made of any pattern with these settings, before one is read or run.
+    pub fn check(&self, settings: &Settings) -> Result<(), Error> {
+        let frames_fit = self.frames.is_none_or(|frames| (1..=MOST_FRAMES).contains(&frames));
+        if !frames_fit || !(1..=MOST_FPS).contains(&self.fps) || self.every == BigUint::ZERO {
+            return Err(Error::Limit(format!(
+                "an animation has 1 to {MOST_FRAMES} frames, a generation or more apart, and \
+                 shows 1 to {MOST_FPS} in a second"
+            )));
+        }
+        layout::size_from_options(self)?.map_or(Ok(0), |it| size::memory_for(it, settings))?;
+        Ok(())
+    }
+}
+
+impl Universe {
+    /// An image file of the pattern. A GIF runs a copy of it, within the same memory budget.
+    pub fn render(&self, format: ImageFormat, options: &ImageOptions) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        self.render_with(&mut bytes, format, options, |_| ControlFlow::Continue(()))?;
+        Ok(bytes)
+    }
+
+    /// Like [`render`](Self::render), but writes to `output`, and calls `observer` many times a
+    /// second during an animation. If that breaks, the result is [`Error::Cancelled`].
+    pub fn render_with(
+        &self,
+        mut output: impl Write,
+        format: ImageFormat,
+        options: &ImageOptions,
+        mut observer: impl FnMut(&Status) -> ControlFlow<()>,
+    ) -> Result<Vec<Hint>, Error> {
+        render(self, &mut output, format, options, &mut observer)
+    }
+}
+
+fn render(
+    universe: &Universe,
+    output: &mut dyn Write,
+    format: ImageFormat,
+    options: &ImageOptions,
+    observer: Observer,
+) -> Result<Vec<Hint>, Error> {
+    options.check(universe.settings())?;
+    let ImageOptions { part, frames, every, .. } = options;
+    let film = match format {
+        ImageFormat::Gif => Film::animation(universe, part, *frames, every, observer)?,
+        _ => Film::still(universe, part)?,
+    };
+    let layout = Layout::new(universe, &film, format, options)?;
+    let pixel_bytes = size::memory_for(layout.size, universe.settings())?;
+    let palette = Palette::new(options.theme, universe.rule());
+    // One measure of density for all frames, or the shading would flicker.
+    let mut densest = 0.0;
+    let mut dots = |universe: &Universe, shot: &Shot| {
+        part.with_cells(universe, |cells| shot.dots(cells, &palette, &mut densest))
+    };
+    match format {
+        ImageFormat::Svg => {
+            svg::write(output, universe, &layout, &dots(universe, &layout.shot)?, &palette)?;
+        }
+        ImageFormat::Png => {
+            let page = layout.page(universe, &layout.shot, dots(universe, &layout.shot)?);
+            png::write(output, page.size, Some(palette.colours.as_flattened()), &page.inks)?;
+        }
+        ImageFormat::Gif => {
+            let mut writer = gif::Writer::new(output, layout.size, &palette, options.fps)?;
+            let mut running = super::working_copy(universe, pixel_bytes)?;
+            for frame in 0..film.times.len() {
+                film.advance(&mut running, frame, "drawing", observer)?;
+                let shot = film.shot_at(frame, &layout.shot);
+                writer.add(layout.page(&running, &shot, dots(&running, &shot)?))?;
+            }
+            writer.finish()?;
+        }
+    }
+    Ok(film.hint.into_iter().chain(part.hint(universe, layout.shot.zoom)?).collect())
+}

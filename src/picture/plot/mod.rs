@@ -1,0 +1,117 @@
+//! Population, and the size of the bounding box, against generation.
+
+mod axis;
+mod chart;
+mod figure;
+mod samples;
+mod terminal;
+
+use std::ops::ControlFlow;
+
+pub use chart::Chart;
+
+use super::{Glyphs, ImageFormat, Size, Status, Theme, size};
+use crate::{BigUint, Error, Settings, Universe};
+
+const MOST_SAMPLES: u32 = 100_000;
+
+/// Choices for [`Universe::plot`]. Start from the default and set fields.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct PlotOptions {
+    /// Whether to add a panel with the width and height of the bounding box.
+    pub with_box: bool,
+    /// Whether generations are on a logarithmic axis.
+    pub log_x: bool,
+    /// Whether cells are on a logarithmic axis.
+    pub log_y: bool,
+    /// The most generations to measure at, roughly: from 2 to 100,000. The default is 2,000.
+    pub samples: u32,
+    /// Pixels across and down, or columns and lines. The default is 800 pixels or 80 columns wide.
+    pub size: Option<[u32; 2]>,
+    /// The colours of an image.
+    pub theme: Theme,
+    /// The characters of a text. The default is braille.
+    pub glyphs: Glyphs,
+    /// What to call the pattern. The default is the name in its metadata.
+    pub name: Option<String>,
+}
+
+impl Default for PlotOptions {
+    fn default() -> Self {
+        Self {
+            with_box: false,
+            log_x: false,
+            log_y: false,
+            samples: 2000,
+            size: None,
+            theme: Theme::Light,
+            glyphs: Glyphs::Braille,
+            name: None,
+        }
+    }
+}
+
+impl PlotOptions {
+    /// Sets the size of a text to what suits a terminal of so many columns and lines.
+    pub fn fit_terminal(&mut self, room: [u32; 2]) {
+        self.size = Some(terminal::size_within(room, self.with_box));
+    }
+
+    /// Refuses an image, or without a format a text, that cannot be made with these settings.
+    pub fn check(&self, format: Option<ImageFormat>, settings: &Settings) -> Result<(), Error> {
+        self.size_of(format, settings).map(drop)
+    }
+
+    fn size_of(&self, format: Option<ImageFormat>, settings: &Settings) -> Result<Size, Error> {
+        let size = match format {
+            Some(ImageFormat::Gif) => Err(Error::Limit("a plot is an SVG or a PNG".to_owned())),
+            Some(_) => figure::size(self.size, self.with_box),
+            None => terminal::size(self.size, self.with_box),
+        }?;
+        size::memory_for(if format.is_some() { size } else { self.glyphs.dots(size) }, settings)?;
+        Ok(size)
+    }
+}
+
+impl Universe {
+    /// Advances by this many generations, and charts them.
+    pub fn plot(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &PlotOptions,
+    ) -> Result<Chart, Error> {
+        self.plot_with(generations, options, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`plot`](Self::plot), but calls `observer` many times a second. If it breaks, the
+    /// result is [`Error::Cancelled`].
+    pub fn plot_with(
+        &mut self,
+        generations: impl Into<BigUint>,
+        options: &PlotOptions,
+        mut observer: impl FnMut(&Status) -> ControlFlow<()>,
+    ) -> Result<Chart, Error> {
+        let target = self.generation() + generations.into();
+        if target == *self.generation() {
+            return Err(Error::Limit("a plot needs at least one generation to run".to_owned()));
+        }
+        let count = options.samples.clamp(2, MOST_SAMPLES);
+        let samples = samples::take(self, &target, count, options.log_x, &mut observer)?;
+        Ok(Chart::new(self, &samples, options))
+    }
+}
+
+impl Chart {
+    /// The chart as an SVG or a PNG file.
+    pub fn image(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
+        figure::write(self, format, self.options.size_of(Some(format), &self.settings)?)
+    }
+
+    /// The chart as lines of text.
+    pub fn text(&self) -> Result<String, Error> {
+        let size = self.options.size_of(None, &self.settings)?;
+        let lines = terminal::draw(self, size, self.options.glyphs);
+        Ok(lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect())
+    }
+}
