@@ -5,11 +5,12 @@
 
 use super::draft::{Draft, Placement};
 use super::error::quoted;
-use super::note::Remark;
 use super::text::Text;
 use crate::Error;
 use crate::bits::ones;
 use crate::tree::{Scatter, Tree};
+
+pub(super) const WITHOUT_CELLS: &str = "only the apgcodes that begin with xs, xp or xq hold cells";
 
 const STRIP: i64 = 5;
 const LONGEST_GAP: i64 = 4 + 35;
@@ -45,9 +46,8 @@ pub(super) fn is_without_cells(line: &str) -> bool {
 
 pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     let mut cells = Scatter::new(draft.budget)?;
-    if let Some(line) = text.next_line()?
-        && let Some(code) = strips(line.text)
-    {
+    if let Some(line) = text.next_line()? {
+        let code = strips(line.text).ok_or_else(|| line.start.error(WITHOUT_CELLS))?;
         let (mut x, mut y, mut in_gap, mut population) = (0, 0, false, 0u64);
         for (at, c) in code.char_indices() {
             let Some(value) = c.to_digit(36).filter(|_| !c.is_ascii_uppercase()) else {
@@ -71,7 +71,7 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         }
         let (whole, rule) = split_rule(line.text);
         if let Some(name) = rule.filter(|name| !name.is_empty()) {
-            draft.set_rule(name, line.position_of(name))?;
+            draft.set_rule(name, line.position_of(name));
         }
         let claimed = whole.strip_prefix("xs").and_then(|rest| rest.split('_').next());
         if let Some(claimed) = claimed.filter(|claimed| claimed.parse() != Ok(population)) {
@@ -81,13 +81,6 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
             return Err(line.error(whole, message));
         }
         draft.add_name(whole);
-    }
-    while let Some(line) = text.peek_line()? {
-        if strips(line.text).is_some() {
-            draft.note(Remark::SecondPattern { line: line.start.line });
-            break;
-        }
-        text.skip_line()?;
     }
     draft.placement = Placement::Free(None);
     cells.finish()

@@ -4,31 +4,41 @@
 //! file. Without one, the first line that looks like cells decides. A line with a slip in it still
 //! looks like cells, so that its reader reports the slip and the line is not skipped as a title.
 
+use super::between::{self, Start};
 use super::draft::{Draft, strip_prefix_any_case};
 use super::error::{quoted, refusal};
 use super::note::Remark;
+use super::reader::Wanted;
 use super::text::{Line, Text};
-use super::{Format, apgcode, board, limits, picture, rle};
+use super::{Format, apgcode, board, life, limits, picture, rle};
 use crate::Error;
 
 /// A format, and the offset at which its reader starts.
-type Start = (Format, usize);
+type Guess = (Format, usize);
 
-/// Consumes and returns what comes before the pattern.
-pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft) -> Result<(Format, String), Error> {
-    let mut wanted = 32 << 10;
-    let (head, (format, offset)) = loop {
-        let head = text.peek(wanted)?;
-        let is_all = head.len() < wanted || wanted >= limits::PREAMBLE;
-        if let Some(start) = by_signature(head).or_else(|| by_cells(head, is_all)) {
-            break (head, start);
-        } else if is_all {
+/// Consumes what comes before the first pattern.
+pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft, wanted: Wanted) -> Result<Start, Error> {
+    // A pipe may be slow to give more than its first lines.
+    let mut guess = by_opening(text.peek(1)?, wanted);
+    let mut bytes = 64 << 10;
+    let (format, offset) = loop {
+        if let Some(guess) = guess {
+            break guess;
+        }
+        let head = text.peek(bytes)?;
+        let is_all = head.len() < bytes || bytes >= limits::PREAMBLE;
+        guess = by_opening(head, wanted).or_else(|| by_signature(head));
+        guess = guess.or_else(|| by_cells(head, is_all));
+        if guess.is_none() && is_all {
             return Err(explain(head));
         }
-        wanted = (2 * head.len()).min(limits::PREAMBLE);
+        bytes = (2 * head.len()).min(limits::PREAMBLE);
     };
+    let head = text.peek(1)?;
     if head.contains('\0') {
         return Err(refusal(BINARY));
+    } else if head.starts_with("! Written by WinLife") {
+        return Err(refusal("this is WinLife's own format, which is not read"));
     }
     let preamble = head[..offset].to_owned();
     text.consume(offset);
@@ -36,7 +46,7 @@ pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft) -> Result<(Format, St
     {
         draft.note(Remark::TextBefore { line: text.position().line });
     }
-    Ok((format, preamble))
+    Ok(Start { format, preamble, first_line: 1 })
 }
 
 const BINARY: &str = "this is binary data, not a pattern";
@@ -54,10 +64,30 @@ fn is_neutral(line: &str) -> bool {
         || (line.len() <= 5 && line.starts_with("sep="))
 }
 
-fn by_signature(head: &str) -> Option<Start> {
-    let (offset, first) = lines(head).find(|(_, line)| !is_neutral(line)).unwrap_or_default();
-    if rle::is_body(first) && first.contains('$') {
-        return Some((Format::Rle, offset));
+/// What the comments at the top and the line after them settle.
+fn by_opening(head: &str, wanted: Wanted) -> Option<Guess> {
+    for (offset, line) in lines(head) {
+        if is_runs_tag(line) {
+            return None;
+        } else if let Some(format) = signature(line) {
+            return Some((format, offset));
+        } else if !is_neutral(line) {
+            // A code or a word of `b` and `o` may be the title of a pattern that follows.
+            let format = match wanted {
+                Wanted::All => between::format_begun_by(line),
+                Wanted::First => None,
+            };
+            let is_body = rle::is_body(line) && line.contains('$');
+            return format.or(is_body.then_some(Format::Rle)).map(|format| (format, offset));
+        }
+    }
+    None
+}
+
+fn by_signature(head: &str) -> Option<Guess> {
+    let mut unsigned = lines(head).map(|(_, line)| line).take_while(|it| signature(it).is_none());
+    if unsigned.any(is_runs_tag) {
+        return Some((Format::Xlife, lines(head).find(|(_, line)| line.starts_with('#'))?.0));
     }
     let at_line_start = lines(head).find_map(|(offset, line)| Some((signature(line)?, offset)));
     at_line_start.or_else(|| {
@@ -67,7 +97,16 @@ fn by_signature(head: &str) -> Option<Start> {
     })
 }
 
-fn signature(line: &str) -> Option<Format> {
+fn is_xlife_tag(line: &str) -> bool {
+    line.strip_prefix('#').is_some_and(life::is_xlife_tag)
+}
+
+/// Xlife's `#M`, after which an RLE header opens only a section.
+fn is_runs_tag(line: &str) -> bool {
+    line.starts_with("#M") && is_xlife_tag(line)
+}
+
+pub fn signature(line: &str) -> Option<Format> {
     if let Some(version) = strip_prefix_any_case(line, "#Life") {
         let minor = version.trim_start().strip_prefix("1.0")?;
         Some(if minor.starts_with('6') { Format::Life106 } else { Format::Life105 })
@@ -81,18 +120,27 @@ fn signature(line: &str) -> Option<Format> {
 }
 
 /// `is_all` says that there will be no more of the head to look at.
-fn by_cells(head: &str, is_all: bool) -> Option<Start> {
+fn by_cells(head: &str, is_all: bool) -> Option<Guess> {
     // Where a picture would begin, taking in its opening rows of dead cells.
     let mut picture_start = None;
     let mut first_comment = None;
-    let mut has_life_tag = false;
+    let (mut has_life_tag, mut has_pairs_tag) = (false, false);
     for (offset, line) in lines(head) {
         if is_neutral(line) {
             if !line.is_empty() {
                 first_comment.get_or_insert(offset);
             }
-            has_life_tag |= line == "#P" || line.starts_with("#P ") || line.starts_with("#Life");
-        } else if line.starts_with('!') {
+            if is_xlife_tag(line) {
+                return Some((Format::Xlife, first_comment.unwrap_or(offset)));
+            }
+            let tag = line.strip_prefix('#').unwrap_or_default();
+            has_life_tag |= life::is_picture_tag(tag) || tag.starts_with("Life");
+            has_pairs_tag |= tag.strip_prefix(['R', 'D']).and_then(life::read_integers).is_some();
+        } else if life::read_integers(line) == Some(2)
+            && (has_pairs_tag || (!has_life_tag && is_list_of_pairs(&head[offset..])))
+        {
+            return Some((Format::Xlife, first_comment.unwrap_or(offset)));
+        } else if line.starts_with('!') || picture::is_view_line(line) {
             return Some((Format::Plaintext, offset));
         } else if apgcode::strips(line).is_some() {
             return Some((Format::Apgcode, offset));
@@ -105,7 +153,9 @@ fn by_cells(head: &str, is_all: bool) -> Option<Start> {
         } else if has_life_tag
             && line.starts_with(|c: char| c.is_ascii_digit() || ".*-".contains(c))
         {
-            return Some((Format::Life105, first_comment.unwrap_or(offset)));
+            let is_xlife = lines(head).any(|(_, line)| is_xlife_tag(line));
+            let format = if is_xlife { Format::Xlife } else { Format::Life105 };
+            return Some((format, first_comment.unwrap_or(offset)));
         } else if let Some(format) = board::format_of_row(line) {
             return Some((format, offset));
         } else if picture::is_dead_row(line) {
@@ -118,6 +168,15 @@ fn by_cells(head: &str, is_all: bool) -> Option<Start> {
     }
     let has_dots = |&offset: &usize| is_all && head[offset..].contains('.');
     picture_start.filter(has_dots).map(|offset| (Format::Plaintext, offset))
+}
+
+/// Whether lines of two numbers cannot be a board, not even one with numbered rows.
+fn is_list_of_pairs(text: &str) -> bool {
+    let rows = || lines(text).map(|(_, line)| line).take_while(|line| line.len() > 2);
+    let is_cell = |number: Option<&str>| matches!(number, Some("0" | "1"));
+    rows().all(|row| life::read_integers(row) == Some(2))
+        && rows().any(|row| row.starts_with('-') || !is_cell(row.split_whitespace().nth(1)))
+        && rows().any(|row| row.contains('-') || !is_cell(row.split_whitespace().next()))
 }
 
 /// Rows of `b` and `o` with no `$`, which as RLE would be joined into one.
@@ -137,7 +196,7 @@ fn is_capitalised_word(line: &str) -> bool {
 fn explain(head: &str) -> Error {
     let lower = head.to_ascii_lowercase();
     let controls = head.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    let first = Line::all(head).find(|line| !is_neutral(line.text.trim()));
+    let first = Line::all(head, 1).find(|line| !is_neutral(line.text.trim()));
     match first {
         _ if head.contains('\0') || controls * 50 > head.len() => refusal(BINARY),
         _ if head.len() >= limits::PREAMBLE => refusal(format!(
@@ -156,12 +215,12 @@ fn explain(head: &str) -> Error {
             refusal("this is a rule table, not a pattern")
         }
         Some(line) if apgcode::is_without_cells(line.text) => {
-            refusal("only the apgcodes that begin with xs, xp or xq hold cells")
+            refusal(apgcode::WITHOUT_CELLS)
         }
         Some(line) => line.error(
             line.text.trim(),
             format!(
-                "no pattern found: {} is not RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, \
+                "no pattern found: {} is not RLE, macrocell, plaintext, Life 1.05 or 1.06, Xlife, MCell, \
                  an apgcode or a board of 0 and 1",
                 quoted(line.text.trim())
             ),

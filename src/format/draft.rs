@@ -1,28 +1,59 @@
 //! What a reader learns about a pattern beside its cells, and the parts that formats share:
-//! rules, states, numbers, comments, and placing the cells on a grid.
+//! rules, numbers, comments, and placing the cells on a grid.
+
+use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::error::{Position, quoted};
 use super::note::Remark;
+use super::rules::Rules;
 use super::text::Line;
-use super::{Note, limits};
-use crate::rule::Overlay;
+use super::{Format, Note, limits};
+use crate::rule::Grid;
 use crate::tree::Tree;
 use crate::{Error, Metadata, Rect, Rule};
 
-pub struct Draft<'a> {
-    pub budget: usize,
-    /// The caller's rule, which replaces the file's.
-    replacement: Option<&'a Rule>,
-    /// The file's rule until the cells are [placed](Self::place).
+/// A pattern that has been read.
+pub struct Found {
+    pub tree: Tree,
+    pub format: Format,
     pub rule: Rule,
-    has_rule: bool,
-    pub(super) overlay: Overlay,
+    /// Whether the file itself names a rule with more states or a greater range.
+    pub(super) has_named_more_states: bool,
     pub generation: BigUint,
     pub metadata: Metadata,
     pub notes: Vec<Note>,
-    pub(super) placement: Placement,
+    /// By rising delay.
+    pub late_cells: Vec<LateCell>,
+    /// The name that it has in a zip archive.
+    pub entry: Option<String>,
+}
+
+/// A cell that comes alive after the pattern has run for `delay` generations.
+pub struct LateCell {
+    pub delay: u64,
+    pub x: i64,
+    pub y: i64,
+}
+
+pub(super) struct Draft<'a> {
+    pub budget: usize,
+    rules: &'a mut Rules,
+    rule_name: Option<(String, Position)>,
+    /// The names of the rule files that follow the pattern.
+    rule_files: Vec<String>,
+    /// A grid that the file gives apart from its rule.
+    pub grid: Option<Grid>,
+    /// The file's rule, once it is [settled](Self::settle_rule).
+    pub rule: Rule,
+    /// The most states that the cells were allowed.
+    states: usize,
+    generation: BigUint,
+    pub metadata: Metadata,
+    pub notes: Vec<Note>,
+    pub placement: Placement,
+    pub late_cells: Vec<LateCell>,
     comment_bytes: usize,
 }
 
@@ -34,17 +65,20 @@ pub(super) enum Placement {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(replacement: Option<&'a Rule>, budget: usize) -> Self {
+    pub(super) fn new(rules: &'a mut Rules) -> Self {
         Self {
-            budget,
-            replacement,
+            budget: rules.options.settings.memory,
+            rules,
+            rule_name: None,
+            rule_files: Vec::new(),
+            grid: None,
             rule: Rule::default(),
-            has_rule: false,
-            overlay: Overlay::None,
+            states: 2,
             generation: BigUint::ZERO,
             metadata: Metadata::default(),
             notes: Vec::new(),
             placement: Placement::Own,
+            late_cells: Vec::new(),
             comment_bytes: 0,
         }
     }
@@ -53,26 +87,80 @@ impl<'a> Draft<'a> {
         self.notes.push(Note(remark));
     }
 
-    pub(super) fn replacement(&self) -> Option<&'a Rule> {
-        self.replacement
+    /// For what a file can give cause for on every line.
+    pub(super) fn note_once(&mut self, remark: Remark) {
+        let kind = std::mem::discriminant(&remark);
+        if !self.notes.iter().any(|note| std::mem::discriminant(&note.0) == kind) {
+            self.note(remark);
+        }
     }
 
-    /// A rule that is going to be replaced need not be one that we know.
-    pub(super) fn set_rule(&mut self, name: &str, at: Position) -> Result<(), Error> {
-        self.has_rule = true;
-        match Rule::parse_in_file(name) {
-            Ok(parsed) => (self.rule, self.overlay) = parsed,
-            Err(error) if self.replacement.is_none() => {
-                return Err(at.error(error.to_string().replace(char::is_control, "\u{fffd}")));
-            }
-            Err(_) => {}
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.rules.options.folder.as_deref()
+    }
+
+    pub(super) fn is_rule_replaced(&self) -> bool {
+        self.rules.is_replaced()
+    }
+
+    pub(super) fn replacement(&mut self) -> Result<Option<Rule>, Error> {
+        Ok(self.rules.replacement()?)
+    }
+
+    /// The last name counts, as in Golly.
+    pub(super) fn set_rule(&mut self, name: &str, at: Position) {
+        let new = name.trim();
+        if let Some((old, _)) = self.rule_name.replace((new.to_owned(), at))
+            && old != new
+            && !old.parse::<Rule>().is_ok_and(|old| new.parse() == Ok(old))
+        {
+            self.note_once(Remark::RuleOverridden { old: quoted(&old), new: quoted(new) });
         }
-        Ok(())
+    }
+
+    /// `text` begins with `@RULE` and a name.
+    pub(super) fn add_rule_file(&mut self, text: String) {
+        let heading = text.lines().next().unwrap_or_default();
+        self.rule_files.push(heading.trim_start_matches("@RULE").trim().to_owned());
+        self.rules.add_file(text);
+    }
+
+    /// Looks up the rule that has been named, and returns how many states the cells may have. A rule
+    /// that is going to be replaced need not be one that we know.
+    pub(super) fn settle_rule(&mut self) -> Result<usize, Error> {
+        if let Some((name, at)) = &self.rule_name {
+            match self.rules.find(name) {
+                Ok(rule) => self.rule = rule,
+                Err(_) if self.rules.is_replaced() => {}
+                Err(error) => return Err(at.error(error.to_string())),
+            }
+        }
+        if self.grid.is_some() {
+            self.rule = self.rule.with_grid(self.grid);
+        }
+        let states = self.replacement()?.map_or(2, |rule| rule.states()).max(self.rule.states());
+        self.states = self.states.max(states);
+        Ok(states)
+    }
+
+    /// Like [`Self::settle_rule`], where a rule file may follow the cells. Of such a rule only the grid
+    /// is known yet, and the cells may have any state.
+    pub(super) fn foresee_rule(&mut self) -> Result<usize, Error> {
+        let own = self.rule_name.as_ref().map(|(name, _)| name);
+        let mut names = own.into_iter().chain(&self.rules.options.rule_name);
+        if !names.any(|name| self.rules.may_be_embedded(name)) {
+            return self.settle_rule();
+        }
+        if let Some((_, grid)) = own.and_then(|name| name.split_once(':')) {
+            self.rule = format!("B3/S23:{grid}").parse().unwrap_or_default();
+        }
+        self.states = 256;
+        Ok(self.states)
     }
 
     /// Points out a line such as `Rule: B36/S23`, in `preamble` or a comment, that has no effect.
     pub(super) fn note_rule_in_text(&mut self, preamble: &str) {
-        if self.has_rule || self.replacement.is_some() {
+        if self.rule_name.is_some() || self.is_rule_replaced() {
             return;
         }
         let mut lines = preamble.lines().chain(self.metadata.comments.iter().map(String::as_str));
@@ -88,8 +176,8 @@ impl<'a> Draft<'a> {
             let name = name.trim_end_matches([',', ';', '.', '"']);
             name.parse::<Rule>().ok().filter(|_| name.contains('/'))
         });
-        if let Some(rule) = mentioned.filter(|rule| *rule != Rule::default() && *rule != self.rule)
-        {
+        let on_grid = Rule::default().with_grid(self.grid);
+        if let Some(rule) = mentioned.filter(|rule| *rule != Rule::default() && *rule != on_grid) {
             self.note(Remark::RuleInText { rule: rule.to_string() });
         }
     }
@@ -106,7 +194,28 @@ impl<'a> Draft<'a> {
             ("N", name) => self.add_name(name),
             ("O", author) => self.add_author(author),
             ("C" | "c" | "D" | "", comment) => self.add_comment(comment),
-            _ => self.add_comment(after_hash),
+            _ => {
+                self.note_if_directive(after_hash);
+                self.add_comment(after_hash);
+            }
+        }
+    }
+
+    /// Points out a `#` line that is not understood, if it may be meant to change the pattern.
+    pub(super) fn note_if_directive(&mut self, after_hash: &str) {
+        let value = after_hash.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let word = &after_hash[..after_hash.len() - value.len()];
+        let is_word = |known: &&str| word.eq_ignore_ascii_case(known);
+        let is_directive = match word.len() {
+            1 => !"CcDdNnOo".contains(word),
+            _ => {
+                ["rule", "gen", "pos", "golly", "board", "life"].iter().any(is_word)
+                    || word.to_ascii_uppercase().contains("XRLE")
+                    || rule_after_tag(after_hash).is_some_and(|rule| rule.contains('/'))
+            }
+        };
+        if is_directive {
+            self.note_once(Remark::NotUnderstood { what: quoted(&format!("#{after_hash}")) });
         }
     }
 
@@ -139,11 +248,40 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Puts the caller's rule in force. On its grid, cells with no position of their own are
-    /// centred, unless the file has put them on a grid of that very size.
-    pub(super) fn place(&mut self, tree: &mut Tree) -> Result<(), Error> {
-        let Some(rule) = self.replacement else { return Ok(()) };
-        let own_size = std::mem::replace(&mut self.rule, rule.clone()).grid_size();
+    /// Puts the rule in force, which is the caller's if there is one.
+    pub(super) fn finish(mut self, mut tree: Tree, format: Format) -> Result<Found, Error> {
+        self.settle_rule()?;
+        let (rule, remark) = self.rules.put_in_force(&self.rule, &mut tree, self.states)?;
+        self.notes.extend(remark.map(Note));
+        self.place(&mut tree, &rule)?;
+        let own = self.rule.with_grid(None).to_string();
+        let is_used = |name: &String| *name == own || name.ends_with("-shared");
+        if let Some(name) = self.rule_files.iter().find(|name| !is_used(name))
+            && !self.is_rule_replaced()
+        {
+            self.note(Remark::RuleFileUnused { name: quoted(name) });
+        }
+        self.late_cells.sort_by_key(|cell| cell.delay);
+        if let Some(last) = self.late_cells.last() {
+            self.note(Remark::Delayed { generations: last.delay });
+        }
+        Ok(Found {
+            tree,
+            format,
+            rule,
+            has_named_more_states: !self.rule.is_two_state_3x3(),
+            generation: self.generation,
+            metadata: self.metadata,
+            notes: self.notes,
+            late_cells: self.late_cells,
+            entry: None,
+        })
+    }
+
+    /// On the grid of `rule`, cells with no position of their own are centred, unless the file has
+    /// put them on a grid of that very size.
+    fn place(&self, tree: &mut Tree, rule: &Rule) -> Result<(), Error> {
+        let own_size = self.rule.grid_size();
         let (Placement::Free(frame), Some((width, height))) = (&self.placement, rule.grid_size())
         else {
             return Ok(());
@@ -199,19 +337,19 @@ pub(super) fn integer(line: &Line, digits: &str, meaning: &str) -> Result<BigInt
     })
 }
 
-/// Whether a state counts as alive, or else why it is refused.
-pub(super) fn is_alive(state: u32, overlay: Overlay) -> Result<bool, String> {
-    const WALL: u32 = 6;
-    let (states, family) = match overlay {
-        Overlay::None => (2, "a two-state"),
-        Overlay::History => (7, "a History"),
-        Overlay::Super => (26, "a Super"),
-    };
-    if state >= states {
-        Err(format!("a cell has state {state}, which {family} rule does not have"))
-    } else if state == WALL {
-        Err(format!("state 6 of {family} rule is a wall, which no two-state rule can stand for"))
-    } else {
-        Ok(state % 2 == 1)
-    }
+/// The rule in what follows the `#` of `#R B3/S23`, `#r23/3` or `#Rule: Life`. A word that merely
+/// begins with that letter has none.
+pub(super) fn rule_after_tag(after_hash: &str) -> Option<&str> {
+    let is_gap = |c: char| c.is_whitespace() || c == ':' || c == '=';
+    let spelt_out =
+        strip_prefix_any_case(after_hash, "rule").filter(|rest| rest.starts_with(is_gap));
+    let rest = spelt_out.or_else(|| after_hash.strip_prefix(['R', 'r']))?;
+    let name = rest.trim_matches(is_gap);
+    let is_plain_tag = spelt_out.is_none() && rest.starts_with(char::is_whitespace);
+    let is_one_word = !name.contains(char::is_whitespace);
+    let is_name =
+        is_one_word && (name.contains('/') || name.starts_with(|c: char| !c.is_lowercase()));
+    let is_shouted_word = spelt_out.is_none() && name.bytes().all(|byte| byte.is_ascii_uppercase());
+    let is_rule = is_plain_tag || (is_name && !is_shouted_word) || name.parse::<Rule>().is_ok();
+    (is_rule && !name.is_empty()).then_some(name)
 }

@@ -27,6 +27,18 @@ pub fn refusal(message: impl Into<String>) -> Error {
     Error::Parse(ParseError { message: message.into(), position: None })
 }
 
+/// Says that a fault lies in a file that the one being read holds or includes.
+pub fn in_file(name: &str, error: Error) -> Error {
+    let name = quoted(name);
+    match error {
+        Error::Parse(ParseError { message, position: Some(Position { line, column }) }) => {
+            refusal(format!("in {name}, line {line}, column {column}: {message}"))
+        }
+        Error::Parse(_) | Error::Io(_) => refusal(format!("in {name}: {error}")),
+        error => error,
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Position {
     pub line: usize,

@@ -27,6 +27,8 @@ pub enum Format {
     CsvBoard,
     /// A matrix of 0 and 1 without separators.
     DigitBoard,
+    /// The sections, blocks and includes of Xlife. Read only.
+    Xlife,
 }
 
 impl Format {
@@ -42,6 +44,7 @@ impl Format {
         Self::JsonBoard,
         Self::CsvBoard,
         Self::DigitBoard,
+        Self::Xlife,
     ];
 
     /// The name, the words for it in a sentence, and the extensions.
@@ -57,6 +60,7 @@ impl Format {
             Self::JsonBoard => ("json", "a JSON board", &["json"]),
             Self::CsvBoard => ("csv", "a CSV board", &["csv"]),
             Self::DigitBoard => ("digits", "a board of digits", &["digits"]),
+            Self::Xlife => ("xlife", "Xlife", &["life", "l"]),
         }
     }
 
@@ -76,7 +80,7 @@ impl Format {
 
     /// Whether [`Universe::write`](crate::Universe::write) accepts it.
     pub fn is_writable(self) -> bool {
-        !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode)
+        !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode | Self::Xlife)
     }
 
     /// The format with this name or extension, in either case. `lif` is Life 1.06.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use num_bigint::BigUint;
+
 use super::Format;
 
 /// A remark on a file that was read or written. It displays as a sentence without a full stop.
@@ -21,6 +23,16 @@ pub(super) enum Remark {
     BoardUnbounded { grid: String },
     NotHeld { format: Format, lost: Vec<String> },
     FarForGolly,
+    MacrocellNotForGolly,
+    NotUnderstood { what: String },
+    RuleOverridden { old: String, new: String },
+    RuleFileUnused { name: String },
+    MarksDropped { rule: String, marks: Vec<(u8, BigUint)> },
+    MarksKept { why: &'static str },
+    BlockUnused { block: String },
+    Delayed { generations: u64 },
+    OtherEntries { read: String, others: usize },
+    ScriptNotRun { script: String },
 }
 
 impl Note {
@@ -35,6 +47,13 @@ impl Note {
                 | RootIsNotAll
                 | CommentsDropped
                 | NotHeld { .. }
+                | NotUnderstood { .. }
+                | RuleFileUnused { .. }
+                | MarksDropped { .. }
+                | BlockUnused { .. }
+                | Delayed { .. }
+                | OtherEntries { .. }
+                | ScriptNotRun { .. }
         )
     }
 }
@@ -95,6 +114,43 @@ impl fmt::Display for Note {
             Remark::FarForGolly => f.write_str(
                 "Golly misplaces RLE cells more than 10^9 from the origin; macrocell (.mc) is safe",
             ),
+            Remark::MacrocellNotForGolly => {
+                f.write_str("Golly opens no macrocell file under this rule; it does open RLE")
+            }
+            Remark::NotUnderstood { what } => {
+                write!(f, "{what} looks like a directive, but is not understood and has no effect")
+            }
+            Remark::RuleOverridden { old, new } => {
+                write!(f, "the file names two rules, {old} and {new}; the later one is used")
+            }
+            Remark::RuleFileUnused { name } => {
+                write!(f, "skipped the rule file {name}, which is not the pattern's rule")
+            }
+            Remark::MarksDropped { rule, marks } => {
+                let counts = marks.iter().map(|(state, count)| format!("{count} of state {state}"));
+                write!(
+                    f,
+                    "dropped the marks of {rule} (cells: {}) and read odd states as alive; --marks \
+                     keeps them",
+                    counts.collect::<Vec<_>>().join(", ")
+                )
+            }
+            Remark::MarksKept { why } => {
+                write!(f, "kept the pattern's marks, as --marks would, since {why}")
+            }
+            Remark::BlockUnused { block } => {
+                write!(f, "skipped the blocks that nothing includes, such as {block}")
+            }
+            Remark::Delayed { generations } => {
+                write!(f, "ran to generation {generations}, when the last include is due")
+            }
+            Remark::OtherEntries { read, others } => write!(
+                f,
+                "read only {read}, and not the {others} more in the zip archive; --all reads each"
+            ),
+            Remark::ScriptNotRun { script } => {
+                write!(f, "the zip archive has the script {script}; scripts are never run")
+            }
         }
     }
 }

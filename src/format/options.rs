@@ -10,6 +10,9 @@ use crate::{Rule, Settings};
 pub struct ReadOptions {
     /// Replaces the file's rule. On its grid, a pattern with no position of its own is centred.
     pub rule: Option<Rule>,
+    /// Replaces the file's rule like `rule`, which it overrides: a rule string or the path of a rule
+    /// file. A name is also looked for in the pattern's own file and folder.
+    pub rule_name: Option<String>,
     /// The settings of the new universe. Reading stays within their memory.
     pub settings: Settings,
     /// The folder that the file is in, where its rule file and its Xlife includes may be.

@@ -10,7 +10,7 @@ use crate::tree::Tree;
 use crate::{Metadata, Rect, Rule};
 
 /// Golly cuts long lines into pieces and would read the later ones as cells or directives.
-const COMMENT_WIDTH: usize = 4000;
+pub const COMMENT_WIDTH: usize = 4000;
 
 pub struct Pattern<'a> {
     pub tree: &'a Tree,
@@ -110,6 +110,12 @@ impl Write for Output<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+/// The lines of a rule file, without control characters.
+pub fn lines_of_rule_file(file: &str) -> impl Iterator<Item = String> {
+    let lines = file.trim_end().lines().flat_map(|line| line.split('\r'));
+    lines.map(|line| line.replace(char::is_control, " ").trim_end().to_owned())
 }
 
 /// The digits of a number. Several times as fast as `write!` on the small ones that fill a file.

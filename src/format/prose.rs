@@ -1,11 +1,16 @@
 //! The words after a pasted pattern, in the formats that have no end mark.
 
+use std::ops::ControlFlow;
+
 use super::draft::Draft;
 use super::note::Remark;
 use super::text::{Line, Text};
 use crate::Error;
 
-/// Gives `read` each line to the end of the file. A line that it refuses ends the pattern, with a
+/// `Break` leaves the line unread, as the first of another pattern.
+pub type Flow = Result<ControlFlow<()>, Error>;
+
+/// Gives `read` each line of a pattern. A line that it refuses ends the pattern, with a
 /// note, if it is prose and nothing that resembles cells comes from there on. `read` must then have
 /// added none of that line's cells.
 #[inline]
@@ -13,21 +18,30 @@ pub fn read_lines(
     text: &mut Text,
     draft: &mut Draft,
     resembles_cells: impl Fn(&str) -> bool,
-    mut read: impl FnMut(&Line, &mut Draft) -> Result<(), Error>,
+    mut read: impl FnMut(&Line, &mut Draft) -> Flow,
 ) -> Result<(), Error> {
     while let Some(line) = text.next_line()? {
-        let Err(fault) = read(&line, draft) else { continue };
+        let fault = match read(&line, draft) {
+            Ok(ControlFlow::Continue(())) => continue,
+            Ok(ControlFlow::Break(())) => {
+                let (length, start) = (line.text.len(), line.start);
+                text.put_back(length, start);
+                break;
+            }
+            Err(fault) => fault,
+        };
         let (content, number) = (line.text.trim(), line.start.line);
         let is_prose = has_words(content) && !content.starts_with('#') && !resembles_cells(content);
         if !matches!(fault, Error::Parse(_)) || !(is_prose || is_ruler(content)) {
             return Err(fault);
         }
         skip_rest(text, draft, number, &resembles_cells, fault)?;
+        break;
     }
     Ok(())
 }
 
-/// Skips the prose that began on line `first`, or gives `fault` if cells come after it.
+/// Skips the prose that began on line `first`, up to any other pattern, or gives `fault` if cells come after it.
 pub fn skip_rest(
     text: &mut Text,
     draft: &mut Draft,
@@ -36,7 +50,9 @@ pub fn skip_rest(
     fault: Error,
 ) -> Result<(), Error> {
     while let Some(line) = text.peek_line()? {
-        if resembles_cells(line.text.trim()) {
+        if super::detect::signature(line.text.trim()).is_some() {
+            break;
+        } else if resembles_cells(line.text.trim()) {
             return Err(fault);
         }
         text.skip_line()?;

@@ -4,11 +4,10 @@
 //! digit, in an order that no processor can predict. Groups of such bytes go through a table
 //! without a branch, and reach the builder as one word.
 
-use super::draft::is_alive;
 use super::error::Position;
 use super::limits;
+use super::rules::check_state;
 use crate::Error;
-use crate::rule::Overlay;
 use crate::tree::Builder;
 
 /// Bytes in a group. At most 9 cells for every two of them fit a word with room to spare.
@@ -51,12 +50,14 @@ static NEXT_STEPS: [&[Step; 256]; 256] = {
 pub enum Dialect {
     Rle,
     MCell,
+    /// MCell with its own numbers for the states of LifeHistory.
+    MCellHistory,
 }
 
 pub struct Runs<'a> {
     pub builder: Builder<'a>,
     dialect: Dialect,
-    overlay: Overlay,
+    states: usize,
     count: Option<u128>,
     /// The states that a prefix letter adds to the capital after it.
     prefix: Option<u32>,
@@ -68,11 +69,11 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(builder: Builder<'a>, dialect: Dialect, overlay: Overlay) -> Self {
+    pub fn new(builder: Builder<'a>, dialect: Dialect, states: usize) -> Self {
         Self {
             builder,
             dialect,
-            overlay,
+            states,
             count: None,
             prefix: None,
             column: 0,
@@ -147,10 +148,12 @@ impl<'a> Runs<'a> {
                 }
                 self.count = Some(count);
             }
-            (b'b', Dialect::Rle) | (b'.', _) => self.add_plain(false, &at)?,
-            (b'o' | b'z', Dialect::Rle) => self.add_plain(true, &at)?,
+            (b'b', Dialect::Rle) | (b'.', _) => self.add_plain(0, &at)?,
+            (b'o' | b'z', Dialect::Rle) => self.add_plain(1, &at)?,
             (b'p'..=b'y', Dialect::Rle) => self.prefix = Some(24 * u32::from(byte - b'o')),
-            (b'a'..=b'j', Dialect::MCell) => self.prefix = Some(24 * u32::from(byte - b'a' + 1)),
+            (b'a'..=b'j', Dialect::MCell | Dialect::MCellHistory) => {
+                self.prefix = Some(24 * u32::from(byte - b'a' + 1))
+            }
             (b'A'..=b'X', _) => self.add_state(byte, &at)?,
             (b'$', _) => {
                 let rows = self.take_count(&at)?;
@@ -171,37 +174,44 @@ impl<'a> Runs<'a> {
     fn end_prefix(&mut self, at: &impl Fn() -> Position) -> Result<(), Error> {
         match (self.prefix.take(), self.dialect) {
             (None, _) => Ok(()),
-            (Some(_), Dialect::Rle) => self.add_plain(true, at),
-            (Some(_), Dialect::MCell) => Err(at().error("a state from A to X should follow here")),
+            (Some(_), Dialect::Rle) => self.add_plain(1, at),
+            (Some(_), _) => Err(at().error("a state from A to X should follow here")),
         }
     }
 
     fn add_state(&mut self, letter: u8, at: &impl Fn() -> Position) -> Result<(), Error> {
         let state = self.prefix.take().unwrap_or(0) + u32::from(letter - b'A' + 1);
-        if matches!((state, self.overlay, self.dialect), (2 | 15, Overlay::None, Dialect::Rle)) {
-            self.first_capital.get_or_insert_with(|| (at(), state));
-            return self.add(letter == b'O', at);
-        }
-        self.add_plain(is_alive(state, self.overlay).map_err(|why| at().error(why))?, at)
+        let state = match (self.dialect, state) {
+            (Dialect::Rle, 2 | 15) if self.states == 2 => {
+                self.first_capital.get_or_insert_with(|| (at(), state));
+                return self.add((letter == b'O').into(), at);
+            }
+            (Dialect::MCellHistory, 3 | 5) => 8 - state,
+            (Dialect::MCellHistory, 8) => 4,
+            // MCell keeps the age of a live cell as its state.
+            (Dialect::MCell | Dialect::MCellHistory, _) if state as usize >= self.states => 1,
+            _ => state,
+        };
+        self.add_plain(check_state(state, self.states).map_err(|why| at().error(why))?, at)
     }
 
     #[inline]
-    fn add_plain(&mut self, alive: bool, at: &impl Fn() -> Position) -> Result<(), Error> {
+    fn add_plain(&mut self, state: u8, at: &impl Fn() -> Position) -> Result<(), Error> {
         self.has_other_cells = true;
-        self.add(alive, at)
+        self.add(state, at)
     }
 
     #[inline]
-    fn add(&mut self, alive: bool, at: &impl Fn() -> Position) -> Result<(), Error> {
+    fn add(&mut self, state: u8, at: &impl Fn() -> Position) -> Result<(), Error> {
         let count = self.take_count(at)?;
         self.column += count;
-        if alive && count > limits::LIVE_RUN {
+        if state != 0 && count > limits::LIVE_RUN {
             return Err(at().error("this run is longer than the limit of 10^18 live cells"));
         }
         if self.column > limits::EXTENT {
             return Err(at().error("the pattern is wider than the limit of 10^36 columns"));
         }
-        self.builder.run(alive, count);
+        self.builder.run_of(state, count);
         Ok(())
     }
 
@@ -213,6 +223,13 @@ impl<'a> Runs<'a> {
         }
     }
 
+    /// Checks that the body may end at a `!`. Some programs put a count before it, as before `$`.
+    pub fn close(&mut self, at: Position) -> Result<(), Error> {
+        self.end_prefix(&|| at)?;
+        self.count = None;
+        self.end(at)
+    }
+
     /// Checks that the body may end here.
     pub fn end(&mut self, at: Position) -> Result<(), Error> {
         self.end_prefix(&|| at)?;
@@ -222,7 +239,7 @@ impl<'a> Runs<'a> {
             );
         }
         if let Some((capital, state)) = self.first_capital.filter(|_| self.has_other_cells) {
-            is_alive(state, self.overlay).map_err(|why| capital.error(why))?;
+            check_state(state, self.states).map_err(|why| capital.error(why))?;
         }
         Ok(())
     }

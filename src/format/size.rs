@@ -51,6 +51,22 @@ pub fn check(pattern: &Pattern, format: Format) -> Result<(), Error> {
                 limits::DIGITS
             )))
         }
+        Format::Rle | Format::Macrocell
+            if pattern.rule.file_text().is_some_and(|file| file.len() > limits::RULE_FILES) =>
+        {
+            let limit = limits::RULE_FILES >> 20;
+            Err(Error::Limit(format!("the rule file is past the limit of {limit} MiB")))
+        }
+        _ if !matches!(format, Format::Rle | Format::Macrocell)
+            && pattern.rule.states() > 2
+            && pattern.tree.state_counts().iter().any(|&(state, _)| state > 1) =>
+        {
+            Err(Error::Limit(format!(
+                "{title} has only dead and live cells, and would lose the other states of {}; RLE \
+                 (.rle) keeps them",
+                pattern.rule
+            )))
+        }
         Format::Rle if exceeds(pattern.bounds.clone(), limits::EXTENT, limits::EXTENT) => {
             refuse("10^36 columns and rows")
         }
@@ -109,7 +125,8 @@ pub fn estimate(pattern: &Pattern, format: Format) -> Result<BigUint, Error> {
             .map_or(BigUint::ZERO, |f| (f.width() * per_cell + per_row) * f.height())
     };
     let text = pattern.metadata.comments.iter().map(|comment| comment.len() + 4).sum::<usize>();
-    let heading = BigUint::from(text + 60) + pattern.generation.bits() * 3 / 10;
+    let heading = BigUint::from(text + pattern.rule.file_text().map_or(0, str::len) + 60)
+        + pattern.generation.bits() * 3 / 10;
     Ok(match format {
         Format::Rle => heading + rle_body(pattern),
         Format::Macrocell => heading + macrocell_body(pattern),
@@ -169,10 +186,14 @@ impl RunCounter<'_> {
             return root.powi(4).copysign(root);
         }
         let count = if id.is_leaf() {
-            let rows = &self.store.leaf(id).rows;
-            let runs =
-                f64::from(rows.iter().map(|row| (row & !(row << 1)).count_ones()).sum::<u32>());
-            if rows.iter().all(|&row| row == 0 || row == u32::MAX) { -runs } else { runs }
+            let (planes, mut runs, mut is_solid) = (self.store.leaf_planes(id), 0, true);
+            for (y, occupied) in planes[0].rows.iter().enumerate() {
+                let rows = planes.iter().map(|plane| plane.rows[y]);
+                let changes = rows.fold(0, |any, row| any | (row ^ row << 1));
+                runs += (changes & occupied).count_ones();
+                is_solid &= changes <= 1;
+            }
+            if is_solid { -f64::from(runs) } else { runs.into() }
         } else {
             let [nw, ne, sw, se] = self.store.children(id);
             let (north, south) = (self.count_pair(nw, ne), self.count_pair(sw, se));

@@ -43,8 +43,6 @@ pub(super) enum Fault {
     Missing { file: String, folders: String },
     #[error("cannot be loaded: {place}: {cause}")]
     File { place: String, cause: String },
-    #[error("is a Generations rule or of another family that files cannot have")]
-    NotTwoState,
     #[error("makes empty space change, so every pattern would be infinite")]
     EmptySpaceChanges,
     #[error(

@@ -78,14 +78,6 @@ impl Definition {
     }
 }
 
-/// A suffix that adds marked states to a rule. Odd states are alive.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Overlay {
-    None,
-    History,
-    Super,
-}
-
 static LIFE: LazyLock<Rule> = LazyLock::new(|| {
     let spelling = Spelling::Counts { birth: "3".into(), survival: "23".into() };
     Rule::new(Definition::two_state(Base::new(Table::life(), table::MOORE, spelling)), None)
@@ -101,18 +93,6 @@ impl Default for Rule {
 impl Rule {
     fn new(definition: Definition, grid: Option<Grid>) -> Self {
         Self { definition: Arc::new(definition), grid }
-    }
-
-    /// Reads a two-state rule as a file may give it. A History or Super rule becomes its base rule.
-    pub(crate) fn parse_in_file(text: &str) -> Result<(Self, Overlay), RuleError> {
-        let rule = RuleFinder::built_in().find(text, &Origin::default())?;
-        let overlay = match rule.family() {
-            Family::TwoState(_) => Overlay::None,
-            Family::Marked { marks: Marks::History, .. } => Overlay::History,
-            Family::Marked { marks: Marks::Super, .. } => Overlay::Super,
-            _ => return Err(RuleError::new(text, Fault::NotTwoState)),
-        };
-        Ok((rule.without_marks().unwrap_or(rule), overlay))
     }
 
     /// How many states a cell can have, from 2 to 256.

@@ -59,14 +59,6 @@ fn refusals_name_the_rule_and_the_cause() {
 }
 
 #[test]
-fn overlays_are_reported() {
-    let overlay = |text: &str| Rule::parse_in_file(text).unwrap().1;
-    assert_eq!(overlay("B36/S23History:T9,9"), Overlay::History);
-    assert_eq!(overlay(&format!("{LIFE_MAP}Super")), Overlay::Super);
-    assert_eq!(overlay("MAPASuper"), Overlay::None);
-}
-
-#[test]
 fn tables_follow_the_notation() {
     assert_eq!(rule(LIFE_MAP).tables(), Rule::default().tables());
     assert_eq!(rule("B0123478/S01234678").tables(), Rule::default().tables());

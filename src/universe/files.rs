@@ -10,9 +10,9 @@ use flate2::write::GzEncoder;
 use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
-use crate::format::{self, Pattern};
-use crate::tree::each_cell;
-use crate::{AtomicFile, Error, Format, Note, ReadOptions};
+use crate::format::{self, Found, Pattern, Reader, Wanted};
+use crate::tree::{Scatter, each_cell};
+use crate::{AtomicFile, Combination, Error, Format, Note, ReadOptions, Settings};
 
 /// What [`Universe::read`] found.
 #[non_exhaustive]
@@ -23,36 +23,91 @@ pub struct Loaded {
     pub format: Format,
     /// What the user should hear, such as that a second pattern was left unread.
     pub notes: Vec<Note>,
+    /// The name of its entry, if it came from a zip archive. It may hold control characters.
+    pub entry: Option<String>,
 }
 
 impl Loaded {
+    fn new(found: Found, settings: &Settings) -> Result<Self, Error> {
+        let Found { tree, format, rule, generation, metadata, notes, late_cells, entry, .. } =
+            found;
+        let mut universe = Universe::from_tree(tree, rule, generation, settings)?;
+        *universe.metadata_mut() = metadata;
+        let mut delay = 0;
+        for due in late_cells.chunk_by(|a, b| a.delay == b.delay) {
+            universe.advance(due[0].delay - std::mem::replace(&mut delay, due[0].delay))?;
+            let mut cells = Scatter::with_states(settings.memory, universe.rule().states())?;
+            due.iter().try_for_each(|cell| cells.add(cell.x.into(), cell.y.into()))?;
+            let cells = cells.finish()?;
+            super::check_fit(cells.bounding_box(), universe.rule())?;
+            universe.tree_mut()?.rebuild(|store, root| {
+                let cells = store.import(&cells.store, cells.root)?;
+                store.combine(root, cells, Combination::Union)
+            })?;
+        }
+        Ok(Self { universe, format, notes, entry })
+    }
+
     /// Whether the universe has all that the file held, so that saving it over the file loses
-    /// nothing. If not, a note says what was left behind.
+    /// nothing. If not, it is a zip archive, or a note says what was left behind.
     pub fn is_whole(&self) -> bool {
-        !self.notes.iter().any(Note::is_loss)
+        self.entry.is_none() && !self.notes.iter().any(Note::is_loss)
     }
 }
 
+fn patterns<R: Read>(
+    input: R,
+    options: &ReadOptions,
+    wanted: Wanted,
+) -> impl Iterator<Item = Result<Loaded, Error>> + use<R> {
+    let (mut reader, settings) = (Reader::new(input, options, wanted), options.settings.clone());
+    std::iter::from_fn(move || {
+        Some(reader.next().transpose()?.and_then(|found| Loaded::new(found, &settings)))
+    })
+}
+
 impl Universe {
-    /// Reads a pattern in any [`Format`], plain or gzipped, which is told by its content. The input
-    /// is streamed, and needs no buffering.
-    pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, Error> {
-        let ReadOptions { rule, settings, .. } = options;
-        let (tree, format, draft) = format::read(Box::new(input), rule.as_ref(), settings.memory)?;
-        let mut universe = Self::from_tree(tree, draft.rule, draft.generation, settings)?;
-        *universe.metadata_mut() = draft.metadata;
-        Ok(Loaded { universe, format, notes: draft.notes })
+    /// Reads a pattern in any [`Format`], which is told by its content: plain, gzipped or in a zip
+    /// bundle. The input is streamed, and needs no buffering.
+    pub fn read(mut input: impl Read, options: &ReadOptions) -> Result<Loaded, Error> {
+        let first = patterns::<&mut dyn Read>(&mut input, options, Wanted::First).next();
+        first.unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()))
     }
 
-    /// [Reads](Self::read) a file with the default options, and drops the notes.
+    /// [Reads](Self::read) each pattern of a file or pipe that may hold many: files one after
+    /// another, an apgcode or an RLE body on each line, or the entries of a zip archive.
+    ///
+    /// There is at least one item. A bad pattern gives an error, and those after it are still read.
+    /// A pattern is given once the next has begun, since its comments or its rule may follow it.
+    ///
+    /// ```
+    /// use life_explorer::{ReadOptions, Universe};
+    ///
+    /// let file = "xs4_33\nxq4_153\nx = 3, y = 1\n3o!\n";
+    /// let mut populations = Vec::new();
+    /// for loaded in Universe::read_all(file.as_bytes(), &ReadOptions::default()) {
+    ///     populations.push(loaded?.universe.population().to_string());
+    /// }
+    /// assert_eq!(populations, ["4", "5", "3"]);
+    /// # Ok::<(), life_explorer::Error>(())
+    /// ```
+    pub fn read_all<R: Read>(
+        input: R,
+        options: &ReadOptions,
+    ) -> impl Iterator<Item = Result<Loaded, Error>> + use<R> {
+        patterns(input, options, Wanted::All)
+    }
+
+    /// [Reads](Self::read) a file, with the default options but for its folder, and drops the notes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::read(File::open(path)?, &ReadOptions::default())?.universe)
+        let folder = path.as_ref().parent().map(Path::to_owned);
+        Ok(Self::read(File::open(path)?, &ReadOptions { folder, ..Default::default() })?.universe)
     }
 
     /// The generation in the header of a macrocell file, whose cells may be too many to read. `None`
     /// if the input is no such file.
-    pub fn peek_generation(input: impl Read) -> Option<BigUint> {
-        format::peek_generation(Box::new(input))
+    pub fn peek_generation(mut input: impl Read) -> Option<BigUint> {
+        format::peek_generation(&mut input)
     }
 
     /// Writes the pattern, not gzipped, and flushes. The notes say what the format could not hold.

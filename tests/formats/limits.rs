@@ -101,6 +101,15 @@ fn reading_keeps_to_the_memory_budget() {
     }
 }
 
+#[test]
+fn macrocell_needs_about_twice_the_memory_of_its_cells() {
+    let universe = read(soup(2500)).universe;
+    let mut options = ReadOptions::default();
+    options.settings.memory = 9 * universe.memory_used() / 4;
+    let loaded = Universe::read(write(&universe, Format::Macrocell).as_bytes(), &options).unwrap();
+    assert!(loaded.universe.same_cells(&universe).unwrap());
+}
+
 /// This is also how a caller cancels.
 #[test]
 fn a_failing_reader_or_writer_ends_the_work_with_its_own_error() {

@@ -1,12 +1,16 @@
 //! Reading and writing pattern files, through the library.
 
+mod directives;
 mod limits;
 mod placement;
 mod refusals;
 mod round_trip;
 mod samples;
+mod several;
+mod states;
 mod variations;
 mod writers;
+mod xlife;
 
 use std::collections::BTreeSet;
 

@@ -11,7 +11,6 @@ fn faults_are_named_with_line_and_column() {
         ("x = 3, y = 3\nbo$2\n\n", "2:5 the cells end in the count 2"),
         ("x = 3, y = 3\nbo$\n\nsee below\n2bo$3o!", "4:1 'see below' is in the middle"),
         ("x = three, y = 3\no!", "1:5 x should be a number"),
-        ("x = 1, y = 1, rule = 345/2/4\no!", "1:22 rule '345/2/4' is a Generations"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "1:12 Pos should be two numbers"),
         ("#CXRLE Gen=-4\nx = 1, y = 1\no!", "1:12 a generation cannot be negative"),
         ("[M2]\n*$\n4 1 0 0 2\n", "3:9 this is node 2"),

@@ -3,8 +3,9 @@
 //!
 //! The text is streamed, since a whole board is usually one line.
 
-use super::{Board, build, cell_of, not_a_cell};
+use super::{BoardBuilder, build, cell_of, not_a_cell};
 use crate::Error;
+use crate::format::between;
 use crate::format::draft::Draft;
 use crate::format::error::Position;
 use crate::format::note::Remark;
@@ -55,7 +56,7 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
 }
 
 struct Arrays<'a, 'b> {
-    board: &'a mut Board<'b>,
+    board: &'a mut BoardBuilder<'b>,
     row_depth: usize,
     depth: usize,
     /// The value being read, which may span two chunks.
@@ -130,6 +131,9 @@ fn read_afterword(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<
     let mut remark = None;
     while let Some(line) = text.peek_line()? {
         let rest = line.text.trim_start_matches([' ', '\t', ',', ';', ')', '}', '"', '\'']);
+        if remark.is_none() && between::format_begun_by(line.text.trim()).is_some() {
+            break;
+        }
         names_rule |= line.text.contains("\"rule\"");
         let number = line.start.line;
         if rest.is_empty() || matches!(remark, Some(Remark::SecondPattern { .. })) {
@@ -142,7 +146,7 @@ fn read_afterword(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<
         }
         text.skip_line()?;
     }
-    if names_rule && draft.replacement().is_none() {
+    if names_rule && !draft.is_rule_replaced() {
         let message = "a JSON board is only its matrix, so the \"rule\" beside it would be lost";
         return Err(crate::format::error::refusal(format!("{message}; give the rule separately")));
     }

@@ -17,7 +17,7 @@ use crate::tree::{Builder, Tree};
 use crate::{Error, Rect};
 
 /// Takes the cells of a board in row order.
-struct Board<'a> {
+struct BoardBuilder<'a> {
     builder: Builder<'a>,
     /// 0 until the first row ends.
     width: i64,
@@ -25,7 +25,7 @@ struct Board<'a> {
     column: i64,
 }
 
-impl Board<'_> {
+impl BoardBuilder<'_> {
     #[inline]
     fn add(&mut self, alive: bool) {
         self.builder.put(alive.into(), 1);
@@ -55,13 +55,13 @@ impl Board<'_> {
 /// The tree of the board that `fill` gives at least one row.
 fn build(
     draft: &mut Draft,
-    fill: impl FnOnce(&mut Board, &mut Draft) -> Result<(), Error>,
+    fill: impl FnOnce(&mut BoardBuilder, &mut Draft) -> Result<(), Error>,
 ) -> Result<Tree, Error> {
     let mut tree = Tree::empty(draft.budget)?;
     let builder = Builder::new(&mut tree.store, &BigInt::ZERO, &BigInt::ZERO);
-    let mut board = Board { builder, width: 0, height: 0, column: 0 };
+    let mut board = BoardBuilder { builder, width: 0, height: 0, column: 0 };
     fill(&mut board, draft)?;
-    let Board { builder, width, height, .. } = board;
+    let BoardBuilder { builder, width, height, .. } = board;
     if height == 0 {
         return Err(super::error::refusal("the board is empty"));
     }
@@ -69,9 +69,9 @@ fn build(
 
     let grid = Grid { topology: Topology::Plane, width, height };
     shift(&mut tree, grid.left().into(), grid.top().into())?;
-    draft.rule = draft.rule.with_grid(Some(grid));
+    draft.grid = Some(grid);
     draft.placement = Placement::Free(Rect::new(grid.left(), grid.top(), width, height));
-    if draft.replacement().is_some_and(|rule| rule.grid().is_none()) {
+    if draft.replacement()?.is_some_and(|rule| rule.grid().is_none()) {
         draft.note(Remark::BoardUnbounded { grid: grid.to_string() });
     }
     Ok(tree)

@@ -1,8 +1,9 @@
 //! Boards with a row on each line: CSV with any usual separator, and spaced or plain digits.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 
-use super::{Board, build, cell_of, not_a_cell};
+use super::{BoardBuilder, build, cell_of, not_a_cell};
 use crate::format::draft::Draft;
 use crate::format::error::Position;
 use crate::format::note::Remark;
@@ -87,15 +88,17 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
 
 pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     build(draft, |board, draft| {
-        let mut table = Table::default();
+        let mut table = RowReader::default();
         let width = Cell::new(0);
         let resembles_row =
             |line: &str| format_of_row(line).is_some() || is_spoilt_row(line, width.get());
         read_lines(text, draft, resembles_row, |line, draft| {
-            table.read_line(line, board, draft).inspect(|()| width.set(board.width as usize))
+            table.read_line(line, board, draft)?;
+            width.set(board.width as usize);
+            Ok(ControlFlow::Continue(()))
         })?;
         if let Some(line) =
-            Line::all(preamble).last().filter(|line| is_spoilt_row(line.text, width.get()))
+            Line::all(preamble, 1).last().filter(|line| is_spoilt_row(line.text, width.get()))
         {
             let bad = fields(line.text).find(|field| cell_of(field).is_none()).unwrap_or(line.text);
             return Err(line.error(bad, not_a_cell(bad)));
@@ -111,7 +114,7 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
 }
 
 #[derive(Default)]
-struct Table {
+struct RowReader {
     /// That of the first row, with the empty fields before its cells.
     layout: Option<(Cut, usize)>,
     cells: Vec<bool>,
@@ -122,11 +125,11 @@ struct Table {
     has_zero: bool,
 }
 
-impl Table {
+impl RowReader {
     fn read_line(
         &mut self,
         line: &Line,
-        board: &mut Board,
+        board: &mut BoardBuilder,
         draft: &mut Draft,
     ) -> Result<(), Error> {
         let row = line.text.trim_matches(is_padding);

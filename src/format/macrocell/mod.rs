@@ -14,34 +14,15 @@ use crate::tree::Leaf;
 /// Other programs ignore what follows `[M2]`.
 const OPENING: &str = "[M2] (life, root level ";
 
+/// Opens each line of the rule file that we carry, and each further piece of a long one. Golly skips
+/// such lines.
+const RULE_LINE: &str = "#T";
+const RULE_PIECE: &str = "#T+";
+
 const BLOCK_LEVEL: u32 = 3;
 
 /// Up to 8 x 8 cells: a byte for each row from the top, and a bit for each column from the left.
 type Block = u64;
-
-/// The rows of 16 x 16 cells.
-type Quarter = [u16; 16];
-
-#[inline]
-fn quarter_of([nw, ne, sw, se]: [Block; 4]) -> Quarter {
-    let [west, east]: [[u8; 16]; 2] =
-        bytemuck::cast([nw.to_le(), sw.to_le(), ne.to_le(), se.to_le()]);
-    let mut quarter = Quarter::default();
-    for (y, row) in quarter.iter_mut().enumerate() {
-        *row = u16::from(west[y]) | u16::from(east[y]) << 8;
-    }
-    quarter
-}
-
-#[inline]
-fn leaf_of([nw, ne, sw, se]: [&Quarter; 4]) -> Leaf {
-    let mut leaf = Leaf::EMPTY;
-    for y in 0..16 {
-        leaf.rows[y] = u32::from(nw[y]) | u32::from(ne[y]) << 16;
-        leaf.rows[16 + y] = u32::from(sw[y]) | u32::from(se[y]) << 16;
-    }
-    leaf
-}
 
 /// A leaf as its quadrants and theirs.
 fn blocks_of(leaf: &Leaf) -> [[Block; 4]; 4] {

@@ -1,64 +1,89 @@
 //! Reading macrocell, in its two-state and its multi-state form.
 
 use std::io::Read;
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::squares::{Squares, join_blocks};
-use super::{BLOCK_LEVEL, Block, OPENING};
+use super::squares::Squares;
+use super::{Block, OPENING, RULE_LINE, RULE_PIECE};
 use crate::Error;
-use crate::format::draft::{Draft, integer, is_alive, split_tag};
+use crate::format::draft::{Draft, integer, rule_after_tag, split_tag};
 use crate::format::error::{Position, quoted};
+use crate::format::limits;
 use crate::format::note::Remark;
 use crate::format::prose::read_lines;
-use crate::format::text::{Line, Text};
-use crate::rule::Overlay;
+use crate::format::rules::check_state;
+use crate::format::text::{Buffered, Line, Text};
 use crate::tree::{MAX_LEVEL, Tree};
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     let promised_level = text.next_line()?.and_then(|line| {
-        line.text.trim().strip_prefix(OPENING)?.strip_suffix(')')?.parse::<u16>().ok()
+        line.text.trim().strip_prefix(OPENING)?.strip_suffix(')')?.parse::<u32>().ok()
     });
-    let mut squares = Squares::new(draft.budget)?;
-    let (mut last_number, mut has_frames) = (0, false);
+    let mut has_frames = read_header(text, draft)?;
+    let states = draft.settle_rule()?;
+    let mut squares = Squares::new(Tree::with_states(draft.budget, states)?.store);
+    let mut last_number = 0;
     read_lines(text, draft, resembles_square, |line, draft| {
         let content = line.text.trim_ascii();
         match content.bytes().next() {
             None => {}
-            Some(b'0'..=b'9') => {
-                last_number = read_node(line, content, draft.overlay, &mut squares)?
-            }
-            Some(b'.' | b'*' | b'$') => {
-                squares.add_block(BLOCK_LEVEL, read_block(line, content)?)?
-            }
+            Some(b'0'..=b'9') => last_number = read_node(line, content, states, &mut squares)?,
+            Some(b'.' | b'*' | b'$') => squares.add_block(read_block(line, content)?)?,
             Some(b'#') if content.starts_with("#FRAME") => has_frames = true,
             Some(b'#') => read_directive(line, &content[1..], draft)?,
+            Some(_) if content.starts_with("[M2]") => return Ok(ControlFlow::Break(())),
             Some(_) => {
-                let what =
-                    if content.starts_with("[M2]") { "a second file" } else { "no leaf or node" };
-                return Err(line.error(content, format!("{} is {what}", quoted(content))));
+                return Err(line.error(content, format!("{} is no leaf or node", quoted(content))));
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     })?;
     if let Some(level) = promised_level {
-        check_whole(squares.levels(), level, last_number, text.position())?;
+        check_whole(&squares, level, last_number, text.position())?;
     }
-    if let [_, earlier @ .., root] = squares.levels()
-        && !has_frames
-        && earlier.iter().max() >= Some(root)
-    {
+    let mut levels = squares.levels().skip(1);
+    if levels.next_back().is_some_and(|root| !has_frames && levels.any(|level| level >= root)) {
         draft.note(Remark::RootIsNotAll);
     }
+    drop(levels);
     squares.into_tree()
 }
 
+/// Reads the lines before the first square, and returns whether they announce a timeline.
+fn read_header(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
+    let (mut rule_file, mut has_frames) = (String::new(), false);
+    while let Some(line) = text.next_line()? {
+        let content = line.text.trim();
+        let (tag, piece) = split_tag(line.text.trim_start());
+        if tag == RULE_LINE && rule_file.is_empty() && piece.starts_with("@RULE ") {
+            rule_file.push_str(piece);
+        } else if [RULE_LINE, RULE_PIECE].contains(&tag) && !rule_file.is_empty() {
+            rule_file.extend([if tag == RULE_LINE { "\n" } else { "" }, piece]);
+            limits::check_rule_file(&rule_file, line.start)?;
+        } else if content.starts_with("#FRAME") {
+            has_frames = true;
+        } else if let Some(after_hash) = content.strip_prefix('#') {
+            read_directive(&line, after_hash, draft)?;
+        } else if !content.is_empty() {
+            let (length, start) = (line.text.len(), line.start);
+            text.put_back(length, start);
+            break;
+        }
+    }
+    if !rule_file.is_empty() {
+        draft.add_rule_file(rule_file + "\n");
+    }
+    Ok(has_frames)
+}
+
 /// Reads no further than the first square.
-pub fn peek_generation(input: Box<dyn Read + '_>) -> Option<BigUint> {
-    let mut text = Text::open(input).ok()?;
+pub fn peek_generation(input: &mut dyn Read) -> Option<BigUint> {
+    let text: &mut Text = &mut Buffered::open(input).ok()?;
     text.next_line().ok()?.filter(|line| line.text.starts_with("[M2]"))?;
     while let Some(line) = text.next_line().ok()?.filter(|line| line.text.starts_with('#')) {
-        if let Some(digits) = line.text.strip_prefix("#G ") {
+        if let Some(digits) = generation_after_tag(&line.text[1..]) {
             return integer(&line, digits, "generation").ok()?.to_biguint();
         }
     }
@@ -66,9 +91,15 @@ pub fn peek_generation(input: Box<dyn Read + '_>) -> Option<BigUint> {
 }
 
 /// Refuses a file of our own that lacks its root, or that may end within the root's last number.
-fn check_whole(levels: &[u16], level: u16, last_number: u32, end: Position) -> Result<(), Error> {
-    let could_go_on = last_number > 0 && 10 * u64::from(last_number) < levels.len() as u64 - 1;
-    if levels.last() < Some(&level) || (end.column > 1 && could_go_on) {
+fn check_whole(
+    squares: &Squares,
+    level: u32,
+    last_number: u32,
+    end: Position,
+) -> Result<(), Error> {
+    let count = squares.levels().len() as u64 - 1;
+    let could_go_on = last_number > 0 && 10 * u64::from(last_number) < count;
+    if squares.levels().next_back() < Some(level) || (end.column > 1 && could_go_on) {
         return Err(end.error(format!(
             "the file is cut short: it should end with a whole line for a node of level {level}"
         )));
@@ -80,16 +111,17 @@ fn resembles_square(line: &str) -> bool {
     2 * line.bytes().filter(|byte| b".*$0123456789".contains(byte)).count() > line.len() / 2 + 1
 }
 
+fn generation_after_tag(after_hash: &str) -> Option<&str> {
+    after_hash.strip_prefix('G').filter(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
 fn read_directive(line: &Line, after_hash: &str, draft: &mut Draft) -> Result<(), Error> {
-    let (tag, value) = match after_hash.as_bytes() {
-        [b'G', b'0'..=b'9', ..] | [b'R', b'B' | b'b' | b'0'..=b'9', ..] => after_hash.split_at(1),
-        _ => split_tag(after_hash),
-    };
-    match tag {
-        "R" if !value.is_empty() => draft.set_rule(value, line.position_of(value))?,
-        "G" => draft.set_generation(line, value)?,
-        "R" => {}
-        _ => draft.add_tagged(after_hash),
+    if let Some(digits) = generation_after_tag(after_hash) {
+        draft.set_generation(line, digits.trim())?;
+    } else if let Some(name) = rule_after_tag(after_hash) {
+        draft.set_rule(name, line.position_of(name));
+    } else if after_hash != "R" {
+        draft.add_tagged(after_hash);
     }
     Ok(())
 }
@@ -160,7 +192,7 @@ fn tidy_numbers(bytes: &[u8]) -> Option<[u32; 5]> {
 fn read_node(
     line: &Line,
     content: &str,
-    overlay: Overlay,
+    states: usize,
     squares: &mut Squares,
 ) -> Result<u32, Error> {
     let numbers = tidy_numbers(content.as_bytes()).map_or_else(|| numbers(content), Ok);
@@ -174,14 +206,13 @@ fn read_node(
         1 => {
             let mut cells = [0; 4];
             for (at, state) in quadrants.into_iter().enumerate() {
-                cells[at] = is_alive(state, overlay).map_err(|why| fault(at + 1, why))?.into();
+                cells[at] = check_state(state, states).map_err(|why| fault(at + 1, why))?;
             }
-            squares.add_block(level, join_blocks(cells, 1))?;
+            squares.add_states(cells)?;
         }
         2..=MAX_LEVEL => {
             for (at, &number) in quadrants.iter().enumerate() {
-                check_quadrant(squares.levels(), number, level - 1)
-                    .map_err(|why| fault(at + 1, why))?;
+                check_quadrant(squares, number, level - 1).map_err(|why| fault(at + 1, why))?;
             }
             squares.add_node(level, quadrants)?;
         }
@@ -196,16 +227,16 @@ fn read_node(
 }
 
 #[inline]
-fn check_quadrant(levels: &[u16], number: u32, level: u32) -> Result<(), String> {
-    match levels.get(number as usize) {
+fn check_quadrant(squares: &Squares, number: u32, level: u32) -> Result<(), String> {
+    match squares.level(number) {
         // One test, since a branch on empty quadrants cannot be predicted.
-        Some(&found) if (u32::from(found) ^ level).min(number) == 0 => Ok(()),
+        Some(found) if (found ^ level).min(number) == 0 => Ok(()),
         Some(found) => Err(format!(
             "node {number} has level {found}, but a quadrant of this node needs level {level}"
         )),
         None => Err(format!(
             "this is node {}, and a node can only be made of earlier ones",
-            levels.len()
+            squares.levels().len()
         )),
     }
 }

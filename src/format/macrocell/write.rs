@@ -6,11 +6,13 @@ use std::io::Write;
 use ahash::AHashMap;
 use num_bigint::BigUint;
 
-use super::{BLOCK_LEVEL, Block, OPENING, blocks_of};
+use super::{BLOCK_LEVEL, Block, OPENING, RULE_LINE, RULE_PIECE, blocks_of};
 use crate::Error;
 use crate::bits::ones;
-use crate::format::output::{Output, Pattern, decimal};
-use crate::tree::{Id, Leaf, PerSquare, Store};
+use crate::format::note::Remark;
+use crate::format::output::{COMMENT_WIDTH, Output, Pattern, decimal, lines_of_rule_file};
+use crate::rule::Family;
+use crate::tree::{Id, Leaf, PerSquare, States, Store};
 
 /// Each table of small squares may hold this many even when the budget is used up.
 const LEAST_REMEMBERED: usize = 28_000;
@@ -25,10 +27,21 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     out.write_tagged(pattern.metadata)?;
+    let rule_file = pattern.rule.file_text();
+    rule_file.map_or(Ok(()), |file| write_rule_file(file, out))?;
+    match pattern.rule.family() {
+        Family::Range(_) => out.note(Remark::MacrocellNotForGolly),
+        Family::TwoState(base) if base.tables[0] != base.tables[1] => {
+            out.note(Remark::MacrocellNotForGolly)
+        }
+        _ => {}
+    }
     let spare = store.budget().spare();
     let capacity = LEAST_REMEMBERED + spare / BYTES_PER_REMEMBERED;
     let mut writer = Writer {
         store,
+        // Golly runs a rule file by an algorithm that has no 8 x 8 leaves, even if it has two states.
+        has_states: pattern.rule.states() > 2 || rule_file.is_some(),
         lines: Lines { out, count: 0 },
         numbers: PerSquare::new(store),
         blocks: Recent { numbers: AHashMap::new(), capacity },
@@ -37,11 +50,27 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     writer.write_tree(root.id, root.level)
 }
 
+fn write_rule_file(file: &str, out: &mut Output) -> std::io::Result<()> {
+    for line in lines_of_rule_file(file) {
+        let (mut tag, mut rest) = (RULE_LINE, line.as_str());
+        while tag == RULE_LINE || !rest.is_empty() {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(COMMENT_WIDTH));
+            writeln!(out, "{tag}{}{piece}", if piece.is_empty() { "" } else { " " })?;
+            tag = RULE_PIECE;
+        }
+    }
+    Ok(())
+}
+
 struct Writer<'a, 'b> {
     store: &'a Store,
+    /// Whether to write the multi-state form.
+    has_states: bool,
     lines: Lines<'a, 'b>,
     /// 0 until a square is written.
     numbers: PerSquare<u32>,
+    /// In the multi-state form, squares of four states.
     blocks: Recent<Block>,
     quads: Recent<[u32; 4]>,
 }
@@ -72,7 +101,9 @@ impl Writer<'_, '_> {
     fn write_tree(&mut self, root: Id, root_level: u32) -> Result<(), Error> {
         let mut path = if root.is_empty() { Vec::new() } else { vec![root] };
         while let Some(&id) = path.last() {
-            let number = if id.is_leaf() {
+            let number = if id.is_leaf() && self.has_states {
+                self.write_states(&self.store.states(id), Leaf::LEVEL, (0, 0))?
+            } else if id.is_leaf() {
                 self.write_leaf(self.store.leaf(id))?
             } else {
                 let children = self.store.children(id);
@@ -88,6 +119,26 @@ impl Writer<'_, '_> {
             path.pop();
         }
         Ok(())
+    }
+
+    /// Writes the square of this level that has its corner at `(x, y)` of a leaf.
+    fn write_states(
+        &mut self,
+        states: &States,
+        level: u32,
+        (x, y): (usize, usize),
+    ) -> Result<u32, Error> {
+        if level == 1 {
+            let cells = [states[y][x], states[y][x + 1], states[y + 1][x], states[y + 1][x + 1]];
+            let key = u32::from_le_bytes(cells).into();
+            return self.blocks.number(key, || self.lines.node(level, cells.map(u32::from)));
+        }
+        let (half, mut quad) = (1 << (level - 1), [0; 4]);
+        for (at, number) in quad.iter_mut().enumerate() {
+            *number =
+                self.write_states(states, level - 1, (x + at % 2 * half, y + at / 2 * half))?;
+        }
+        self.quads.number(quad, || self.lines.node(level, quad))
     }
 
     fn write_leaf(&mut self, leaf: &Leaf) -> Result<u32, Error> {

@@ -22,7 +22,11 @@ pub struct Legend {
 impl Legend {
     pub fn of(sample: &str) -> Self {
         let is_headed = sample.trim_start().starts_with('!');
-        let is_row = |line: &&str| !is_comment(line.trim_start()) && resembles_row(line);
+        let is_row = |line: &&str| {
+            !is_comment(line.trim_start())
+                && !super::is_view_line(line.trim())
+                && resembles_row(line)
+        };
         let rows: Vec<&str> = sample.lines().filter(is_row).collect();
         let marks = || rows.iter().flat_map(|row| row.chars());
         let dead = DEAD.chars().find(|&dead| rows.iter().any(|row| row.contains(dead)));

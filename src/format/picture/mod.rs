@@ -2,13 +2,14 @@
 
 mod legend;
 
+use std::ops::ControlFlow;
+
 use num_bigint::BigInt;
 
 pub use legend::{is_dead_row, is_hash_row, resembles_row};
 
 use super::draft::{Draft, Placement, strip_prefix_any_case};
 use super::error::{Position, quoted};
-use super::note::Remark;
 use super::output::Field;
 use super::prose::{is_ruler, read_lines};
 use super::text::{Line, Text};
@@ -30,9 +31,13 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         live_mark: None,
         second_live_mark: None,
         has_dead: false,
-        is_over: false,
     };
-    read_lines(text, draft, resembles_row, |line, draft| picture.read_line(line, draft))?;
+    read_lines(text, draft, resembles_row, |line, draft| {
+        if picture.size.0 > 0 && draft.metadata.name.is_some() && is_name_line(line.text.trim()) {
+            return Ok(ControlFlow::Break(()));
+        }
+        picture.read_line(line, draft).map(ControlFlow::Continue)
+    })?;
     if let Some(at) = picture.second_live_mark.filter(|_| !picture.has_dead) {
         return Err(at.error("it is not clear which mark is a dead cell: use '.' for those"));
     }
@@ -51,22 +56,13 @@ struct Picture<'a> {
     live_mark: Option<char>,
     second_live_mark: Option<Position>,
     has_dead: bool,
-    is_over: bool,
 }
 
 impl Picture<'_> {
     fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
         let content = line.text.trim();
-        let is_name = |comment| matches!(field_of(comment), (Field::Name, _));
-        if !self.is_over
-            && self.size.0 > 0
-            && draft.metadata.name.is_some()
-            && content.strip_prefix('!').is_some_and(is_name)
-        {
-            draft.note(Remark::SecondPattern { line: line.start.line });
-            self.is_over = true;
-        }
-        if self.is_over {
+        if self.row == 0 && is_view_line(content) {
+            self.legend.is_headed = true;
             return Ok(());
         }
         if legend::is_comment(content) {
@@ -160,6 +156,16 @@ impl Picture<'_> {
         }
         Ok(alive)
     }
+}
+
+pub fn is_name_line(line: &str) -> bool {
+    line.strip_prefix('!').is_some_and(|comment| matches!(field_of(comment), (Field::Name, _)))
+}
+
+/// A line of dblife, such as `36k90h@!`, whose keys only move the view.
+pub fn is_view_line(line: &str) -> bool {
+    let is_key = |c: char| c.is_ascii_digit() || "hjkl".contains(c);
+    line.strip_suffix("@!").is_some_and(|keys| keys.chars().all(is_key))
 }
 
 fn read_comment(line: &str, draft: &mut Draft) {

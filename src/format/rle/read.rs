@@ -4,32 +4,41 @@ use memchr::memmem::Finder;
 use num_bigint::BigInt;
 
 use super::header::{Header, is_header};
-use crate::format::draft::{Draft, Placement, integer, split_tag, strip_prefix_any_case};
+use crate::format::between::Start;
+use crate::format::draft::{Draft, Placement, integer, rule_after_tag, strip_prefix_any_case};
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
-use crate::format::prose;
 use crate::format::runs::{Dialect, Runs};
 use crate::format::text::{Line, Text};
+use crate::format::{life, prose};
 use crate::tree::{Builder, Tree};
 use crate::{Error, Rect, Rule};
 
-/// What `#` lines above the header can say.
+/// What `#` lines above the cells can say.
 #[derive(Default)]
 struct Directives {
     position: Option<(BigInt, BigInt)>,
     rule: Option<(String, Position)>,
 }
 
-/// `text` is at the header or the body, and `preamble` is all that came before.
-pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+/// `text` is at the header or the body, and is left after the body.
+pub fn read(start: &Start, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     let mut directives = Directives::default();
-    for line in Line::all(preamble) {
+    for line in Line::all(&start.preamble, start.first_line) {
         directives.read(&line, draft)?;
     }
-    let header = Header::read(text)?;
-    if let Some((name, at)) = header.rule.as_ref().or(directives.rule.as_ref()) {
-        draft.set_rule(name, *at)?;
+    let header = Header::read(text, draft)?;
+    // As in Golly, the header's rule overrides one above it, and gives way to one below.
+    directives.set_rule(draft);
+    if let Some((name, at)) = &header.rule {
+        draft.set_rule(name, *at);
     }
+    let is_directive = |line: &Line| line.text.trim_start().chars().next().is_none_or(|c| c == '#');
+    while text.peek_line()?.is_some_and(|line| is_directive(&line)) {
+        text.next_line()?.map_or(Ok(()), |line| directives.read(&line, draft))?;
+    }
+    directives.set_rule(draft);
+    let states = draft.foresee_rule()?;
     let (left, top) = directives.position.unwrap_or_else(|| {
         let (left, top) = default_corner(&header, &draft.rule);
         let frame = Rect::new(left.clone(), top.clone(), header.width, header.height);
@@ -37,15 +46,14 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
         (left, top)
     });
 
-    let mut tree = Tree::empty(draft.budget)?;
+    let mut tree = Tree::with_states(draft.budget, states)?;
     let builder = Builder::new(&mut tree.store, &left, &top);
-    let mut runs = Runs::new(builder, Dialect::Rle, draft.overlay);
+    let mut runs = Runs::new(builder, Dialect::Rle, states);
     let is_closed = read_body(text, &mut runs, draft)?;
     if !is_closed && runs.rows() < header.height {
         draft.note(Remark::MissingEnd { rows: runs.rows(), promised: header.height });
     }
     tree.root = runs.builder.finish()?;
-    read_afterword(text, draft)?;
     Ok(tree)
 }
 
@@ -55,29 +63,47 @@ impl Directives {
         let content = line.text.trim();
         let unquoted = content.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let Some(after_hash) = unquoted.unwrap_or(content).strip_prefix('#') else { return Ok(()) };
-        match split_tag(after_hash) {
-            (tag, fields) if tag.eq_ignore_ascii_case("CXRLE") => {
-                if let Some(pair) = field(fields, "pos") {
-                    let (x, y) = (pair.split_once(',')).ok_or_else(|| {
-                        line.error(pair, "Pos should be two numbers, as in Pos=-7,9")
-                    })?;
-                    self.position =
-                        Some((integer(line, x, "position")?, integer(line, y, "position")?));
-                }
-                if let Some(digits) = field(fields, "gen") {
-                    draft.set_generation(line, digits)?;
-                }
-            }
-            ("r", name) => self.rule = Some((name.to_owned(), line.position_of(name))),
-            ("R", name) if name.contains('/') => {
-                self.rule = Some((name.to_owned(), line.position_of(name)));
-            }
-            // Old programs put the top-left corner here. Golly ignores it, and positions follow Golly.
-            ("P" | "R", _) => {}
-            _ => draft.add_tagged(after_hash),
+        // Old programs put the top-left corner in `#P` or `#R`. Golly ignores it, and so do we.
+        let corner = after_hash.strip_prefix(['P', 'R']).map(|rest| rest.replace(',', " "));
+        if let Some(fields) = strip_prefix_any_case(after_hash, "CXRLE") {
+            self.read_extended(line, fields, draft)?;
+        } else if corner.is_some_and(|corner| life::read_integers(&corner).is_some()) {
+        } else if let Some(name) = rule_in(after_hash) {
+            self.rule = Some((name.to_owned(), line.position_of(name)));
+        } else {
+            draft.add_tagged(after_hash);
         }
         Ok(())
     }
+
+    fn read_extended(&mut self, line: &Line, fields: &str, draft: &mut Draft) -> Result<(), Error> {
+        let (pair, generation) = (field(fields, "pos"), field(fields, "gen"));
+        if let Some(pair) = pair {
+            let (x, y) = (pair.split_once(','))
+                .ok_or_else(|| line.error(pair, "Pos should be two numbers, as in Pos=-7,9"))?;
+            self.position = Some((integer(line, x, "position")?, integer(line, y, "position")?));
+        }
+        if let Some(digits) = generation {
+            draft.set_generation(line, digits)?;
+        }
+        let known = usize::from(pair.is_some()) + usize::from(generation.is_some());
+        if fields.matches('=').count() > known || (known == 0 && !fields.trim().is_empty()) {
+            draft.note_once(Remark::NotUnderstood { what: quoted(line.text.trim()) });
+        }
+        Ok(())
+    }
+
+    fn set_rule(&mut self, draft: &mut Draft) {
+        if let Some((name, at)) = self.rule.take() {
+            draft.set_rule(&name, at);
+        }
+    }
+}
+
+/// The rule of a `#r` line. After a capital there may be other things, so it must look like one.
+fn rule_in(after_hash: &str) -> Option<&str> {
+    let is_sure = |name: &&str| name.contains('/') || name.parse::<Rule>().is_ok();
+    rule_after_tag(after_hash).filter(|name| after_hash.starts_with("r ") || is_sure(name))
 }
 
 /// The value of `key=value` in a `#CXRLE` line, up to the next key.
@@ -117,6 +143,7 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
         }
         let start = text.position();
         let chunk = text.peek(1)?;
+        let chunk = memchr::memchr(b'!', chunk.as_bytes()).map_or(chunk, |at| &chunk[..=at]);
         let chunk = empty_line.find(chunk.as_bytes()).map_or(chunk, |at| &chunk[..=at]);
         let (decoded, rest) = chunk.split_at(runs.feed(chunk, start)?);
         let (stop, is_last) = (rest.chars().next(), chunk.is_empty());
@@ -130,10 +157,16 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
         text.consume(spaces);
         match stop {
             None if !is_last => {}
-            None | Some('!') => return runs.end(end).map(|()| !is_last),
+            None => return runs.end(end).map(|()| false),
+            Some('@') if text.peek(6)?.starts_with("@RULE ") => {
+                return runs.end(end).map(|()| false);
+            }
+            Some('!') => return runs.close(end).map(|()| true).inspect(|_| text.consume(1)),
             Some('#') if opens_line => {
-                if let Some(line) = text.next_line()? {
-                    draft.add_tagged(&line.text[1..]);
+                let Some(line) = text.next_line()? else { continue };
+                match rule_in(&line.text[1..]) {
+                    Some(name) => draft.set_rule(name, line.position_of(name)),
+                    None => draft.add_tagged(&line.text[1..]),
                 }
             }
             Some('"' | '\'') => text.consume(1),
@@ -149,11 +182,11 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
 }
 
 /// Whether the paragraph that begins here ends a body which lacks its `!`. Words are skipped; a
-/// second header is left for [`read_afterword`].
+/// second header or a rule file is left unread.
 fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
     let Some(line) = text.peek_line()? else { return Ok(false) };
     let content = line.text.trim();
-    if is_header(content) {
+    if is_header(content) || content.starts_with("@RULE ") {
         return Ok(true);
     }
     let has_cells = |line: &str| line.contains('$') || is_body(line);
@@ -170,33 +203,6 @@ fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
     prose::skip_rest(text, draft, number, has_cells, fault).map(|()| true)
 }
 
-/// Keeps the `#C` lines after the body, and looks out for another pattern. The rest is free text.
-fn read_afterword(text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
-    let (mut comments, mut bytes) = (Vec::new(), 0);
-    let mut second = None;
-    while second.is_none()
-        && let Some(line) = text.peek_line()?
-    {
-        let content = line.text.trim_start_matches([' ', '\t', '!']);
-        if content.is_empty() {
-        } else if is_header(content) || (content.contains('$') && is_body(content)) {
-            second = Some(Remark::SecondPattern { line: line.start.line });
-        } else if let Some(("C" | "c" | "D", comment)) = content.strip_prefix('#').map(split_tag)
-            && bytes <= crate::format::limits::COMMENTS
-        {
-            bytes += crate::format::limits::comment_cost(comment);
-            comments.push(comment.to_owned());
-        }
-        text.skip_line()?;
-    }
-    match second {
-        // The comments are then likely to be the second pattern's.
-        Some(remark) => draft.note(remark),
-        None => comments.iter().for_each(|comment| draft.add_comment(comment)),
-    }
-    Ok(())
-}
-
 /// Whether a line is the start of a body, perhaps with a slip in it, rather than prose or a picture.
 pub fn is_body(line: &str) -> bool {
     let line = line.trim_start();
@@ -204,6 +210,9 @@ pub fn is_body(line: &str) -> bool {
     let count = |wanted: &[u8]| cells.bytes().filter(|byte| wanted.contains(byte)).count();
     let (digits, rows, is_closed) = (count(b"0123456789"), count(b"$"), cells.len() < line.len());
     let (small, capitals) = (count(b"bo"), count(b"BO").max(count(b".A")));
+    if is_closed && digits + rows > 0 && is_multi_state(cells) {
+        return true;
+    }
     let (known, all) = (digits + rows + small.max(capitals), cells.len() - count(b" \t"));
     let has_counts_and_letters = digits > 0 && count(b"boBO") > 0;
     if known == all {
@@ -212,4 +221,13 @@ pub fn is_body(line: &str) -> bool {
     } else {
         rows > 0 && small + capitals > 0 && (is_closed || digits > 0) && 4 * known >= 3 * all
     }
+}
+
+/// Whether text is nothing but runs, with a state among them that two-state RLE lacks.
+fn is_multi_state(cells: &str) -> bool {
+    cells.contains(|c| matches!(c, 'B'..='X'))
+        && cells.contains(['$', '.'])
+        && cells
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'A'..=b'X' | b'p'..=b'y'))
 }

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::Error;
 use crate::format::limits;
 use crate::format::note::Remark;
-use crate::format::output::{Output, Pattern, decimal};
+use crate::format::output::{Output, Pattern, decimal, lines_of_rule_file};
 
 const LINE_WIDTH: usize = 70;
 /// Golly wraps coordinates to 32 bits, and itself writes none beyond this.
@@ -28,6 +28,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     out.write_tagged(pattern.metadata)?;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
 
+    let has_two_states = rule.states() == 2;
     let mut body = Body { out, room: LINE_WIDTH };
     if let Some(cells) = bounds {
         let (mut x, mut y) = (0, 0);
@@ -37,18 +38,27 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
                 return Err(Error::Limit(format!("{cause}; macrocell (.mc) can hold it")));
             }
             if run.y > y {
-                body.run(run.y - y, b'$')?;
+                body.run(run.y - y, b"$")?;
                 x = 0;
             }
             if run.x > x {
-                body.run(run.x - x, b'b')?;
+                body.run(run.x - x, if has_two_states { b"b" } else { b"." })?;
             }
             (x, y) = (run.x + run.length, run.y);
-            Ok(body.run(run.length, b'o')?)
+            let (high, low) = ((run.state - 1) / 24, (run.state - 1) % 24);
+            Ok(match high {
+                _ if has_two_states => body.run(run.length, b"o"),
+                0 => body.run(run.length, &[b'A' + low]),
+                _ => body.run(run.length, &[b'o' + high, b'A' + low]),
+            }?)
         })?;
     }
-    body.run(1, b'!')?;
+    body.run(1, b"!")?;
     writeln!(out)?;
+    if let Some(file) = rule.file_text() {
+        writeln!(out)?;
+        lines_of_rule_file(file).try_for_each(|line| writeln!(out, "{line}"))?;
+    }
     if pattern.reach() > GOLLY_REACH.into() {
         out.note(Remark::FarForGolly);
     }
@@ -63,14 +73,14 @@ struct Body<'a, 'b> {
 
 impl Body<'_, '_> {
     #[inline]
-    fn run(&mut self, count: u128, tag: u8) -> io::Result<()> {
+    fn run(&mut self, count: u128, tag: &[u8]) -> io::Result<()> {
         let mut digits = [0; _];
         let digits = if count > 1 { decimal(count, &mut digits) } else { &[] };
-        if digits.len() >= self.room {
+        if digits.len() + tag.len() > self.room {
             self.out.write_all(b"\n")?;
             self.room = LINE_WIDTH;
         }
-        self.room -= digits.len() + 1;
-        digits.iter().chain([&tag]).try_for_each(|&byte| self.out.write_all(&[byte]))
+        self.room -= digits.len() + tag.len();
+        digits.iter().chain(tag).try_for_each(|&byte| self.out.write_all(&[byte]))
     }
 }

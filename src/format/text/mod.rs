@@ -3,10 +3,13 @@
 //! Bytes are unpacked and transcoded ([`source`]), then tidied ([`tidy`]), a chunk at a time. So
 //! readers see UTF-8 with `\n` line ends and no paste wrapping, at the lines and columns of the file.
 
+mod gzip;
 mod source;
 mod tidy;
 
 use std::io::Read;
+
+pub use source::{Sampled, Source, sampled};
 
 use super::error::{Position, refusal};
 use super::limits;
@@ -14,9 +17,12 @@ use crate::Error;
 
 const CHUNK: usize = 64 << 10;
 
-pub struct Text<'a> {
-    source: Box<dyn Read + 'a>,
+/// What readers take, whatever the source is.
+pub type Text<'a> = Buffered<dyn Read + 'a>;
+
+pub struct Buffered<S: ?Sized> {
     exhausted: bool,
+    has_failed: bool,
     /// The size of the latest chunks that had only blanks.
     blank_bytes: usize,
     /// Bytes that are not tidied yet, because their line is not whole.
@@ -26,6 +32,7 @@ pub struct Text<'a> {
     /// The first byte of `buffer` that is not consumed, and its place in the file.
     start: usize,
     position: Position,
+    source: S,
 }
 
 /// A line without its end.
@@ -36,9 +43,11 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The lines of the text that opens a file.
-    pub fn all(text: &'a str) -> impl Iterator<Item = Self> {
-        text.lines().zip(1..).map(|(text, line)| Self { text, start: Position { line, column: 1 } })
+    /// The lines of a text that begins on line `first`.
+    pub fn all(text: &'a str, first: usize) -> impl Iterator<Item = Self> {
+        text.lines()
+            .zip(first..)
+            .map(|(text, line)| Self { text, start: Position { line, column: 1 } })
     }
 
     /// Where `part`, a slice of this line, begins.
@@ -54,11 +63,12 @@ impl<'a> Line<'a> {
     }
 }
 
-impl<'a> Text<'a> {
-    pub fn open(input: Box<dyn Read + 'a>) -> Result<Self, Error> {
+impl<R: Read> Buffered<Source<R>> {
+    pub fn open(input: R) -> Result<Self, Error> {
         Ok(Self {
             source: source::open(input)?,
             exhausted: false,
+            has_failed: false,
             blank_bytes: 0,
             raw: Vec::new(),
             tidier: tidy::Tidier::default(),
@@ -66,6 +76,13 @@ impl<'a> Text<'a> {
             start: 0,
             position: Position::START,
         })
+    }
+}
+
+impl Text<'_> {
+    /// Whether the source has given an error, after which nothing more can be read.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
     }
 
     pub fn position(&self) -> Position {
@@ -121,6 +138,12 @@ impl<'a> Text<'a> {
         Ok((rest.is_some() || length > 0).then_some(Line { text, start: first }))
     }
 
+    /// Undoes [`Self::next_line`], given the length and the start of the line.
+    pub fn put_back(&mut self, length: usize, start: Position) {
+        self.start -= length + (self.position.line - start.line);
+        self.position = start;
+    }
+
     /// Reads to the end, where gzip has its checksum.
     pub fn finish(&mut self) -> Result<(), Error> {
         while self.fill()? {
@@ -153,7 +176,10 @@ impl<'a> Text<'a> {
         }
         self.buffer.drain(..self.start);
         self.start = 0;
-        self.exhausted = source::read_more(&mut self.source, CHUNK, &mut self.raw)? < CHUNK;
+        self.has_failed = true;
+        // A pipe may have no more for a long time, so a whole line is enough.
+        let has_line = |bytes: &[u8]| memchr::memrchr(b'\n', bytes).is_some();
+        self.exhausted = source::read_more(&mut self.source, CHUNK, &mut self.raw, has_line)?;
         let whole = if self.exhausted { self.raw.len() } else { whole_part(&self.raw) };
         let is_blank = self.raw.iter().all(u8::is_ascii_whitespace);
         self.blank_bytes = if is_blank { self.blank_bytes + whole } else { 0 };
@@ -163,6 +189,7 @@ impl<'a> Text<'a> {
                 "the file has a blank stretch past the limit of {limit} MiB"
             )));
         }
+        self.has_failed = false;
         self.tidier.append(&self.raw[..whole], &mut self.buffer);
         self.raw.drain(..whole);
         Ok(true)
@@ -172,7 +199,7 @@ impl<'a> Text<'a> {
 /// The length of the whole lines in a chunk, or else of its whole characters.
 fn whole_part(chunk: &[u8]) -> usize {
     // The last two bytes stay behind, since they may be part of a longer line end.
-    let sure = chunk.len() - 2;
+    let sure = chunk.len().saturating_sub(2);
     let end = memchr::memrchr(b'\n', chunk).or_else(|| memchr::memrchr(b'\r', &chunk[..sure]));
     let is_first_byte = |&at: &usize| chunk[at] & 0xc0 != 0x80;
     end.map(|end| end + 1).or_else(|| (sure - 3..=sure).rev().find(is_first_byte)).unwrap_or(sure)

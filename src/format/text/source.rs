@@ -1,26 +1,23 @@
 //! From a file's bytes to eight-bit text: gzip, UTF-16 and UTF-32, and naming what is no text.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, Chain, Cursor, Read};
 
-use flate2::bufread::MultiGzDecoder;
-
+use super::gzip::{self, Unpacker};
 use crate::Error;
 use crate::format::error::refusal;
-use crate::format::limits::{UNPACKED, UNPACKED_RATIO};
 
-const GZIP: &[u8] = b"\x1f\x8b";
 /// Enough to tell the encoding by.
 const SAMPLE: usize = 512;
 
 const NOT_TEXT: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive or a spreadsheet: unpack it, or save the sheet as CSV"),
+    (b"PK\x03\x04", "a zip archive inside another archive: unpack it first"),
     (b"\xd0\xcf\x11\xe0", "an Office document: save it as CSV or plain text"),
     (b"{\\rtf", "rich text (RTF): save it as plain text"),
     (b"%PDF-", "a PDF document"),
     (b"\x89PNG", "a PNG image"),
     (b"GIF8", "a GIF image"),
     (b"\xff\xd8\xff", "a JPEG image"),
-    (GZIP, "gzip data inside gzip data: unpack it first"),
+    (gzip::MAGIC, "gzip data inside gzip data: unpack it first"),
     (b"BZh", "bzip2 data: unpack it first"),
     (b"\xfd7zXZ", "xz data: unpack it first"),
     (b"\x28\xb5\x2f\xfd", "Zstandard data: unpack it first"),
@@ -28,91 +25,85 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer: run 'git lfs pull' to get the file"),
 ];
 
-pub fn open<'a>(mut input: Box<dyn Read + 'a>) -> Result<Box<dyn Read + 'a>, Error> {
+/// An input whose first bytes can be looked at before they are read.
+pub type Sampled<R> = Chain<Cursor<Vec<u8>>, R>;
+
+pub fn sampled<R: Read>(mut input: R, bytes: usize) -> Result<Sampled<R>, Error> {
     let mut sample = Vec::new();
-    read_more(&mut input, SAMPLE, &mut sample)?;
-    if sample.starts_with(GZIP) {
-        let packed = Cursor::new(std::mem::take(&mut sample)).chain(input);
-        let packed =
-            BufReader::with_capacity(super::CHUNK, Packed { packed, bytes: 0, failed: false });
-        input = Box::new(Unpacker { decoder: MultiGzDecoder::new(packed), bytes: 0 });
-        read_more(&mut input, SAMPLE, &mut sample)?;
+    read_more(&mut input, bytes, &mut sample, |_| false)?;
+    Ok(Cursor::new(sample).chain(input))
+}
+
+/// One of two inputs. Unlike a boxed one, it can be sent to another thread if they can.
+pub enum Either<A, B> {
+    Plain(A),
+    Decoded(B),
+}
+
+impl<A: Read, B: Read> Read for Either<A, B> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(input) => input.read(buffer),
+            Self::Decoded(input) => input.read(buffer),
+        }
     }
+}
+
+type Unpacked<R> = Sampled<Either<Sampled<R>, Box<Unpacker<Sampled<R>>>>>;
+pub type Source<R> = Either<Unpacked<R>, Transcoder<Unpacked<R>>>;
+
+pub fn open<R: Read>(input: R) -> Result<Source<R>, Error> {
+    let input = match sampled(input, gzip::MAGIC.len())? {
+        input if input.get_ref().0.get_ref() == gzip::MAGIC => {
+            Either::Decoded(Box::new(Unpacker::new(input)))
+        }
+        input => Either::Plain(input),
+    };
+    let input = sampled(input, SAMPLE)?;
+    let sample = input.get_ref().0.get_ref();
+    check_is_text(sample)?;
+    Ok(match Units::of(sample) {
+        Some(units) => {
+            Either::Decoded(Transcoder { input, units, raw: Vec::new(), text: Cursor::default() })
+        }
+        None => Either::Plain(input),
+    })
+}
+
+fn check_is_text(sample: &[u8]) -> Result<(), Error> {
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| sample.starts_with(magic)) {
         return Err(refusal(format!("this is not a pattern but {kind}")));
     }
     if sample.get(257..263) == Some(b"ustar\0") || sample.get(257..265) == Some(b"ustar  \0") {
         return Err(refusal("this is not a pattern but a tar archive: unpack it first"));
     }
-    let units = Units::of(&sample);
-    let input = Cursor::new(sample).chain(input);
-    Ok(match units {
-        Some(units) => {
-            Box::new(Transcoder { input, units, raw: Vec::new(), text: Cursor::default() })
-        }
-        None => Box::new(input),
-    })
+    Ok(())
 }
 
-/// Appends `wanted` bytes, or fewer if the input ends, and says how many.
-pub fn read_more(input: &mut dyn Read, wanted: usize, to: &mut Vec<u8>) -> Result<usize, Error> {
-    let start = to.len();
-    to.resize(start + wanted, 0);
-    let mut end = start;
-    while end < to.len() {
+/// Appends `wanted` bytes, or fewer once a piece of them `is_enough`. Says whether the input ended.
+pub fn read_more(
+    input: &mut dyn Read,
+    wanted: usize,
+    to: &mut Vec<u8>,
+    is_enough: fn(&[u8]) -> bool,
+) -> Result<bool, Error> {
+    let mut end = to.len();
+    to.resize(end + wanted, 0);
+    let has_ended = loop {
         match input.read(&mut to[end..]) {
-            Ok(0) => break,
-            Ok(bytes) => end += bytes,
+            Ok(0) => break true,
+            Ok(bytes) => {
+                end += bytes;
+                if end == to.len() || is_enough(&to[end - bytes..end]) {
+                    break false;
+                }
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error.downcast().unwrap_or_else(Error::Io)),
         }
-    }
+    };
     to.truncate(end);
-    Ok(end - start)
-}
-
-/// Counts the packed bytes, and tells a failure to read them from damage in them.
-struct Packed<R> {
-    packed: R,
-    bytes: u64,
-    failed: bool,
-}
-
-impl<R: Read> Read for Packed<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let result = self.packed.read(buffer);
-        self.failed = result.is_err();
-        result.inspect(|&bytes| self.bytes += bytes as u64)
-    }
-}
-
-struct Unpacker<R> {
-    decoder: MultiGzDecoder<BufReader<Packed<R>>>,
-    bytes: u64,
-}
-
-impl<R: Read> Read for Unpacker<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let result = self.decoder.read(buffer);
-        let packed = self.decoder.get_ref().get_ref();
-        let refuse = |message: String| Err(io::Error::other(refusal(message)));
-        match result {
-            Err(error) if packed.failed => Err(error),
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                refuse("the gzip data is cut short".to_owned())
-            }
-            Err(error) => refuse(format!("the gzip data is damaged: {error}")),
-            Ok(_) if self.bytes > UNPACKED + UNPACKED_RATIO * packed.bytes => refuse(format!(
-                "the gzip data unpacks to more than the limit of {} MiB plus {UNPACKED_RATIO} \
-                 times its size; unpack it first",
-                UNPACKED >> 20
-            )),
-            Ok(bytes) => {
-                self.bytes += bytes as u64;
-                Ok(bytes)
-            }
-        }
-    }
+    Ok(has_ended)
 }
 
 /// The code units of UTF-16 or UTF-32.
@@ -142,7 +133,7 @@ impl Units {
     }
 }
 
-struct Transcoder<R> {
+pub struct Transcoder<R> {
     input: R,
     units: Units,
     raw: Vec<u8>,
@@ -152,8 +143,8 @@ struct Transcoder<R> {
 impl<R: Read> Read for Transcoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.text.position() == self.text.get_ref().len() as u64 {
-            let added = read_more(&mut self.input, super::CHUNK, &mut self.raw);
-            let more_follows = added.map_err(io::Error::other)? == super::CHUNK;
+            let has_ended = read_more(&mut self.input, super::CHUNK, &mut self.raw, |_| false);
+            let more_follows = !has_ended.map_err(io::Error::other)?;
             let last = self.units.values(&self.raw).next_back().unwrap_or(0);
             let half_a_pair = more_follows && (0xd800..0xdc00).contains(&last);
             let whole = self.raw.len() - if half_a_pair { self.units.bytes } else { 0 };

@@ -1,0 +1,47 @@
+//! Xlife's format and its two well-known parts, which may be mixed, as in Golly: Life 1.05 (`#P x y`,
+//! then rows of `.` and `*`) and Life 1.06 (`x y` for each cell).
+
+mod includes;
+mod sections;
+
+use std::io::Write;
+
+use num_traits::ToPrimitive;
+
+pub use sections::{is_picture_tag, is_xlife_tag, read_integers};
+
+use super::Format;
+use super::draft::{Draft, Placement};
+use super::output::{Output, Pattern};
+use super::prose::read_lines;
+use super::text::Text;
+use crate::Error;
+use crate::tree::{Scatter, Tree};
+use includes::Allowance;
+use sections::Sections;
+
+pub fn read(format: Format, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+    let mut cells = Scatter::new(draft.budget)?;
+    let mut allowance = Allowance::new(draft.budget);
+    let mut sections = Sections::new(format == Format::Xlife, Some(&mut cells), &mut allowance);
+    read_lines(text, draft, sections::resembles_cells, |line, draft| sections.read(line, draft))?;
+    if !sections.has_position {
+        draft.placement = Placement::Free(None);
+    }
+    let has_cells = sections.has_cells;
+    let parts = sections.finish(text.position())?;
+    includes::expand(parts, has_cells, &mut cells, allowance, draft)?;
+    cells.finish()
+}
+
+/// Writes Life 1.06.
+pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
+    writeln!(out, "#Life 1.06")?;
+    let Some(bounds) = &pattern.bounds else { return Ok(()) };
+    let (left, top) =
+        bounds.left().to_i128().zip(bounds.top().to_i128()).ok_or_else(Error::too_far_out)?;
+    pattern.tree.for_each_run(bounds, |run| {
+        let (x, y) = (left + run.x as i128, top + run.y as i128);
+        Ok((x..x + run.length as i128).try_for_each(|x| writeln!(out, "{x} {y}"))?)
+    })
+}

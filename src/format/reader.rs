@@ -1,0 +1,123 @@
+//! The patterns of a file, one after another.
+
+use std::io::Read;
+
+use super::between::{self, Start};
+use super::bundle::Bundle;
+use super::draft::{Draft, Found};
+use super::error::refusal;
+use super::note::Remark;
+use super::rules::Rules;
+use super::text::{Buffered, Sampled, Source, Text, sampled};
+use super::{Format, ReadOptions, apgcode, board, detect, life, macrocell, mcell, picture, rle};
+use crate::Error;
+
+/// How much of a file the caller wants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// Other patterns get a note.
+    First,
+    All,
+}
+
+pub struct Reader<R> {
+    input: Input<R>,
+    rules: Rules,
+    wanted: Wanted,
+}
+
+enum Input<R> {
+    Unopened(R),
+    Text(Box<Buffered<Source<Sampled<R>>>>, Next),
+    Zip(Bundle),
+    Over,
+}
+
+/// Where a text stands between two patterns.
+enum Next {
+    First,
+    At(Start),
+    /// Within a bad pattern that began on this line.
+    AfterFault(Format, usize),
+    End,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(input: R, options: &ReadOptions, wanted: Wanted) -> Self {
+        Self { input: Input::Unopened(input), rules: Rules::new(options), wanted }
+    }
+
+    /// The first call gives a pattern or an error. After a bad pattern, the next one can be read.
+    pub fn next(&mut self) -> Result<Option<Found>, Error> {
+        let Self { input, rules, wanted } = self;
+        *input = match std::mem::replace(input, Input::Over) {
+            Input::Unopened(bytes) => match sampled(bytes, Bundle::MAGIC.len())? {
+                bytes if bytes.get_ref().0.get_ref() == Bundle::MAGIC => {
+                    Input::Zip(Bundle::open(bytes, rules)?)
+                }
+                bytes => Input::Text(Box::new(Buffered::open(bytes)?), Next::First),
+            },
+            opened => opened,
+        };
+        match input {
+            Input::Text(text, next) => read_next(&mut **text, next, rules, *wanted),
+            Input::Zip(bundle) => bundle.next(rules, *wanted),
+            Input::Unopened(_) | Input::Over => Ok(None),
+        }
+    }
+}
+
+/// The first pattern of a text. The flag beside an error says whether a pattern had begun.
+pub fn read_first(input: impl Read, rules: &mut Rules) -> Result<Option<Found>, (Error, bool)> {
+    let mut text = Buffered::open(input).map_err(|error| (error, false))?;
+    let mut next = Next::First;
+    read_next(&mut text, &mut next, rules, Wanted::First)
+        .map_err(|error| (error, matches!(next, Next::AfterFault(..))))
+}
+
+fn read_next(
+    text: &mut Text,
+    next: &mut Next,
+    rules: &mut Rules,
+    wanted: Wanted,
+) -> Result<Option<Found>, Error> {
+    let mut draft = Draft::new(rules);
+    let start = match std::mem::replace(next, Next::End) {
+        _ if text.has_failed() => None,
+        Next::First => Some(detect::skip_to_pattern(text, &mut draft, wanted)?),
+        Next::At(start) => Some(start),
+        Next::AfterFault(format, line) => between::skip_bad_pattern(text, format, line)?,
+        Next::End => None,
+    };
+    let Some(start) = start else { return Ok(None) };
+    let (format, preamble) = (start.format, &start.preamble);
+    *next = Next::AfterFault(format, text.position().line);
+    if format != Format::Rle {
+        let comments = preamble.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        comments.for_each(|comment| draft.add_tagged(comment));
+    }
+    let tree = match format {
+        Format::Rle => rle::read(&start, text, &mut draft),
+        Format::Macrocell => macrocell::read(text, &mut draft),
+        Format::Plaintext => picture::read(text, &mut draft),
+        Format::Life105 | Format::Life106 | Format::Xlife => life::read(format, text, &mut draft),
+        Format::MCell => mcell::read(text, &mut draft),
+        Format::Apgcode => apgcode::read(text, &mut draft),
+        Format::JsonBoard => board::read_json(preamble, text, &mut draft),
+        Format::CsvBoard | Format::DigitBoard => board::read_table(preamble, text, &mut draft),
+    }?;
+    let second = between::read_afterword(text, format, &mut draft)?;
+    if second.is_some() && wanted == Wanted::First {
+        draft.note(Remark::SecondPattern { line: text.position().line });
+        text.finish()?;
+    }
+    *next = second.map_or(Next::End, Next::At);
+    // Cells in a notation that we do not know must not pass for words after an empty pattern.
+    let is_unread = |note: &super::Note| matches!(note.0, Remark::TextAfter { .. });
+    let is_board = matches!(format, Format::JsonBoard | Format::CsvBoard | Format::DigitBoard);
+    if tree.root.id.is_empty() && !is_board && draft.notes.iter().any(is_unread) {
+        return Err(refusal("no pattern found: this is an unknown format, or it has no cells"));
+    }
+    draft.note_rule_in_text(preamble);
+    draft.finish(tree, format).map(Some)
+}
