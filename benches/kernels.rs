@@ -22,8 +22,8 @@ use kernel::{InstructionSet, Kernel, Stepper, Window};
 use life_explorer::{Engine, Settings, Universe};
 use orientation::Orientation;
 
-const RULES: [(&str, &str); 3] =
-    [("life", "B3/S23"), ("totalistic", "B36/S23"), ("isotropic", "B3/S2-i34q")];
+const RULES: [&str; 5] =
+    ["B3/S23", "B36/S23", "B3/S2-i34q", "B2n3/S23-q", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"];
 
 fn random_words() -> impl FnMut() -> u64 {
     let mut state = 0x9e37_79b9_7f4a_7c15_u64;
@@ -35,20 +35,46 @@ fn random_words() -> impl FnMut() -> u64 {
     }
 }
 
-/// The base case of HashLife: a window for 16 generations.
+/// A whole window for 16 generations.
 fn window(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("window");
     group.throughput(Throughput::Elements((Window::SIDE * Window::SIDE * 16) as u64));
+    let mut word = random_words();
+    let fates: Vec<_> = (0..512).map(|cells| cells != 0 && word() & 1 != 0).collect();
+    let random = ("random", [rule::Table::from_fn(|cells| fates[cells]); 2]);
+    let named = RULES.map(|name| (name, *name.parse::<rule::Rule>().unwrap().tables()));
     for kernel in Kernel::available() {
-        for (kind, rule) in RULES {
-            let rule: rule::Rule = rule.parse().unwrap();
-            let mut stepper = Stepper::new(rule.tables(), InstructionSet::detect(kernel).unwrap());
-            let mut word = random_words();
+        for (kind, tables) in named.iter().chain([&random]) {
+            let mut stepper = Stepper::new(tables, InstructionSet::detect(kernel).unwrap());
             let mut window = Window { rows: std::array::from_fn(|_| word()) };
             group.bench_function(format!("{}/{kind}", kernel.name()), |bencher| {
                 bencher.iter(|| stepper.advance(black_box(&mut window), black_box(16), false));
             });
         }
+    }
+}
+
+/// The base case of HashLife, on a glider among blocks.
+fn centre(criterion: &mut Criterion) {
+    let mut start = Window::EMPTY;
+    start.rows[24..27].copy_from_slice(&[2 << 20, 4 << 20, 7 << 20]);
+    for y in [3, 4, 20, 21, 42, 43, 57, 58] {
+        start.rows[y] = 3 << 40;
+    }
+    let life: rule::Rule = RULES[0].parse().unwrap();
+    for kernel in Kernel::available() {
+        let instructions = InstructionSet::detect(kernel).unwrap();
+        let mut stepper = Stepper::new(life.tables(), instructions);
+        criterion.bench_function(&format!("centre/{}", kernel.name()), |bencher| {
+            bencher.iter(|| {
+                let mut window = black_box(start);
+                instructions.vectorised(
+                    #[inline(always)]
+                    || stepper.advance_centre(&mut window, black_box(16), false),
+                );
+                window
+            });
+        });
     }
 }
 
@@ -86,6 +112,6 @@ fn torus(criterion: &mut Criterion) {
 criterion_group! {
     name = kernels;
     config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = window, torus
+    targets = window, centre, torus
 }
 criterion_main!(kernels);

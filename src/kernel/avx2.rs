@@ -2,53 +2,46 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 
 use super::Window;
 use super::lanes::Lanes;
 use super::logic::Logic;
 
 pub fn is_present() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
 }
 
-#[target_feature(enable = "avx2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx2,popcnt")]
-pub fn advance(logic: &mut Logic, window: &mut Window, generations: u32) {
-    logic.advance::<Vector, 16>(window, generations);
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
+    logic.advance::<Vector>(window, rows, generations);
 }
 
-#[derive(Clone, Copy)]
-struct Vector(__m256i);
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Vector(pub __m256i);
 
 macro_rules! intrinsic {
     ($call:expr) => {{
-        // SAFETY: `Vector` is private and used only under `advance`, which has the features.
+        // SAFETY: `Vector` is private to the kernels, which use it only where they have AVX2.
         unsafe { $call }
     }};
 }
 
 impl Lanes for Vector {
     const COUNT: usize = 4;
-
-    #[inline(always)]
-    fn splat(row: u64) -> Self {
-        Self(bytemuck::cast([row; 4]))
-    }
-
-    #[inline(always)]
-    fn load(rows: &[u64]) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..4])))
-    }
-
-    #[inline(always)]
-    fn store(self, rows: &mut [u64]) {
-        rows[..4].copy_from_slice(&bytemuck::cast::<_, [u64; 4]>(self.0));
-    }
 
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
@@ -77,6 +70,11 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_andnot_si256(other.0, self.0)))
+    }
+
+    #[inline(always)]
     fn west(self) -> Self {
         Self(intrinsic!(_mm256_slli_epi64::<1>(self.0)))
     }
@@ -88,11 +86,13 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        Self(intrinsic!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
+        let halves_moved = intrinsic!(_mm256_permute2x128_si256::<0x08>(self.0, self.0));
+        Self(intrinsic!(_mm256_alignr_epi8::<8>(self.0, halves_moved)))
     }
 
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        Self(intrinsic!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)))
+        let halves_moved = intrinsic!(_mm256_permute2x128_si256::<0x81>(self.0, self.0));
+        Self(intrinsic!(_mm256_alignr_epi8::<8>(halves_moved, self.0)))
     }
 }

@@ -2,6 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 
 use super::Window;
 use super::lanes::{Count, Lanes};
@@ -11,21 +14,22 @@ pub fn is_present() -> bool {
     is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("popcnt")
+        && super::avx2::is_present()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt")]
-pub fn advance(logic: &mut Logic, window: &mut Window, generations: u32) {
-    logic.advance::<Vector, 8>(window, generations);
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
+    logic.advance::<Vector>(window, rows, generations);
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 struct Vector(__m512i);
 
 macro_rules! intrinsic {
@@ -37,21 +41,6 @@ macro_rules! intrinsic {
 
 impl Lanes for Vector {
     const COUNT: usize = 8;
-
-    #[inline(always)]
-    fn splat(row: u64) -> Self {
-        Self(bytemuck::cast([row; 8]))
-    }
-
-    #[inline(always)]
-    fn load(rows: &[u64]) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..8])))
-    }
-
-    #[inline(always)]
-    fn store(self, rows: &mut [u64]) {
-        rows[..8].copy_from_slice(&bytemuck::cast::<_, [u64; 8]>(self.0));
-    }
 
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
@@ -85,6 +74,11 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(intrinsic!(_mm512_andnot_si512(other.0, self.0)))
+    }
+
+    #[inline(always)]
     fn west(self) -> Self {
         Self(intrinsic!(_mm512_slli_epi64::<1>(self.0)))
     }
@@ -96,12 +90,12 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        Self(intrinsic!(_mm512_alignr_epi64::<7>(self.0, self.0)))
+        Self(intrinsic!(_mm512_alignr_epi64::<7>(self.0, _mm512_setzero_si512())))
     }
 
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        Self(intrinsic!(_mm512_alignr_epi64::<1>(self.0, self.0)))
+        Self(intrinsic!(_mm512_alignr_epi64::<1>(_mm512_setzero_si512(), self.0)))
     }
 
     #[inline(always)]

@@ -1,157 +1,211 @@
-//! Any rule of the 3 x 3 neighbourhood, as a decision diagram run on whole windows.
+//! Running the gates of any rule.
 //!
-//! The diagram has four layers of gates. A gate picks one of four signals from below by two of
-//! the nine cells; the signals under the lowest layer are the four functions of the ninth. Equal
-//! gates are merged, so rules with structure need few, and none needs more than 85.
+//! A generation takes two passes over a band. The first leaves each input of the gates in a plane of
+//! memory. The second runs the gates: as machine code where that can be made, and else one gate at a
+//! time on eight vectors.
 
-use super::Window;
-use super::lanes::{Lanes, load_window, store_window};
-use crate::rule::Table;
+use std::ops::Range;
+#[cfg(target_arch = "x86_64")]
+use std::sync::Arc;
 
-/// Dead, the ninth cell inverted, the ninth cell, alive: numbered as their truth tables.
-const BASE_SIGNALS: usize = 4;
+use bytemuck::{Pod, Zeroable};
+
+#[cfg(target_arch = "x86_64")]
+use super::emitter::MachineCode;
+use super::lanes::{Band, Lanes, for_each_count};
+use super::network::{CENTRE_INPUT, COUNT_INPUTS, Gate, INPUTS, Operation};
+use super::{Kernel, Window};
+
+/// Words before and after the band in a plane: room for the widest vector.
+const MARGIN: usize = 8;
+const PLANE_WORDS: usize = Window::SIDE + 2 * MARGIN;
+/// The planes are: the band; every cell's east neighbour, itself and its west neighbour; the four
+/// bits of the count; and then those for the outputs of gates.
+const NEIGHBOUR_PLANES: usize = 1;
+const COUNT_PLANES: usize = NEIGHBOUR_PLANES + 3;
+const GATE_PLANES: usize = COUNT_PLANES + 4;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Plane([u64; PLANE_WORDS]);
+
+/// A gate for the interpreter, which keeps the last result in registers. Places are counted in words
+/// from the start of the planes.
+#[derive(Clone, Copy)]
+struct Instruction {
+    /// Where the first input is, unless it is the last result.
+    load: Option<usize>,
+    operation: Operation,
+    /// The inputs have changed places.
+    is_swapped: bool,
+    operand: usize,
+    /// Where the result goes, unless only the next gate reads it.
+    store: Option<usize>,
+}
 
 #[derive(Clone)]
 pub struct Circuit {
-    /// Cells are numbered as the bits of a neighbourhood.
-    ninth: usize,
-    layers: Vec<Layer>,
-    output: usize,
-    /// Scratch space: a window for each signal.
-    signals: Vec<Window>,
-}
-
-#[derive(Clone)]
-struct Layer {
-    cells: [usize; 2],
-    /// The signal for each value of the two cells, the first being the low bit.
-    gates: Vec<[u8; 4]>,
-}
-
-/// What is left to decide: a signal for each value of the cells in a mask.
-#[derive(Clone)]
-struct Residue {
-    signals: [u8; 512],
-    cells: usize,
-}
-
-impl Residue {
-    /// Takes two cells out, with the gates that this needs, numbered from `first_gate`.
-    fn without(&self, cells: [usize; 2], first_gate: usize) -> (Self, Layer) {
-        let [low, high] = cells.map(|cell| 1 << cell);
-        let mut rest = Self { signals: [0; 512], cells: self.cells & !(low | high) };
-        let mut gates = Vec::new();
-        let subsets = std::iter::successors(Some(rest.cells), |&at| {
-            Some(at.checked_sub(1)? & self.cells & !(low | high))
-        });
-        for at in subsets {
-            let gate = [0, low, high, low | high].map(|values| self.signals[at | values]);
-            rest.signals[at] = if gate == [gate[0]; 4] {
-                gate[0]
-            } else {
-                let known = gates.iter().position(|known| *known == gate);
-                gates.extend(known.is_none().then_some(gate));
-                (first_gate + known.unwrap_or(gates.len() - 1)) as u8
-            };
-        }
-        (rest, Layer { cells, gates })
-    }
+    program: Vec<Instruction>,
+    #[cfg(target_arch = "x86_64")]
+    code: Option<Arc<MachineCode>>,
+    /// False if the centre and the count decide.
+    reads_neighbours: bool,
+    planes: Vec<Plane>,
 }
 
 impl Circuit {
-    pub fn compile(table: &Table) -> Self {
-        let circuits = (0..9).map(|ninth| Self::starting_from(table, ninth));
-        let mut circuit = circuits.min_by_key(Self::signal_count).expect("there are nine cells");
-        circuit.signals = vec![Window::EMPTY; circuit.signal_count()];
-        circuit.signals[BASE_SIGNALS - 1].rows = [!0; Window::SIDE];
-        circuit
-    }
-
-    /// Builds upward, each layer from the two cells that need the fewest gates.
-    fn starting_from(table: &Table, ninth: usize) -> Self {
-        let bit = 1 << ninth;
-        let signal =
-            |at: usize| u8::from(table.next(at & !bit)) | u8::from(table.next(at | bit)) << 1;
-        let mut rest = Residue { signals: std::array::from_fn(signal), cells: 511 & !bit };
-        let mut circuit = Self { ninth, layers: Vec::new(), output: 0, signals: Vec::new() };
-        loop {
-            let pairs = (0..9).flat_map(|high| (0..high).map(move |low| [low, high]));
-            let cheapest = pairs
-                .filter(|pair| pair.iter().all(|cell| rest.cells >> cell & 1 != 0))
-                .map(|pair| rest.without(pair, circuit.signal_count()))
-                .min_by_key(|(_, layer)| layer.gates.len());
-            let Some((smaller, layer)) = cheapest else { break };
-            rest = smaller;
-            circuit.layers.push(layer);
+    /// The last gate gives the next state.
+    pub fn new(gates: &[Gate], kernel: Kernel) -> Self {
+        let last_readers = last_readers(gates);
+        let places = places(&last_readers, kernel.lanes());
+        let instruction = |(&Gate { operation, inputs }, signal): (&Gate, usize)| {
+            let is_last_result = |input: usize| input >= INPUTS && input + 1 == signal;
+            let is_swapped = is_last_result(inputs[1]);
+            let (first, second) =
+                (inputs[usize::from(is_swapped)], inputs[usize::from(!is_swapped)]);
+            let is_kept =
+                gates.get(signal + 1 - INPUTS).is_none_or(|next| next.inputs == [signal; 2])
+                    || last_readers[signal] > signal + 1;
+            Instruction {
+                load: (!is_last_result(first)).then_some(places[first]),
+                operation,
+                is_swapped,
+                operand: places[second],
+                store: is_kept.then_some(places[signal]),
+            }
+        };
+        let mut signals = gates.iter().flat_map(|gate| gate.inputs);
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            code: MachineCode::new(gates, &places, kernel != Kernel::Portable).map(Arc::new),
+            program: gates.iter().zip(INPUTS..).map(instruction).collect(),
+            reads_neighbours: signals.any(|signal| signal < COUNT_INPUTS && signal != CENTRE_INPUT),
+            planes: vec![
+                Plane::zeroed();
+                places.iter().max().map_or(0, |last| last / PLANE_WORDS + 1)
+            ],
         }
-        circuit.output = rest.signals[0].into();
-        circuit
     }
 
-    fn signal_count(&self) -> usize {
-        BASE_SIGNALS + self.layers.iter().map(|layer| layer.gates.len()).sum::<usize>()
+    /// As where the system refuses executable memory.
+    #[cfg(test)]
+    pub fn interpreted(self) -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            code: None,
+            ..self
+        }
     }
 
     #[inline(always)]
-    pub fn advance<V: Lanes, const N: usize>(&mut self, window: &mut Window, generations: u32) {
-        let mut rows = load_window::<V, N>(window);
+    pub fn advance<V: Lanes>(&mut self, window: &mut Window, rows: Range<usize>, generations: u32) {
+        let band = Band::around::<V>(rows);
+        band.load::<V>(window, bytemuck::cast_slice_mut(&mut self.planes[0].0[MARGIN..]));
         for _ in 0..generations {
-            self.step(&mut rows);
+            if self.reads_neighbours {
+                self.write_inputs::<V, true>(band.vectors);
+            } else {
+                self.write_inputs::<V, false>(band.vectors);
+            }
+            #[cfg(target_arch = "x86_64")]
+            if let Some(code) = &self.code {
+                code.run(bytemuck::cast_slice_mut(&mut self.planes), band.vectors * V::COUNT);
+                continue;
+            }
+            self.interpret::<V>(band.vectors);
         }
-        store_window(rows, window);
+        band.store::<V>(bytemuck::cast_slice(&self.planes[0].0[MARGIN..]), window);
     }
 
     #[inline(always)]
-    fn step<V: Lanes, const N: usize>(&mut self, rows: &mut [V; N]) {
-        let (base, ninth) = (&mut self.signals[..BASE_SIGNALS], neighbours(rows, self.ninth));
-        for (at, cell) in ninth.iter().enumerate() {
-            cell.not().store(&mut base[1].rows[at * V::COUNT..]);
-            cell.store(&mut base[2].rows[at * V::COUNT..]);
+    fn write_inputs<V: Lanes, const NEIGHBOURS: bool>(&mut self, vectors: usize) {
+        let planes = self.planes.first_chunk_mut::<GATE_PLANES>().expect("`new` made them");
+        let [band, east, middle, west, ..] = planes.each_mut().map(
+            #[inline(always)]
+            |plane| bytemuck::cast_slice_mut::<_, V>(&mut plane.0[MARGIN - V::COUNT..]),
+        );
+        if NEIGHBOURS {
+            for (at, cells) in
+                [(0, band[vectors].previous_lanes()), (vectors + 1, band[1].next_lanes())]
+            {
+                (east[at], middle[at], west[at]) = (cells.east(), cells, cells.west());
+            }
         }
-        let mut next_signal = BASE_SIGNALS;
-        for layer in &self.layers {
-            let (low, high) = (neighbours(rows, layer.cells[0]), neighbours(rows, layer.cells[1]));
-            let (inputs, outputs) = self.signals.split_at_mut(next_signal);
-            for (gate, output) in layer.gates.iter().zip(outputs) {
-                let input = |at: usize| &inputs[usize::from(gate[at])].rows;
-                let (a, b, c, d) = (input(0), input(1), input(2), input(3));
-                for at in 0..N {
-                    let row = at * V::COUNT;
-                    let if_clear = low[at].select(V::load(&b[row..]), V::load(&a[row..]));
-                    let if_set = low[at].select(V::load(&d[row..]), V::load(&c[row..]));
-                    high[at].select(if_set, if_clear).store(&mut output.rows[row..]);
+        let [band, east, middle, west, ones, carries, twos, fours] = planes.each_mut().map(
+            #[inline(always)]
+            |plane| {
+                &mut bytemuck::cast_slice_mut::<_, V>(&mut plane.0[MARGIN..]).as_chunks_mut().0
+                    [..vectors / 2]
+            },
+        );
+        for_each_count(
+            band,
+            #[inline(always)]
+            |pair, at, count, &mut cells| {
+                (ones[pair][at], fours[pair][at]) = (count.one, count.four);
+                [carries[pair][at], twos[pair][at]] = count.twos;
+                if NEIGHBOURS {
+                    (east[pair][at], middle[pair][at], west[pair][at]) =
+                        (cells.east(), cells, cells.west());
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn interpret<V: Lanes>(&mut self, vectors: usize) {
+        const AT_ONCE: usize = 8;
+        let memory = bytemuck::cast_slice_mut::<_, V>(&mut self.planes);
+        for first in (0..vectors).step_by(AT_ONCE) {
+            let at = |place: usize| first + place / V::COUNT..first + place / V::COUNT + AT_ONCE;
+            let mut result = [V::zeroed(); AT_ONCE];
+            for gate in &self.program {
+                if let Some(place) = gate.load {
+                    result.copy_from_slice(&memory[at(place)]);
+                }
+                let pairs = result.iter_mut().zip(&memory[at(gate.operand)]);
+                match (gate.operation, gate.is_swapped) {
+                    (Operation::And, _) => pairs.for_each(|(a, &b)| *a = a.and(b)),
+                    (Operation::Or, _) => pairs.for_each(|(a, &b)| *a = a.or(b)),
+                    (Operation::Xor, _) => pairs.for_each(|(a, &b)| *a = a.xor(b)),
+                    (Operation::AndNot, false) => pairs.for_each(|(a, &b)| *a = a.and_not(b)),
+                    (Operation::AndNot, true) => pairs.for_each(|(a, &b)| *a = b.and_not(*a)),
+                }
+                if let Some(place) = gate.store {
+                    memory[at(place)].copy_from_slice(&result);
                 }
             }
-            next_signal += layer.gates.len();
-        }
-        let output = &self.signals[self.output].rows;
-        for (at, row) in rows.iter_mut().enumerate() {
-            *row = V::load(&output[at * V::COUNT..]);
         }
     }
 }
 
-/// For every cell, one cell of its neighbourhood.
-#[inline(always)]
-fn neighbours<V: Lanes, const N: usize>(rows: &[V; N], cell: usize) -> [V; N] {
-    let mut moved = *rows;
-    if cell / 3 == 2 {
-        for at in 0..N {
-            moved[at] = if at == 0 { rows[N - 1].previous_lanes() } else { rows[at - 1] };
-        }
-    } else if cell / 3 == 0 {
-        for at in 0..N {
-            moved[at] = if at == N - 1 { rows[0].next_lanes() } else { rows[at + 1] };
-        }
+/// For each signal, the signal of the last gate that reads it.
+fn last_readers(gates: &[Gate]) -> Vec<usize> {
+    let mut readers = vec![0; INPUTS + gates.len()];
+    for (gate, signal) in gates.iter().zip(INPUTS..) {
+        gate.inputs.into_iter().for_each(|input| readers[input] = signal);
     }
-    if cell % 3 == 2 {
-        for row in &mut moved {
-            *row = row.west();
-        }
-    } else if cell.is_multiple_of(3) {
-        for row in &mut moved {
-            *row = row.east();
-        }
+    readers
+}
+
+/// For each signal, the word at which it is kept for the first vector of the band.
+fn places(last_readers: &[usize], lanes: usize) -> Vec<usize> {
+    let start = |plane: usize| plane * PLANE_WORDS + MARGIN;
+    let cells =
+        (0..COUNT_INPUTS).map(|cell| start(NEIGHBOUR_PLANES + cell % 3) + lanes - cell / 3 * lanes);
+    let mut places: Vec<_> = cells.chain((COUNT_PLANES..GATE_PLANES).map(start)).collect();
+    places[CENTRE_INPUT] = start(0);
+    // For each plane of gates, the last reader of what it holds.
+    let mut busy_until = Vec::new();
+    for (signal, &last_reader) in
+        last_readers[..last_readers.len() - 1].iter().enumerate().skip(INPUTS)
+    {
+        let plane =
+            busy_until.iter().position(|&reader| reader <= signal).unwrap_or(busy_until.len());
+        busy_until.resize(busy_until.len().max(plane + 1), 0);
+        busy_until[plane] = last_reader;
+        places.push(start(GATE_PLANES + plane));
     }
-    moved
+    places.push(start(0));
+    places
 }

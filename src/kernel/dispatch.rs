@@ -1,10 +1,16 @@
 //! Running code with the vector instructions that the processor turns out to have.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
+use super::Window;
 use super::logic::Logic;
-use super::{Window, portable};
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon;
+#[cfg(not(target_arch = "x86_64"))]
+use super::portable;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2, avx512};
+use super::{avx2, avx512, sse2 as portable};
 
 /// The vector instructions that step the cells. All give the same cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -14,24 +20,36 @@ pub enum Kernel {
     Avx512,
     /// 256-bit vectors on x86-64.
     Avx2,
-    /// Plain Rust, for any processor.
+    /// For any processor: SSE2 on x86-64, and plain Rust elsewhere.
     Portable,
+    /// 128-bit vectors on 64-bit Arm.
+    Neon,
 }
 
 impl Kernel {
-    const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> Vec<Self> {
         Self::ALL.into_iter().filter(|&kernel| InstructionSet::detect(kernel).is_some()).collect()
     }
 
-    /// The name in lower case: `avx512`, `avx2` or `portable`.
+    /// The name in lower case: `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
+            Self::Neon => "neon",
             Self::Portable => "portable",
+        }
+    }
+
+    /// Rows to a vector.
+    pub(super) fn lanes(self) -> usize {
+        match self {
+            Self::Avx512 => 8,
+            Self::Avx2 => 4,
+            Self::Neon | Self::Portable => 2,
         }
     }
 }
@@ -47,6 +65,8 @@ impl InstructionSet {
             Kernel::Avx512 => avx512::is_present(),
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2 => avx2::is_present(),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kernel::Neon => true,
             _ => kernel == Kernel::Portable,
         };
         is_present.then_some(Self(kernel))
@@ -71,15 +91,23 @@ impl InstructionSet {
     }
 
     #[inline(always)]
-    pub(super) fn advance(self, logic: &mut Logic, window: &mut Window, generations: u32) {
+    pub(super) fn advance(
+        self,
+        logic: &mut Logic,
+        window: &mut Window,
+        rows: Range<usize>,
+        generations: u32,
+    ) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` saw the features.
-            Kernel::Avx512 => unsafe { avx512::advance(logic, window, generations) },
+            Kernel::Avx512 => unsafe { avx512::advance(logic, window, rows, generations) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` saw the features.
-            Kernel::Avx2 => unsafe { avx2::advance(logic, window, generations) },
-            _ => portable::advance(logic, window, generations),
+            Kernel::Avx2 => unsafe { avx2::advance(logic, window, rows, generations) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kernel::Neon => neon::advance(logic, window, rows, generations),
+            _ => portable::advance(logic, window, rows, generations),
         }
     }
 }

@@ -1,39 +1,42 @@
 //! What the logic needs from a vector of 64-bit rows.
 //!
-//! A window is held as N vectors, with row `N * lane + i` in vector `i`. The row above is then the
-//! same lane of the vector before, and only the first and last vectors need their lanes moved.
+//! A band of rows is held as `n` vectors, with row `n * lane + i` in vector `i`. The row above is then
+//! the same lane of the vector before, and only the first and last vectors need their lanes moved.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
 
 use super::Window;
 
-pub trait Lanes: Copy {
+pub trait Lanes: Pod {
     const COUNT: usize;
 
-    fn splat(row: u64) -> Self;
-    /// Takes the first `COUNT` rows.
-    fn load(rows: &[u64]) -> Self;
-    fn store(self, rows: &mut [u64]);
     /// Swaps lanes and vectors in a block of `COUNT` vectors.
     fn transpose(block: &mut [Self]);
 
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
 
     /// Each cell's neighbour to the west.
     fn west(self) -> Self;
     fn east(self) -> Self;
-    /// Each lane takes the row of the lane before it. The first may take anything.
+    /// Each lane takes the row of the lane before it, and the first is empty.
     fn previous_lanes(self) -> Self;
     fn next_lanes(self) -> Self;
 
+    /// Takes the first `COUNT` rows.
     #[inline(always)]
-    fn not(self) -> Self {
-        self.xor(Self::splat(!0))
+    fn load(rows: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..Self::COUNT]))
     }
 
     #[inline(always)]
-    fn select(self, if_set: Self, if_clear: Self) -> Self {
-        if_set.xor(if_clear).and(self).xor(if_clear)
+    fn store(self, rows: &mut [u64]) {
+        bytemuck::cast_slice_mut(&mut rows[..Self::COUNT])
+            .copy_from_slice(bytemuck::bytes_of(&self));
     }
 
     /// The low and high bits of `a + b + c`. Sums that share `a` and `b` share work.
@@ -47,12 +50,13 @@ pub trait Lanes: Copy {
     #[inline(always)]
     fn life(count: Count<Self>, centre: Self) -> Self {
         let Count { one, twos: [a, b], four } = count;
-        let is_three_or_four = four.xor(a.or(b)).and(one.xor(a.xor(b)).not());
+        let is_three_or_four = four.xor(a.or(b)).and_not(one.xor(a.xor(b)));
         is_three_or_four.and(one.or(centre))
     }
 }
 
-/// The live cells of each 3 x 3 block, as bits of weight 1, 2, 2 and 4.
+/// The live cells of each 3 x 3 block, as bits of weight 1, 2, 2 and 4. Each row of the block is
+/// summed first; `one` and `twos[0]` add up the low bits of those sums, and the others the high bits.
 #[derive(Clone, Copy)]
 pub struct Count<V> {
     pub one: V,
@@ -60,26 +64,83 @@ pub struct Count<V> {
     pub four: V,
 }
 
-#[inline(always)]
-pub fn load_window<V: Lanes, const N: usize>(window: &Window) -> [V; N] {
-    let mut vectors = [V::splat(0); N];
-    for block in 0..N / V::COUNT {
-        let first = block * V::COUNT;
-        for lane in 0..V::COUNT {
-            vectors[first + lane] = V::load(&window.rows[N * lane + first..]);
-        }
-        V::transpose(&mut vectors[first..first + V::COUNT]);
+/// Rows of a window that fill an even number of vectors.
+#[derive(Clone, Copy)]
+pub struct Band {
+    pub top: usize,
+    pub vectors: usize,
+}
+
+impl Band {
+    /// The smallest that holds `rows`.
+    #[inline(always)]
+    pub fn around<V: Lanes>(rows: Range<usize>) -> Self {
+        let vectors =
+            (2 * rows.len().div_ceil(2 * V::COUNT)).clamp(V::COUNT, Window::SIDE / V::COUNT);
+        Self { top: rows.start.min(Window::SIDE - vectors * V::COUNT), vectors }
     }
-    vectors
+
+    #[inline(always)]
+    pub fn load<V: Lanes>(self, window: &Window, vectors: &mut [V]) {
+        for first in self.blocks::<V>() {
+            let mut block = [V::zeroed(); 8];
+            for (lane, vector) in block[..V::COUNT].iter_mut().enumerate() {
+                *vector = V::load(&window.rows[self.top + self.vectors * lane + first..]);
+            }
+            V::transpose(&mut block[..V::COUNT]);
+            vectors[first..][..V::COUNT].copy_from_slice(&block[..V::COUNT]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn store<V: Lanes>(self, vectors: &[V], window: &mut Window) {
+        for first in self.blocks::<V>() {
+            let mut block = [V::zeroed(); 8];
+            block[..V::COUNT].copy_from_slice(&vectors[first..][..V::COUNT]);
+            V::transpose(&mut block[..V::COUNT]);
+            for (lane, vector) in block[..V::COUNT].iter().enumerate() {
+                vector.store(&mut window.rows[self.top + self.vectors * lane + first..]);
+            }
+        }
+    }
+
+    /// The first vector of each block that is transposed. The last two blocks may overlap.
+    #[inline(always)]
+    fn blocks<V: Lanes>(self) -> impl Iterator<Item = usize> {
+        (0..self.vectors.div_ceil(V::COUNT))
+            .map(move |at| (at * V::COUNT).min(self.vectors - V::COUNT))
+    }
+}
+
+/// Calls `visit` for each vector of a band with the number of its pair, its place in that pair, its count
+/// and its cells, which may be changed. Each cell is added to its two neighbours in the row once, and that
+/// sum serves three rows.
+#[inline(always)]
+pub fn for_each_count<V: Lanes>(
+    pairs: &mut [[V; 2]],
+    mut visit: impl FnMut(usize, usize, Count<V>, &mut V),
+) {
+    let last_pair = pairs.len() - 1;
+    let (first, last) = (row_sum(pairs[0][0]), row_sum(pairs[last_pair][1]));
+    let (mut above, mut upper) = ([last[0].previous_lanes(), last[1].previous_lanes()], first);
+    for at in 0..last_pair {
+        let (lower, below) = (row_sum(pairs[at][1]), row_sum(pairs[at + 1][0]));
+        visit(at, 0, block_sum(upper, lower, above), &mut pairs[at][0]);
+        visit(at, 1, block_sum(upper, lower, below), &mut pairs[at][1]);
+        (above, upper) = (lower, below);
+    }
+    let below = [first[0].next_lanes(), first[1].next_lanes()];
+    visit(last_pair, 0, block_sum(upper, last, above), &mut pairs[last_pair][0]);
+    visit(last_pair, 1, block_sum(upper, last, below), &mut pairs[last_pair][1]);
 }
 
 #[inline(always)]
-pub fn store_window<V: Lanes, const N: usize>(mut vectors: [V; N], window: &mut Window) {
-    for block in 0..N / V::COUNT {
-        let first = block * V::COUNT;
-        V::transpose(&mut vectors[first..first + V::COUNT]);
-        for lane in 0..V::COUNT {
-            vectors[first + lane].store(&mut window.rows[N * lane + first..]);
-        }
-    }
+fn row_sum<V: Lanes>(row: V) -> [V; 2] {
+    V::add(row.west(), row.east(), row)
+}
+
+#[inline(always)]
+fn block_sum<V: Lanes>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Count<V> {
+    let ([one, carry], [two, four]) = (V::add(a[0], b[0], c[0]), V::add(a[1], b[1], c[1]));
+    Count { one, twos: [carry, two], four }
 }

@@ -1,6 +1,6 @@
 //! Any rule by table look-up, a byte for each cell, on AVX-512 with byte permutes.
 //!
-//! Its cost is the same for every rule, and about that of a circuit of ten gates. Rows go in pairs.
+//! Its cost is the same for every rule. Rows go in pairs.
 //! The six cells that a pair has around a column pick a byte from a table, and the three cells in
 //! the row beyond pick one bit of that byte.
 #![allow(unsafe_code)]
@@ -12,7 +12,6 @@ use crate::rule::Table;
 
 #[derive(Clone)]
 pub struct Lookup {
-    /// For the upper and the lower row of a pair. An index has the upper row in its low bits.
     tables: [__m512i; 2],
 }
 
@@ -20,25 +19,31 @@ fn bytes(byte: impl Fn(usize) -> usize) -> __m512i {
     bytemuck::cast::<[u8; 64], _>(std::array::from_fn(|at| byte(at) as u8))
 }
 
+/// For the upper and the lower row of a pair: by the pair's six cells, with the upper row in the low
+/// bits, a bit for each value of the three cells beyond.
+pub fn pair_tables(table: &Table) -> [[u8; 64]; 2] {
+    // A row has its western cell in the low bit, and a neighbourhood in the high one.
+    let mirrored = |row: usize| (row & 1) << 2 | row & 2 | row >> 2;
+    let next =
+        |rows: [usize; 3]| table.next(rows.iter().fold(0, |all, &row| all << 3 | mirrored(row)));
+    let by_third_row = |rows: &dyn Fn(usize) -> [usize; 3]| {
+        (0..8).map(|row| u8::from(next(rows(row))) << row).sum()
+    };
+    [
+        std::array::from_fn(|pair| by_third_row(&|above| [above, pair % 8, pair / 8])),
+        std::array::from_fn(|pair| by_third_row(&|below| [pair % 8, pair / 8, below])),
+    ]
+}
+
 impl Lookup {
+    /// A circuit of about this many gates takes as long.
+    pub const COST_IN_GATES: usize = 16;
+
     /// `None` if the processor lacks the instructions.
     pub fn new(table: &Table) -> Option<Self> {
-        // A row has its western cell in the low bit, and a neighbourhood in the high one.
-        let mirrored = |row: usize| (row & 1) << 2 | row & 2 | row >> 2;
-        let next = |rows: [usize; 3]| {
-            table.next(rows.iter().fold(0, |all, &row| all << 3 | mirrored(row)))
-        };
-        let by_third_row = |rows: &dyn Fn(usize) -> [usize; 3]| {
-            (0..8).map(|row| usize::from(next(rows(row))) << row).sum()
-        };
         let is_present =
             is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi");
-        is_present.then(|| Self {
-            tables: [
-                bytes(|pair| by_third_row(&|above| [above, pair % 8, pair / 8])),
-                bytes(|pair| by_third_row(&|below| [pair % 8, pair / 8, below])),
-            ],
-        })
+        is_present.then(|| Self { tables: bytemuck::cast(pair_tables(table)) })
     }
 
     #[inline(always)]

@@ -1,35 +1,24 @@
-//! Two rows to a vector, in plain Rust that compilers turn into NEON or SSE2.
+//! Two rows to a vector, in plain Rust.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 
 use super::Window;
 use super::lanes::Lanes;
 use super::logic::Logic;
 
 #[inline(never)]
-pub fn advance(logic: &mut Logic, window: &mut Window, generations: u32) {
-    logic.advance::<Vector, 32>(window, generations);
+pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
+    logic.advance::<Vector>(window, rows, generations);
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
 struct Vector([u64; 2]);
 
 impl Lanes for Vector {
     const COUNT: usize = 2;
-
-    #[inline(always)]
-    fn splat(row: u64) -> Self {
-        Self([row; 2])
-    }
-
-    #[inline(always)]
-    fn load(rows: &[u64]) -> Self {
-        Self([rows[0], rows[1]])
-    }
-
-    #[inline(always)]
-    fn store(self, rows: &mut [u64]) {
-        rows[..2].copy_from_slice(&self.0);
-    }
 
     #[inline(always)]
     fn transpose(block: &mut [Self]) {
@@ -52,6 +41,11 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
+    }
+
+    #[inline(always)]
     fn west(self) -> Self {
         Self([self.0[0] << 1, self.0[1] << 1])
     }
@@ -63,11 +57,11 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        Self([self.0[1], self.0[0]])
+        Self([0, self.0[0]])
     }
 
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        self.previous_lanes()
+        Self([self.0[1], 0])
     }
 }

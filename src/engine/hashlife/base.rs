@@ -71,7 +71,7 @@ impl Base for Stepper {
                         store.prefetch_leaves_of(later);
                     }
                     let mut window = window_of(store.leaves(store.node(square).children));
-                    self.advance(&mut window, generations, from_odd);
+                    self.advance_centre(&mut window, generations, from_odd);
                     leaves.push(centre_of(&window));
                 }
             },

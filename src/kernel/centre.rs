@@ -1,0 +1,68 @@
+//! HashLife's base case: the centre of a window, some generations on.
+//!
+//! It goes in stages of four generations, and each steps only the rows that can both change and still
+//! reach the centre. A cell cannot change if the last stage changed nothing within four cells of it.
+//! So still lifes and oscillators of period 2 or 4 cost one stage, and empty rows none.
+
+use super::{Stepper, Window};
+
+/// Cells between the centre and each edge, and so the most generations.
+const BORDER: usize = Window::SIDE / 4;
+/// Generations in a stage, and rows in a strip.
+const STAGE: usize = 4;
+
+impl Stepper {
+    /// Advances the middle 32 x 32 cells by at most 16 generations, and spoils the rest.
+    /// Call it under [`vectorised`](super::InstructionSet::vectorised).
+    #[inline(always)]
+    pub fn advance_centre(&mut self, window: &mut Window, generations: u32, mut from_odd: bool) {
+        let mut left = generations as usize;
+        // A bit for each strip that the last stage changed. At first that is any with live cells.
+        let mut active = 0u32;
+        for (at, strip) in window.rows.as_chunks::<STAGE>().0.iter().enumerate() {
+            active |= u32::from(*strip != [0; STAGE]) << at;
+        }
+        let mut occupied = active;
+        while left > 0 {
+            let stage = (left - 1) % STAGE + 1;
+            left -= stage;
+            let border = BORDER - left;
+            let columns = !0 << (2 * border) >> border;
+            let in_reach = u32::from(!0u16 << (2 * border / STAGE) >> (border / STAGE));
+            let wanted = widened(active) & in_reach;
+            if wanted == 0 {
+                break;
+            }
+            occupied = widened(occupied);
+            let (strips, band) = (span(wanted), span(widened(wanted) & occupied));
+            let mut next = *window;
+            self.advance_rows(
+                &mut next,
+                band.start * STAGE..band.end * STAGE,
+                stage as u32,
+                from_odd,
+            );
+            from_odd ^= stage % 2 == 1;
+            // A short stage says nothing about the next.
+            active = if stage < STAGE { occupied } else { 0 };
+            let (old, new) =
+                (window.rows.as_chunks_mut::<STAGE>().0, next.rows.as_chunks::<STAGE>().0);
+            for at in strips {
+                let changes = [0, 1, 2, 3].map(|y| (old[at][y] ^ new[at][y]) & columns);
+                active |= u32::from(changes != [0; STAGE]) << at;
+                old[at] = new[at];
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn widened(strips: u32) -> u32 {
+    (strips | strips << 1 | strips >> 1) & u32::from(u16::MAX)
+}
+
+/// From the lowest set bit to the highest.
+#[inline(always)]
+fn span(strips: u32) -> std::ops::Range<usize> {
+    strips.trailing_zeros() as usize..(u32::BITS - strips.leading_zeros()) as usize
+}
