@@ -69,4 +69,6 @@ pub use series::Series;
 pub use settings::{Engine, Settings};
 pub use source::Source;
 pub use tree::Combination;
-pub use universe::{Loaded, Match, Universe};
+pub use universe::{
+    Contact, FindOptions, Loaded, Match, Occurrence, Occurrences, Placement, Universe,
+};

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::Rule;
+use crate::{Orientation, Rule};
 
 /// A rectangle of at least one cell. x grows to the right and y downward; edges are inclusive.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -33,6 +33,24 @@ impl Rect {
         bottom: BigInt,
     ) -> Option<Self> {
         (left <= right && top <= bottom).then_some(Self { left, top, right, bottom })
+    }
+
+    pub(crate) fn of_cell(x: &BigInt, y: &BigInt) -> Self {
+        Self { left: x.clone(), top: y.clone(), right: x.clone(), bottom: y.clone() }
+    }
+
+    /// Turned or mirrored about the origin.
+    pub(crate) fn turned(&self, orientation: Orientation) -> Self {
+        let turn = orientation.reflections();
+        let mut spans = [[&self.left, &self.right], [&self.top, &self.bottom]];
+        spans.rotate_left(turn.transpose.into());
+        let image = |[low, high]: [&BigInt; 2], is_negated: bool| match is_negated {
+            true => [-high, -low],
+            false => [low.clone(), high.clone()],
+        };
+        let ([left, right], [top, bottom]) =
+            (image(spans[0], turn.negate_x), image(spans[1], turn.negate_y));
+        Self { left, top, right, bottom }
     }
 
     /// The first column.

@@ -5,38 +5,46 @@ use std::hash::Hash;
 use ahash::AHashMap;
 
 use super::{Id, Store};
-use crate::budget::Reservation;
+use crate::budget::{Budget, Reservation};
 use crate::error::OutOfMemory;
 
-/// A map to squares of a store, which grows only while both fit in the store's budget.
-pub struct Cache<K> {
-    built: AHashMap<K, Id>,
+/// A map, by default to squares of a store, which grows only while the budget has room.
+pub struct Cache<K, V = Id> {
+    known: AHashMap<K, V>,
     reservation: Option<Reservation>,
 }
 
-impl<K: Hash + Eq> Cache<K> {
+// No method is inlined, to keep the frames of deep recursions small.
+impl<K: Hash + Eq, V: Copy> Cache<K, V> {
     pub fn new() -> Self {
-        Self { built: AHashMap::new(), reservation: None }
+        Self { known: AHashMap::new(), reservation: None }
     }
 
-    // Neither method is inlined, to keep the frames of deep recursions small.
     #[inline(never)]
-    pub fn get(&self, key: &K) -> Option<Id> {
-        self.built.get(key).copied()
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.known.get(key).copied()
     }
 
+    /// Remembers a value, and passes it on.
+    #[inline(never)]
+    pub fn insert(&mut self, budget: &Budget, key: K, value: V) -> Result<V, OutOfMemory> {
+        if self.known.len() == self.known.capacity() {
+            // While the map grows, the old table stands beside one of twice its size.
+            let bytes = |capacity: usize| capacity * (size_of::<(K, V)>() + 1) * 8 / 7;
+            let larger = budget.reserve(bytes(2 * self.known.capacity()))?;
+            self.known.try_reserve(1).or(Err(OutOfMemory))?;
+            self.reservation = Some(larger);
+        }
+        self.known.insert(key, value);
+        Ok(value)
+    }
+}
+
+impl<K: Hash + Eq> Cache<K> {
     /// Joins the quadrants, and remembers the square that they make.
     #[inline(never)]
     pub fn join(&mut self, store: &mut Store, key: K, quad: [Id; 4]) -> Result<Id, OutOfMemory> {
-        if self.built.len() == self.built.capacity() {
-            // While the map grows, the old table stands beside one of twice its size.
-            let bytes = |capacity: usize| capacity * (size_of::<(K, Id)>() + 1) * 8 / 7;
-            let larger = store.budget().reserve(bytes(2 * self.built.capacity()))?;
-            self.built.try_reserve(1).or(Err(OutOfMemory))?;
-            self.reservation = Some(larger);
-        }
         let id = store.join(quad)?;
-        self.built.insert(key, id);
-        Ok(id)
+        self.insert(store.budget(), key, id)
     }
 }

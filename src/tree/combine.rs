@@ -6,10 +6,11 @@ use super::{Id, Leaf, Square, Store};
 use crate::error::OutOfMemory;
 
 /// A way to make one pattern of two. A cell is *in* a pattern if its state there is not 0.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
 pub enum Combination {
     /// The cells in either. Where both have one, it takes the state of the second.
+    #[default]
     Union,
     /// The cells of the first that are in the second too.
     Intersection,

@@ -15,6 +15,23 @@ use crate::rect::Rect;
 #[derive(Default)]
 struct Edges([BigUint; 4]);
 
+impl Edges {
+    /// The part of the window that lies within a root, if any does.
+    fn of(window: &Rect, root: Square) -> Option<Self> {
+        let (left, top) = root.corner();
+        let last: BigInt = (BigInt::from(1) << root.level) - 1;
+        let near =
+            |offset: BigInt| (offset <= last).then(|| offset.to_biguint().unwrap_or_default());
+        let far = |offset: BigInt| offset.min(last.clone()).to_biguint();
+        Some(Self([
+            near(window.left() - &left)?,
+            near(window.top() - &top)?,
+            far(window.right() - &left)?,
+            far(window.bottom() - &top)?,
+        ]))
+    }
+}
+
 /// Which of the edges cross a square.
 type Crossing = [bool; 4];
 
@@ -93,6 +110,12 @@ impl Store {
         self.keep(Some(source), square, None)
     }
 
+    /// The cells of a root that lie inside a window. The result is not trimmed.
+    pub fn cropped(&mut self, root: Square, window: &Rect) -> Result<Square, OutOfMemory> {
+        Edges::of(window, root)
+            .map_or(Ok(Square::EMPTY), |edges| self.keep(None, root, Some(&edges)))
+    }
+
     fn keep(
         &mut self,
         source: Option<&Store>,
@@ -107,21 +130,6 @@ impl Store {
 }
 
 impl Tree {
-    /// The part of the window that lies within the root, if any does.
-    fn edges_of(&self, window: &Rect) -> Option<Edges> {
-        let (left, top) = self.corner();
-        let last: BigInt = (BigInt::from(1) << self.root.level) - 1;
-        let near =
-            |offset: BigInt| (offset <= last).then(|| offset.to_biguint().unwrap_or_default());
-        let far = |offset: BigInt| offset.min(last.clone()).to_biguint();
-        Some(Edges([
-            near(window.left() - &left)?,
-            near(window.top() - &top)?,
-            far(window.right() - &left)?,
-            far(window.bottom() - &top)?,
-        ]))
-    }
-
     /// The same cells in a store of their own.
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
         let mut tree = self.empty_like()?;
@@ -138,7 +146,7 @@ impl Tree {
     /// The cells inside a window, in a store of their own.
     pub fn cropped(&self, window: &Rect) -> Result<Self, OutOfMemory> {
         let mut tree = self.empty_like()?;
-        if let Some(edges) = self.edges_of(window) {
+        if let Some(edges) = Edges::of(window, self.root) {
             let kept = tree.store.keep(Some(&self.store), self.root, Some(&edges))?;
             tree.root = tree.store.trim(kept)?;
         }
@@ -147,10 +155,6 @@ impl Tree {
 
     /// Drops the cells outside a window.
     pub fn crop(&mut self, window: &Rect) -> Result<(), Error> {
-        let edges = self.edges_of(window);
-        self.rebuild(|store, root| match &edges {
-            Some(edges) => store.keep(None, root, Some(edges)),
-            None => Ok(Square::EMPTY),
-        })
+        self.rebuild(|store, root| store.cropped(root, window))
     }
 }

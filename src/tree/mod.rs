@@ -13,23 +13,29 @@ mod collect;
 mod combine;
 mod compare;
 mod crop;
+mod digest;
+mod find;
 mod hash;
 mod index;
 mod leaf;
 mod measure;
 mod node;
 mod per_square;
+mod places;
 mod region;
 mod rows;
 mod scatter;
+mod stamp;
 mod states;
 mod store;
 mod strip;
 mod table;
 mod tags;
+mod template;
 #[cfg(test)]
 mod tests;
 mod transform;
+mod window;
 
 use num_bigint::BigInt;
 
@@ -39,12 +45,14 @@ pub use combine::Combination;
 pub use leaf::Leaf;
 pub use node::{Id, Node, Pace, Quad};
 pub use per_square::PerSquare;
+pub use places::Places;
 pub use region::Region;
 pub use rows::{Run, each_cell, each_state};
 pub use scatter::Scatter;
 pub use states::{States, pack, planes_for, state_at, unpack};
 pub use store::{Interner, Room, Store};
 use tags::Tags;
+pub use template::Template;
 
 use crate::error::{Error, OutOfMemory};
 
@@ -65,6 +73,9 @@ impl Error {
     }
 }
 
+/// Called often during long work, which stops with the error that it gives.
+pub type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Error>;
+
 /// A square with its level, which the empty id alone does not tell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Square {
@@ -74,6 +85,13 @@ pub struct Square {
 
 impl Square {
     pub const EMPTY: Self = Self { id: Id::EMPTY, level: MIN_ROOT_LEVEL };
+
+    /// The coordinates of its top-left cell, if it is a root.
+    pub fn corner(self) -> (BigInt, BigInt) {
+        let left = BigInt::from(-1) << (self.level - 1);
+        let top = &left + 1;
+        (left, top)
+    }
 }
 
 impl Store {
@@ -133,9 +151,7 @@ impl Tree {
 
     /// The coordinates of the root's top-left cell.
     pub fn corner(&self) -> (BigInt, BigInt) {
-        let left = BigInt::from(-1) << (self.root.level - 1);
-        let top = &left + 1;
-        (left, top)
+        self.root.corner()
     }
 
     /// Frees everything but the pattern.
@@ -149,14 +165,25 @@ impl Tree {
         &mut self,
         mut make: impl FnMut(&mut Store, Square) -> Result<Square, OutOfMemory>,
     ) -> Result<(), Error> {
+        self.try_rebuild(|store, root| Ok(make(store, root)?))
+    }
+
+    /// Like [`rebuild`](Self::rebuild), for work that can also fail in other ways.
+    pub fn try_rebuild(
+        &mut self,
+        mut make: impl FnMut(&mut Store, Square) -> Result<Square, Error>,
+    ) -> Result<(), Error> {
         let mut attempt = |tree: &mut Self| {
             let made = make(&mut tree.store, tree.root)?;
-            tree.store.trim(made)
+            Ok(tree.store.trim(made)?)
         };
-        let root = attempt(self).or_else(|OutOfMemory| {
-            self.shrink();
-            attempt(self)
-        })?;
+        let root = match attempt(self) {
+            Err(Error::OutOfMemory) => {
+                self.shrink();
+                attempt(self)?
+            }
+            made => made?,
+        };
         if root.level > MAX_LEVEL {
             return Err(Error::too_far_out());
         }

@@ -24,17 +24,44 @@ impl Store {
         let reach = dx.bits().max(dy.bits()) as u32;
         let level = (root.level + 1).max(reach + 2);
         let padded = self.padded(root, level)?;
+        let id = self.slid(padded, [dx, dy])?;
+        self.trim(Square { id, level })
+    }
+
+    /// The square of this level that has a smaller one at `[x, y]` from its corner, as far as it fits.
+    pub(super) fn within(
+        &mut self,
+        square: Square,
+        level: u32,
+        at: [BigUint; 2],
+    ) -> Result<Id, OutOfMemory> {
+        let mut id = square.id;
+        for _ in square.level..level {
+            id = self.join([id, Id::EMPTY, Id::EMPTY, Id::EMPTY])?;
+        }
+        self.slid(Square { id, level }, at.map(BigInt::from))
+    }
+
+    /// What is left in a square when its cells move by less than its side.
+    fn slid(&mut self, Square { id, level }: Square, by: [BigInt; 2]) -> Result<Id, OutOfMemory> {
         // Moving the cells one way is moving a window on them the other way.
-        let [(column, x), (row, y)] = [dx, dy].map(|by| match by.into_parts() {
+        let [(column, x), (row, y)] = by.map(|by| match by.into_parts() {
             (Sign::Plus, distance) => (1, (BigUint::from(1u8) << level) - distance),
             (_, distance) => (0, distance),
         });
         let mut block = [Id::EMPTY; 4];
-        block[2 * row + column] = padded.id;
+        block[2 * row + column] = id;
         let aligned_level = (&x | &y).trailing_zeros().map_or(level, |zeros| zeros as u32);
-        let mut window = Window { store: self, x, y, aligned_level, cache: Cache::new() };
-        let id = window.cut(block, level)?;
-        self.trim(Square { id, level })
+        Window { store: self, x, y, aligned_level, cache: Cache::new() }.cut(block, level)
+    }
+
+    /// Of the 4 x 4 quadrants of a block of squares, the 2 x 2 that begin at this column and row.
+    #[inline(never)]
+    pub(super) fn block_at(&self, block: &Quad, left: usize, top: usize) -> Quad {
+        std::array::from_fn(|at| {
+            let (x, y) = (left + at % 2, top + at / 2);
+            self.children(block[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2]
+        })
     }
 
     /// The square turned or mirrored about its centre.
@@ -81,11 +108,7 @@ impl Window<'_> {
     #[inline(never)]
     fn block_under(&self, block: &Quad, level: u32, quadrant: usize) -> Quad {
         let half = |offset: &BigUint| usize::from(offset.bit((level - 1).into()));
-        let (left, top) = (half(&self.x) + quadrant % 2, half(&self.y) + quadrant / 2);
-        std::array::from_fn(|at| {
-            let (x, y) = (left + at % 2, top + at / 2);
-            self.store.children(block[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2]
-        })
+        self.store.block_at(block, half(&self.x) + quadrant % 2, half(&self.y) + quadrant / 2)
     }
 
     #[inline(never)]

@@ -1,16 +1,25 @@
 //! The type that users of the library hold: cells, rule and generation.
 
 mod advance;
+mod cells;
+mod collide;
+mod compose;
 mod edit;
 mod files;
+mod find;
+mod metafy;
+mod shape;
 mod verify;
+mod work;
 
 use std::cell::{Ref, RefCell};
 
 use num_bigint::BigUint;
 
+pub use compose::{Contact, Placement};
 pub use edit::Match;
 pub use files::Loaded;
+pub use find::{FindOptions, Occurrence, Occurrences};
 
 use crate::engine::{Cells, Driver};
 use crate::tree::Tree;
@@ -26,6 +35,8 @@ pub struct Universe {
     generation: BigUint,
     metadata: Metadata,
     settings: Settings,
+    /// What edits have added to the store since they last had it collected.
+    edit_bytes: usize,
 }
 
 impl Universe {
@@ -44,6 +55,7 @@ impl Universe {
             generation,
             metadata: Metadata::default(),
             settings: settings.clone(),
+            edit_bytes: 0,
         })
     }
 

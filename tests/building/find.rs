@@ -1,0 +1,134 @@
+use life_explorer::{BigInt, BigUint, Error, FindOptions, Placement};
+
+use super::*;
+
+fn options(any_phase: bool, any_orientation: bool) -> FindOptions {
+    let mut options = FindOptions::default();
+    (options.any_phase, options.any_orientation) = (any_phase, any_orientation);
+    options
+}
+
+/// The top, left and orientation of each match, in reading order.
+fn matches(pattern: &Cells, object: &Cells, turns: &[Orientation]) -> Vec<(i64, i64, Orientation)> {
+    let (mut forms, mut found) = (Vec::new(), Vec::new());
+    for &turn in turns {
+        let form = put_at(&turned(object, turn), (0, 0));
+        if forms.contains(&form) {
+            continue;
+        }
+        let first = *form.keys().next().unwrap();
+        for (left, top) in pattern.keys().map(|(x, y)| (x - first.0, y - first.1)) {
+            let mut near = form.keys().flat_map(|&at| around(at));
+            if near.all(|(x, y)| form.get(&(x, y)) == pattern.get(&(left + x, top + y))) {
+                found.push((top, left, turn));
+            }
+        }
+        forms.push(form);
+    }
+    found.sort_by_key(|&(top, left, _)| (top, left));
+    found
+}
+
+/// Objects that fit a leaf, that just do or do not, and that are far larger.
+fn object() -> impl Strategy<Value = Cells> {
+    prop_oneof![
+        cells(0..3i64, 1..6),
+        cells(prop_oneof![0..2i64, 28..33i64], 2..7),
+        cells(prop_oneof![0..2i64, 61..65i64], 2..7),
+        cells(coordinate(), 2..6),
+    ]
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn finding_and_replacing_agree_with_sets(
+        states in states(),
+        (object, replacement, noise) in (object(), cells(coordinate(), 0..4), cells(coordinate(), 0..12)),
+        copies in prop::collection::vec((orientation(), coordinate(), coordinate()), 0..8),
+        any_orientation in any::<bool>(),
+        offset in (coordinate(), coordinate()),
+    ) {
+        let (object, mut pattern) = (within(states, object), within(states, noise));
+        let replacement: Cells = replacement.into_keys().map(|at| (at, states - 1)).collect();
+        for (turn, x, y) in copies {
+            pattern.extend(put_at(&turned(&object, turn), (x, y)));
+        }
+        let expected = matches(&pattern, &object, &Orientation::ALL[..if any_orientation { 8 } else { 1 }]);
+        let mut options = options(false, any_orientation);
+        options.offset = (offset.0.into(), offset.1.into());
+        let (mut searched, sought) = (universe(&pattern, states), universe(&object, states));
+        let found = searched.find(&sought, &options).unwrap();
+        let listed = found.iter().map(|it| (it.top.to_i64().unwrap(), it.left.to_i64().unwrap(), it.orientation));
+        prop_assert_eq!(&listed.collect::<Vec<_>>(), &expected);
+        prop_assert_eq!(found.count(), expected.len().into());
+
+        let count = searched.replace(&sought, &universe(&replacement, states), &options).unwrap();
+        let mut drawn = Cells::new();
+        for &(top, left, turn) in &expected {
+            let old = turned(&put_at(&object, (0, 0)), turn);
+            let by = (left - corner(&old).0, top - corner(&old).1);
+            pattern = combined(&pattern, &moved(&old, by), Combination::Difference);
+            drawn.extend(moved(&turned(&put_at(&replacement, offset), turn), by));
+        }
+        pattern.extend(drawn);
+        prop_assert_eq!((count, cells_of(&searched)), (expected.len().into(), pattern));
+    }
+}
+
+#[test]
+fn an_object_that_fills_the_root_is_found() {
+    let corners = universe(&Cells::from([((-32, -31), 1), ((31, 32), 1)]), 2);
+    assert_eq!(corners.find(&corners, &options(false, true)).unwrap().count(), 1u8.into());
+}
+
+#[test]
+fn a_cell_in_another_state_is_no_match() {
+    let pair = |state| universe(&Cells::from([((0, 0), 1), ((1, 0), state)]), 6);
+    for state in 1..6 {
+        let count = pair(state).find(&pair(3), &options(false, false)).unwrap().count();
+        assert_eq!(count, u8::from(state == 3).into());
+    }
+}
+
+#[test]
+fn what_is_listed_can_be_placed_again() {
+    let (mut ash, glider) = (built_in("acorn"), built_in("glider"));
+    ash.advance(6001u32).unwrap();
+    let (mut rebuilt, anywhere) = (ash.try_clone().unwrap(), options(true, true));
+    assert_eq!(rebuilt.replace(&glider, &empty("Life"), &anywhere).unwrap(), 13u8.into());
+    assert_eq!(rebuilt.population() + 13 * 5u8, ash.population());
+    for found in ash.find(&glider, &anywhere).unwrap().iter() {
+        let mut placement = Placement::default();
+        (placement.generations, placement.orientation) = (found.phase.into(), found.orientation);
+        placement.at = Some((found.left, found.top));
+        rebuilt.place(&glider, &placement).unwrap();
+    }
+    assert!(rebuilt.same_cells(&ash).unwrap());
+    // A replacement that repeats takes the phase of what it replaces.
+    rebuilt.replace(&glider, &glider, &anywhere).unwrap();
+    assert!(rebuilt.same_cells(&ash).unwrap());
+}
+
+#[test]
+fn a_vast_stream_is_counted_listed_and_replaced() {
+    let (mut gun, glider, many) =
+        (built_in("gosper"), built_in("glider"), BigUint::from(10u8).pow(30));
+    gun.advance(&many * 30u8).unwrap();
+    let found = gun.find(&glider, &options(true, false)).unwrap();
+    assert_eq!(found.count(), many);
+    assert!(found.iter().take(20).all(|it| it.top < BigInt::from(200)));
+    gun.replace(&glider, &"o!".parse().unwrap(), &options(true, false)).unwrap();
+    assert_eq!(gun.population(), many + 36u8);
+}
+
+#[test]
+fn an_object_needs_cells_and_for_any_phase_a_period() {
+    let gun = built_in("gosper");
+    assert!(matches!(gun.find(&empty("Life"), &options(false, false)), Err(Error::Invalid(_))));
+    assert!(matches!(
+        gun.find(&built_in("diehard"), &options(true, false)),
+        Err(Error::Invalid(_))
+    ));
+}
