@@ -7,7 +7,7 @@ use crate::rule::Grid;
 use crate::tree::Tree;
 
 /// The generations for which a pattern cannot tell the grid from the plane; `None` is for ever.
-pub fn margin(grid: Grid, bounds: Option<&Rect>) -> Option<BigUint> {
+pub fn margin(grid: Grid, reach: u32, bounds: Option<&Rect>) -> Option<BigUint> {
     let bounds = bounds?;
     let axes = [
         (bounds.left(), bounds.right(), grid.left(), grid.width),
@@ -17,7 +17,7 @@ pub fn margin(grid: Grid, bounds: Option<&Rect>) -> Option<BigUint> {
         .into_iter()
         .filter(|&(.., size)| size != 0)
         .flat_map(|(low, high, first, size)| [low - first, BigInt::from(first + size - 1) - high]);
-    margins.min().map(|margin| margin.to_biguint().unwrap_or_default())
+    margins.min().map(|margin| margin.to_biguint().unwrap_or_default() / reach)
 }
 
 /// Notices a vast grid's return to an earlier state between steps, by Brent's method.

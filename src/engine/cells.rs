@@ -1,26 +1,32 @@
-//! A pattern's cells in the form that the last engine left them: a tree, tiles, or both.
+//! A pattern's cells in the form that the last engine left them: a tree, tiles or a fine tree.
 
 use num_bigint::BigUint;
 
-use super::tiles::{self, Tiles};
+use super::fine::{self, FineTree};
+use super::tiles;
+use super::width::{AnyStepper, AnyTiles};
 use crate::budget::Budget;
 use crate::error::OutOfMemory;
-use crate::kernel::Stepper;
 use crate::rect::Rect;
 use crate::rule::Grid;
 use crate::tree::{Square, Tree};
 
+/// About so many leaves of a fine tree have cells for each one of the stored tree that has.
+const FINE_LEAVES_PER_LEAF: usize = 8;
+
 pub struct Cells {
     tree: Tree,
-    tiles: Option<Tiles>,
-    /// The tiles have been stepped since the tree was made.
+    tiles: Option<AnyTiles>,
+    /// While there are tiles, it is kept only for the results that it remembers.
+    fine: Option<FineTree>,
+    /// The tiles or the fine tree have been stepped since the tree was made.
     tree_is_stale: bool,
 }
 
 impl Cells {
     pub fn new(tree: Tree, budget: usize) -> Self {
         tree.store.budget().set_limit(budget);
-        Self { tree, tiles: None, tree_is_stale: false }
+        Self { tree, tiles: None, fine: None, tree_is_stale: false }
     }
 
     pub fn set_budget(&mut self, budget: usize) -> Result<(), OutOfMemory> {
@@ -38,21 +44,33 @@ impl Cells {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree.store.bytes() + self.tiles.as_ref().map_or(0, Tiles::bytes)
+        let fine = self.fine.as_ref().map_or(0, |fine| fine.0.store.bytes());
+        self.tree.store.bytes() + fine + self.tiles.as_ref().map_or(0, AnyTiles::bytes)
     }
 
     pub fn population(&mut self) -> BigUint {
-        match &mut self.tiles {
-            Some(tiles) => tiles.extent().population.into(),
-            None => self.tree.population(),
+        match (&mut self.tiles, &self.fine) {
+            (Some(tiles), _) => tiles.extent().population.into(),
+            (None, Some(fine)) => fine.population(),
+            (None, None) => self.tree.population(),
         }
     }
 
     pub fn bounding_box(&mut self) -> Option<Rect> {
-        match &mut self.tiles {
-            Some(tiles) => tiles.extent().bounding_box(),
-            None => self.tree.bounding_box(),
+        match (&mut self.tiles, &self.fine) {
+            (Some(tiles), _) => tiles.extent().bounding_box(),
+            (None, Some(fine)) => fine.bounding_box(),
+            (None, None) => self.tree.bounding_box(),
         }
+    }
+
+    /// Whether tiles could not hold the coordinates.
+    pub fn are_too_far_out(&self) -> bool {
+        let level = match &self.fine {
+            Some(fine) => fine.0.root.level - fine::MAGNIFICATION_BITS,
+            None => self.tree.root.level,
+        };
+        self.tiles.is_none() && level > tiles::HIGHEST_LEVEL
     }
 
     /// The tree, if it holds the cells as they are now.
@@ -61,20 +79,68 @@ impl Cells {
     }
 
     pub fn update_tree(&mut self) -> Result<(), OutOfMemory> {
-        if let Some(tiles) = self.tiles.as_ref().filter(|_| self.tree_is_stale) {
-            self.tree.root = Square::EMPTY;
-            // Tiles are never far enough out for any other error.
-            self.tree.rebuild(|store, _| tiles.to_square(store)).or(Err(OutOfMemory))?;
-            self.tree_is_stale = false;
+        if !self.tree_is_stale {
+            return Ok(());
         }
+        // Whoever asks for the tree needs some room to work with it, too.
+        if self.budget().spare() < self.budget().limit() / 8 {
+            self.forget_fine_results();
+        }
+        self.rebuild_tree().or_else(|OutOfMemory| {
+            self.forget_fine_results();
+            self.rebuild_tree()
+        })?;
+        self.tree_is_stale = false;
         Ok(())
     }
 
-    /// The tree, to change. Any tiles are given up.
+    fn rebuild_tree(&mut self) -> Result<(), OutOfMemory> {
+        self.tree.root = Square::EMPTY;
+        let make = |store: &mut _, _| match (&self.tiles, &mut self.fine) {
+            (Some(tiles), _) => tiles.to_square(store),
+            (None, Some(fine)) => fine.export(store),
+            (None, None) => unreachable!("only another form makes the tree stale"),
+        };
+        // Neither form is ever far enough out for any other error.
+        self.tree.rebuild(make).or(Err(OutOfMemory))
+    }
+
+    fn forget_fine_results(&mut self) {
+        self.fine.take_if(|_| self.tiles.is_some());
+        self.fine.iter_mut().for_each(|fine| fine.0.shrink());
+    }
+
+    /// The tree, to change. Any other form is given up.
     pub fn tree_mut(&mut self) -> Result<&mut Tree, OutOfMemory> {
         self.update_tree()?;
-        self.tiles = None;
+        (self.tiles, self.fine) = (None, None);
         Ok(&mut self.tree)
+    }
+
+    /// The tree for HashLife to step.
+    pub fn hashed_mut(&mut self, stepper: &AnyStepper) -> Result<&mut Tree, OutOfMemory> {
+        if !stepper.needs_fine_tree() {
+            return self.tree_mut();
+        }
+        let fine = match self.fine.take_if(|_| self.tiles.is_none()) {
+            Some(fine) => fine,
+            None => {
+                self.update_tree()?;
+                self.tiles = None;
+                let mut fine = self.fine.take().map_or_else(|| FineTree::empty(self.budget()), Ok)?;
+                fine.import(&self.tree).or_else(|OutOfMemory| {
+                    self.tree.shrink();
+                    fine.import(&self.tree)
+                })?;
+                fine
+            }
+        };
+        self.tree_is_stale = true;
+        if self.tree.store.bytes() > self.budget().limit() / 16 && !self.tree.root.id.is_empty() {
+            self.tree.root = Square::EMPTY;
+            self.tree.shrink();
+        }
+        Ok(&mut self.fine.insert(fine).0)
     }
 
     /// The most memory for tiles. The rest is enough to turn them into a tree again, and to save it.
@@ -83,43 +149,50 @@ impl Cells {
     }
 
     /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
-    pub fn tiles_needed(&self, most: usize) -> Option<usize> {
-        match &self.tiles {
-            Some(tiles) => Some(tiles.count()).filter(|&count| count <= most),
-            None => {
-                tiles::leaf_count(&self.tree, most.min(self.tile_budget() / tiles::BYTES_PER_TILE))
-            }
+    pub fn tiles_needed(&self, most: usize, stepper: &AnyStepper) -> Option<usize> {
+        let affordable = most.min(self.tile_budget() / stepper.tile_bytes_per_leaf());
+        match (&self.tiles, &self.fine) {
+            (Some(tiles), _) => Some(tiles.count()).filter(|&count| count <= most),
+            (None, Some(fine)) => tiles::leaf_count(&fine.0, affordable * FINE_LEAVES_PER_LEAF)
+                .map(|leaves| leaves / FINE_LEAVES_PER_LEAF),
+            (None, None) => tiles::leaf_count(&self.tree, affordable),
         }
     }
 
-    /// The cells of the tree on tiles of their own, if the budget has room for both.
+    /// The cells on tiles of their own, if the budget has room for both.
     pub fn copy_to_tiles(
-        &self,
+        &mut self,
         grid: Option<Grid>,
-        stepper: &Stepper,
+        stepper: &AnyStepper,
         threads: usize,
-    ) -> Option<Tiles> {
+    ) -> Option<AnyTiles> {
+        if self.tree_is_stale {
+            self.rebuild_tree().ok()?;
+            self.tree_is_stale = false;
+        }
         // The collector leaves no room at all just before it runs, so a little may be borrowed.
         let mut room = self.budget().reservation();
         room.record(self.budget().spare() + self.budget().limit() / 32);
-        Tiles::new(self.current_tree()?, grid, stepper, threads, room).ok()
+        stepper.tiles(&self.tree, grid, threads, room).ok()
     }
 
     /// The tiles, to step.
     pub fn tiles_mut(
         &mut self,
         grid: Option<Grid>,
-        stepper: &Stepper,
+        stepper: &AnyStepper,
         threads: usize,
-    ) -> Result<&mut Tiles, OutOfMemory> {
+    ) -> Result<&mut AnyTiles, OutOfMemory> {
         let tiles = match self.tiles.take() {
             Some(tiles) => tiles,
             None => {
+                self.update_tree()?;
                 if self.budget().spare() < self.tile_budget() {
+                    self.fine = None;
                     self.tree.shrink();
                 }
                 let room = self.budget().reserve(self.tile_budget().min(self.budget().spare()))?;
-                Tiles::new(&self.tree, grid, stepper, threads, room)?
+                stepper.tiles(&self.tree, grid, threads, room)?
             }
         };
         self.tree_is_stale = true;

@@ -12,9 +12,10 @@ use super::hashlife::{HashLife, Interruption, Step, Streams};
 use super::pacer::Pacer;
 use super::probe::LiveProbe;
 use super::reporter::{Observer, Reporter};
-use super::tiles::{self, Tiles};
+use super::tiles;
+use super::width::{AnyStepper, AnyTiles};
 use crate::error::OutOfMemory;
-use crate::kernel::{InstructionSet, Stepper};
+use crate::kernel::InstructionSet;
 use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::MAX_LEVEL;
@@ -27,9 +28,10 @@ const LEAST_MARGIN: u32 = 256;
 pub struct Driver {
     engine: Engine,
     grid: Option<Grid>,
-    stepper: Stepper,
+    stepper: AnyStepper,
     pool: Pool,
-    hashlife: HashLife,
+    /// `None` if the range is too great for it.
+    hashlife: Option<HashLife>,
     streams: Streams,
     pacer: Pacer,
     chooser: Chooser,
@@ -67,20 +69,20 @@ impl Advance<'_, '_> {
 }
 
 /// Under a rule that alternates, steps must start at even generations.
-fn origin_at(generation: &BigUint, stepper: &Stepper) -> BigUint {
+fn origin_at(generation: &BigUint, stepper: &AnyStepper) -> BigUint {
     generation - u8::from(generation.bit(0) && stepper.alternates())
 }
 
 impl Driver {
     pub fn new(rule: &Rule, settings: &Settings, generation: &BigUint) -> Self {
         let instructions = settings.kernel.and_then(InstructionSet::detect).unwrap_or_default();
-        let stepper = Stepper::new(rule.tables(), instructions);
+        let stepper = AnyStepper::new(rule, instructions);
         let pool = settings.pool();
         let origin = origin_at(generation, &stepper);
         Self {
             engine: settings.engine,
             grid: rule.grid(),
-            hashlife: HashLife::new(&stepper, pool),
+            hashlife: stepper.hashlife(rule.grid(), pool),
             streams: Streams::default(),
             stepper,
             pool,
@@ -121,7 +123,8 @@ impl Driver {
         while advance.remaining != BigUint::ZERO {
             let margin = self
                 .grid
-                .and_then(|grid| bounded::margin(grid, advance.cells.bounding_box().as_ref()));
+                .filter(|_| self.hashlife.is_some())
+                .and_then(|grid| bounded::margin(grid, self.stepper.reach(), advance.cells.bounding_box().as_ref()));
             let turn = self.next_turn(&mut advance, margin.as_ref());
             let started = Instant::now();
             let covered = if turn.engine == Engine::Tiles {
@@ -152,13 +155,15 @@ impl Driver {
             .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < advance.remaining);
         // Only a cycle can end such a run, and finding it takes steps that do not depend on timing.
         let needs_cycle = margin.is_some() && advance.remaining.bits() > 32;
+        let Some(hashlife) = self.hashlife.as_mut().filter(|_| !is_near_edge) else {
+            return Turn::forced(Engine::Tiles);
+        };
         match self.engine {
-            _ if is_near_edge => Turn::forced(Engine::Tiles),
             Engine::Auto if needs_cycle => Turn::forced(Engine::HashLife),
             Engine::Auto => {
                 let mut probe = LiveProbe {
                     cells: advance.cells,
-                    hashlife: &mut self.hashlife,
+                    hashlife,
                     streams: &mut self.streams,
                     pool: self.pool,
                     stepper: &self.stepper,
@@ -178,7 +183,7 @@ impl Driver {
 
     fn tiles_turn(&mut self, advance: &mut Advance, turn: Turn) -> Result<BigUint, Error> {
         let is_too_far_out =
-            advance.cells.current_tree().is_some_and(|tree| tree.root.level > tiles::HIGHEST_LEVEL);
+advance.cells.are_too_far_out();
         if is_too_far_out && !turn.is_forced {
             self.chooser.fall_back();
             return Ok(BigUint::ZERO);
@@ -190,7 +195,7 @@ impl Driver {
         }
         let from_odd = advance.generation.bit(0);
         let threads = self.pool.size();
-        let burst = |tiles: &mut Tiles| tiles.burst(&advance.remaining, from_odd, self.pool);
+        let burst = |tiles: &mut AnyTiles| tiles.burst(&advance.remaining, from_odd, self.pool);
         match advance.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
             Ok(covered) => {
                 advance.cover(&covered);
@@ -218,7 +223,8 @@ impl Driver {
             Some(margin) => margin.min(self.pacer.longest()),
             None => self.pacer.next(&(&*advance.generation - &self.origin), &advance.remaining),
         };
-        let tree = advance.cells.tree_mut()?;
+        let hashlife = self.hashlife.as_mut().expect("only tiles have turns without it");
+        let tree = advance.cells.hashed_mut(&self.stepper)?;
 
         let started = Instant::now();
         let mut is_cancelled = false;
@@ -242,8 +248,8 @@ impl Driver {
             },
         };
         let outcome = match turn.engine {
-            Engine::Streams => self.streams.step(&mut self.hashlife, tree, step),
-            _ => self.hashlife.step(tree, step),
+            Engine::Streams => self.streams.step(hashlife, tree, step),
+            _ => hashlife.step(tree, step),
         };
         match outcome {
             Ok(()) => {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::cells::Cells;
 use super::chooser::{Probe, roughly};
 use super::hashlife::{HashLife, Streams};
-use crate::kernel::Stepper;
+use super::width::AnyStepper;
 use crate::pool::Pool;
 use crate::rule::Grid;
 
@@ -16,7 +16,7 @@ pub struct LiveProbe<'a> {
     pub hashlife: &'a mut HashLife,
     pub streams: &'a mut Streams,
     pub pool: Pool,
-    pub stepper: &'a Stepper,
+    pub stepper: &'a AnyStepper,
     pub grid: Option<Grid>,
     pub generation: &'a BigUint,
     pub remaining: &'a BigUint,
@@ -32,7 +32,7 @@ impl Probe for LiveProbe<'_> {
     }
 
     fn tiles_needed(&self, most: usize) -> Option<usize> {
-        self.cells.tiles_needed(most)
+        self.cells.tiles_needed(most, self.stepper)
     }
 
     fn audition_tiles(&mut self) -> Option<f64> {
@@ -41,13 +41,14 @@ impl Probe for LiveProbe<'_> {
         let mut tiles = self.cells.copy_to_tiles(self.grid, self.stepper, self.pool.size())?;
         let round = self.remaining.min(&tiles.stride().into()).clone();
         let mut is_odd = self.generation.bit(0);
-        let mut seconds = 0.0;
+        let mut rate = 0.0;
         for _ in 0..=WARM_UP_ROUNDS {
             let started = Instant::now();
-            is_odd ^= tiles.burst(&round, is_odd, self.pool).ok()?.bit(0);
-            seconds = started.elapsed().as_secs_f64();
+            let covered = tiles.burst(&round, is_odd, self.pool).ok()?;
+            is_odd ^= covered.bit(0);
+            rate = roughly(&covered) / started.elapsed().as_secs_f64();
         }
-        Some(roughly(&round) / seconds)
+        Some(rate)
     }
 
     fn opposed_share(&mut self) -> f64 {

@@ -31,6 +31,8 @@ mod tests;
 
 use std::ops::Range;
 
+pub mod bytes;
+
 pub use dispatch::{InstructionSet, Kernel};
 
 use crate::rule::Table;

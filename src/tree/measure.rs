@@ -78,6 +78,11 @@ impl Tree {
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {
+        self.bounding_box_as(|leaf| *leaf)
+    }
+
+    /// For a tree whose leaves stand for other cells than their bits.
+    pub fn bounding_box_as(&self, cells: fn(&Leaf) -> Leaf) -> Option<Rect> {
         if self.root.id.is_empty() {
             return None;
         }
@@ -85,15 +90,15 @@ impl Tree {
         let last = (BigInt::from(1) << self.root.level) - 1;
         let (right, bottom) = (&left + &last, &top + &last);
         Rect::from_edges(
-            left + self.margin(&LEFT),
-            top + self.margin(&TOP),
-            right - self.margin(&RIGHT),
-            bottom - self.margin(&BOTTOM),
+            left + self.margin(&LEFT, cells),
+            top + self.margin(&TOP, cells),
+            right - self.margin(&RIGHT, cells),
+            bottom - self.margin(&BOTTOM, cells),
         )
     }
 
     /// The empty rows or columns along one side of the root, which is not empty.
-    fn margin(&self, side: &Side) -> BigInt {
+    fn margin(&self, side: &Side, cells: fn(&Leaf) -> Leaf) -> BigInt {
         let mut margin = BigUint::ZERO;
         let (mut outermost, mut below) = (vec![self.root.id], Vec::new());
         for level in (Leaf::LEVEL..self.root.level).rev() {
@@ -114,7 +119,7 @@ impl Tree {
             std::mem::swap(&mut outermost, &mut below);
         }
         let within_leaves =
-            outermost.iter().map(|&id| (side.leaf_margin)(self.store.leaf(id))).min();
+            outermost.iter().map(|&id| (side.leaf_margin)(&cells(self.store.leaf(id)))).min();
         (margin + within_leaves.unwrap_or(0)).into()
     }
 }

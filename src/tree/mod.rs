@@ -40,6 +40,7 @@ mod window;
 use num_bigint::BigInt;
 
 pub use build::{Builder, MAX_EXTENT};
+pub use cache::Cache;
 pub use collect::Keep;
 pub use combine::Combination;
 pub use leaf::Leaf;

@@ -23,7 +23,7 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        if self.settings.engine == Engine::Naive || !self.rule.is_two_state_3x3() {
+        if self.settings.engine == Engine::Naive {
             let tree = self.cells.get_mut().tree_mut()?;
             let mut report = |generation: &BigUint| observer(&Progress::naive(generation));
             let generations = generations.into();

@@ -10,14 +10,14 @@ use crate::rect::Rect;
 #[derive(Clone, Copy)]
 pub struct Extent {
     pub population: u64,
-    left: i64,
-    top: i64,
-    right: i64,
-    bottom: i64,
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
 }
 
 impl Extent {
-    const NOTHING: Self =
+    pub const NOTHING: Self =
         Self { population: 0, left: i64::MAX, top: i64::MAX, right: i64::MIN, bottom: i64::MIN };
 
     #[inline(always)]
@@ -41,7 +41,7 @@ impl Extent {
     }
 
     #[inline(always)]
-    fn with(self, other: &Self) -> Self {
+    pub fn with(self, other: &Self) -> Self {
         Self {
             population: self.population + other.population,
             left: self.left.min(other.left),

@@ -1,0 +1,87 @@
+//! From a tree to tiles and back.
+
+use std::collections::BTreeMap;
+
+use super::board::Board;
+use crate::error::OutOfMemory;
+use crate::kernel::bytes::Area;
+use crate::tree::{Id, Leaf, Quad, Square, States, Store, Tree};
+
+const LEAF_SIDE: i32 = Leaf::SIDE as i32;
+
+/// Puts the tree's cells in layer 0 of an empty board, all of them marked as changed.
+pub fn fill(board: &mut Board, tree: &Tree) -> Result<(), OutOfMemory> {
+    let left = -1 << (tree.root.level - 1);
+    add_square(board, &tree.store, tree.root, (left, left + 1))
+}
+
+fn add_square(
+    board: &mut Board,
+    store: &Store,
+    Square { id, level }: Square,
+    (left, top): (i64, i64),
+) -> Result<(), OutOfMemory> {
+    if id.is_leaf() {
+        return add_leaf(board, store, id, (left, top));
+    }
+    let level = level - 1;
+    for (at, id) in (0..).zip(store.children(id)).filter(|(_, id)| !id.is_empty()) {
+        let corner = (left + ((at % 2) << level), top + ((at / 2) << level));
+        add_square(board, store, Square { id, level }, corner)?;
+    }
+    Ok(())
+}
+
+fn add_leaf(board: &mut Board, store: &Store, id: Id, (left, top): (i64, i64)) -> Result<(), OutOfMemory> {
+    let (position, (x, y)) = board.layout.locate(left, top);
+    let (tile, side) = (board.find_or_add(position)? as usize, board.layout.side as usize);
+    let layer = &mut board.layers[0];
+    let cells = &mut layer.cells.as_mut_slice()[(tile * side + y as usize) * side + x as usize..];
+    for (row, states) in cells.chunks_mut(side).zip(&store.states(id)) {
+        row[..Leaf::SIDE].copy_from_slice(states);
+    }
+    let (leaf, note) = (store.leaf(id), &mut layer.notes[tile]);
+    let occupied = Area::of_bits(leaf.occupied_columns().into(), leaf.occupied_rows().into());
+    note.occupied = note.occupied.hull(occupied.moved(x, y));
+    note.changed = note.occupied;
+    Ok(())
+}
+
+/// Squares of one level, by their place; that at (0, 0) begins at the middle of the root.
+type Squares = BTreeMap<(i64, i64), Quad>;
+
+/// Files a square as a quadrant of one of the next level.
+fn file(parents: &mut Squares, (x, y): (i64, i64), id: Id) {
+    parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = id;
+}
+
+/// One layer of a board as a root, not trimmed.
+pub fn to_square(board: &Board, layer: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
+    let (mut squares, side) = (Squares::new(), board.layout.side as usize);
+    for (tile, (site, note)) in board.sites.iter().zip(&board.layers[layer].notes).enumerate() {
+        let (cells, (left, top)) = (board.cells(layer, tile), board.layout.corner(site.position));
+        let leaves = |first: i32, end: i32| (first & -LEAF_SIDE..end).step_by(Leaf::SIDE);
+        for y in leaves(note.occupied.top, note.occupied.bottom) {
+            for x in leaves(note.occupied.left, note.occupied.right) {
+                let mut states: States = Default::default();
+                for (states, row) in states.iter_mut().zip(cells[y as usize * side + x as usize..].chunks(side)) {
+                    states.copy_from_slice(&row[..Leaf::SIDE]);
+                }
+                let place = ((left + i64::from(x)) >> Leaf::LEVEL, (top + i64::from(y)) >> Leaf::LEVEL);
+                file(&mut squares, place, store.add_states(&states)?);
+            }
+        }
+    }
+    let mut level = Leaf::LEVEL + 1;
+    while squares.keys().any(|&(x, y)| !(-1..=0).contains(&x) || !(-1..=0).contains(&y)) {
+        for (place, quad) in std::mem::take(&mut squares) {
+            file(&mut squares, place, store.join(quad)?);
+        }
+        level += 1;
+    }
+    let mut root = Quad::default();
+    for ((x, y), quad) in squares {
+        root[(2 * y + x + 3) as usize] = store.join(quad)?;
+    }
+    Ok(Square { id: store.join(root)?, level: level + 1 })
+}

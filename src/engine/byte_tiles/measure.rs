@@ -1,0 +1,36 @@
+//! Population and bounding box, measuring again only the tiles that have been written.
+
+use super::board::Board;
+use crate::engine::tiles::Extent;
+use crate::kernel::bytes::{ByteStepper, Census};
+
+/// What is known of one of a board's layers: for each tile, when it was written and what it held.
+#[derive(Default)]
+pub struct Measures(Vec<Option<(u64, Extent)>>);
+
+impl Measures {
+    pub fn total(&mut self, board: &Board, layer: usize, stepper: &ByteStepper) -> Extent {
+        let notes = &board.layers[layer].notes;
+        self.0.resize(notes.len(), None);
+        let mut total = Extent::NOTHING;
+        for (tile, note) in notes.iter().enumerate().filter(|(_, note)| !note.occupied.is_empty()) {
+            let known = self.0[tile].filter(|&(written, _)| written == note.written);
+            let (_, extent) = known.unwrap_or_else(|| {
+                let (cells, pitch) = (board.cells(layer, tile), board.layout.side as usize);
+                let (population, area) = stepper.count(Census { cells, pitch, area: note.occupied });
+                let (x, y) = board.layout.corner(board.sites[tile].position);
+                let extent = Extent {
+                    population,
+                    left: x + i64::from(area.left),
+                    top: y + i64::from(area.top),
+                    right: x + i64::from(area.right - 1),
+                    bottom: y + i64::from(area.bottom - 1),
+                };
+                (note.written, if population == 0 { Extent::NOTHING } else { extent })
+            });
+            self.0[tile] = Some((note.written, extent));
+            total = total.with(&extent);
+        }
+        total
+    }
+}

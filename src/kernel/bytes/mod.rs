@@ -1,0 +1,160 @@
+//! Stepping cells that are a byte each: all rules with more states or a greater range.
+//!
+//! A kernel does one generation of a rectangle, 32 cells at a time. The logic is written once, over
+//! [`Bytes`].
+
+mod area;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod decision;
+mod generations;
+mod marks;
+mod range;
+mod step;
+mod upkeep;
+mod vector;
+
+use std::sync::Arc;
+
+pub use area::Area;
+pub use upkeep::{Census, Replace, Replaced};
+pub use step::Step;
+pub use vector::LANES;
+
+use super::InstructionSet;
+use crate::rule::{Family, Marks};
+use decision::Decision;
+use generations::{BaseTable, Generations};
+use marks::{Investigator, Super};
+use range::Range;
+use vector::{Bytes, Portable, Work};
+
+enum Logic {
+    Generations(Generations),
+    History(Super),
+    Super(Super),
+    Investigator(Investigator),
+    Decision(Decision),
+    Range(Range),
+}
+
+/// A rule made ready for one instruction set. Each thread needs its own.
+#[derive(Clone)]
+pub struct ByteStepper {
+    instructions: InstructionSet,
+    logic: Arc<Logic>,
+    reach: i32,
+    scratch: Vec<u32>,
+}
+
+impl ByteStepper {
+    /// `None` for the rules that are stepped a bit to a cell.
+    pub fn new(family: &Family, instructions: InstructionSet) -> Option<Self> {
+        let logic = match family {
+            Family::TwoState(_) => return None,
+            Family::Generations { base, states } => Logic::Generations(Generations {
+                base: BaseTable::of(&base.tables[0]),
+                states: *states,
+            }),
+            Family::Marked { base, marks } => match marks {
+                Marks::History => Logic::History(Super::new(base)),
+                Marks::Super => Logic::Super(Super::new(base)),
+                Marks::Investigator => Logic::Investigator(Investigator::new(base)),
+            },
+            Family::Tree(tree) => Logic::Decision(Decision::new(tree)),
+            Family::Range(rule) => Logic::Range(Range::new(rule)),
+        };
+        let reach = if let Family::Range(rule) = family { rule.reach() as i32 } else { 1 };
+        Some(Self { instructions, logic: Arc::new(logic), reach, scratch: Vec::new() })
+    }
+
+    #[inline(always)]
+    pub fn instructions(&self) -> InstructionSet {
+        self.instructions
+    }
+
+    fn range(&self) -> Option<&Range> {
+        if let Logic::Range(range) = &*self.logic { Some(range) } else { None }
+    }
+
+    pub fn is_range_rule(&self) -> bool {
+        self.range().is_some()
+    }
+
+    /// How far a cell sees.
+    #[inline(always)]
+    pub fn reach(&self) -> i32 {
+        self.reach
+    }
+
+    /// How far the box around the cells can grow in one generation.
+    pub fn birth_reach(&self) -> i32 {
+        self.range().map_or(1, Range::birth_reach)
+    }
+
+    /// Whether even and odd generations step differently.
+    pub fn alternates(&self) -> bool {
+        self.range().is_some_and(Range::alternates)
+    }
+
+    /// About how many cells are stepped in a microsecond.
+    pub fn cells_per_microsecond(&self) -> usize {
+        match *self.logic {
+            Logic::Decision(_) => 1000,
+            Logic::Range(_) => 2000,
+            _ => 5000,
+        }
+    }
+
+    /// The most memory that stepping a square of this side takes, beside the cells.
+    pub fn scratch_bytes(&self, side: usize) -> usize {
+        self.range().map_or(0, |range| range.scratch_bytes(side))
+    }
+
+    #[inline]
+    pub fn step(&mut self, step: Step) {
+        run(self.instructions, (&*self.logic, step, &mut self.scratch));
+    }
+
+    #[inline]
+    pub fn replace(&self, replace: Replace) -> Replaced {
+        run(self.instructions, replace)
+    }
+
+    pub fn count(&self, census: Census) -> (u64, Area) {
+        run(self.instructions, census)
+    }
+}
+
+impl Work for (&Logic, Step<'_>, &mut Vec<u32>) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Bytes>(self) {
+        let (logic, step, scratch) = self;
+        match logic {
+            Logic::Generations(rule) => rule.step::<V>(step),
+            Logic::History(rule) => rule.step::<V, false>(step),
+            Logic::Super(rule) => rule.step::<V, true>(step),
+            Logic::Investigator(rule) => rule.step::<V>(step),
+            Logic::Decision(rule) => rule.step::<V>(step),
+            Logic::Range(rule) => rule.step::<V>(step, scratch),
+        }
+    }
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn run<W: Work>(instructions: InstructionSet, work: W) -> W::Output {
+    #[cfg(target_arch = "x86_64")]
+    let work = match avx2::try_run(instructions, work) {
+        Ok(output) => return output,
+        Err(work) => work,
+    };
+    run_portably(work)
+}
+
+#[inline(never)]
+fn run_portably<W: Work>(work: W) -> W::Output {
+    work.run::<Portable>()
+}

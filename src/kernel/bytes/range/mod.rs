@@ -1,0 +1,160 @@
+//! Larger than Life and HROT, at a cost for each cell that for most shapes is the same at any range.
+
+mod sums;
+mod taps;
+
+use super::generations::decayed;
+use super::step::Step;
+use super::vector::{Bytes, LANES};
+use crate::rule::{Counts, RangeRule};
+use sums::{Sum, Summing};
+use taps::{Tap, Weights};
+
+/// The first of a run of counts, and how many follow it.
+type Run = (i32, i32);
+
+pub struct Range {
+    reach: i32,
+    birth_reach: i32,
+    states: usize,
+    summing: Summing,
+    /// For even cells, and for odd ones if they differ.
+    taps: Vec<Vec<Tap>>,
+    /// The bytes that tell all counts apart.
+    sum_size: usize,
+    /// From an even generation and from an odd one.
+    birth: [Vec<Run>; 2],
+    survival: [Vec<Run>; 2],
+}
+
+impl Range {
+    pub fn new(rule: &RangeRule) -> Self {
+        let reach = rule.reach() as i32;
+        // Measured from state 0, so that empty space adds nothing.
+        let mut state_weights = Box::new([0; 256]);
+        for (weight, &given) in state_weights.iter_mut().zip(&rule.state_weights) {
+            *weight = i32::from(given) - i32::from(rule.state_weights[0]);
+        }
+        let is_plain = (0..256).all(|state| state_weights[state] == i32::from(state == 1));
+        let empty = rule.count_when_empty();
+        // A hole in the middle of a shape would need taps of its own. It is filled, and the counts
+        // for survival are raised to match.
+        let fills_hole = is_plain && rule.state_weights[0] == 0 && rule.centre_weight <= 1;
+        let centre = if fills_hole { rule.weight(reach.min(2), 0) } else { rule.centre_weight };
+        let weights = |flip: i32| {
+            Weights::new(reach, |x, y| if (x, y) == (0, 0) { centre } else { rule.weight(x, flip * y) })
+        };
+        let neighbourhoods: Vec<_> =
+            [1, -1].into_iter().take(1 + usize::from(rule.mirrored)).map(weights).collect();
+
+        let extremes = state_weights.iter().fold([0, 0], |[low, high], &w| [w.min(low), w.max(high)]);
+        let terms = |tap: &Tap| extremes.map(|state| i64::from(state) * i64::from(tap.weight));
+        let (mut least, mut most) = (0, 0);
+        // The most that each column and each row of the neighbourhood can add.
+        let mut lines = [(); 2].map(|()| vec![0; 2 * reach as usize + 1]);
+        for tap in neighbourhoods[0].taps() {
+            let [a, b] = terms(&tap);
+            (least, most) = (least + a.min(b), most + a.max(b));
+            lines[0][(tap.dx + reach) as usize] += a.max(b);
+            lines[1][(tap.dy + reach) as usize] += a.max(b);
+        }
+        let runs = |counts: &Counts, shift: i64| -> Vec<Run> {
+            let shifted = counts.runs().iter().map(|(first, last)| (first + shift, last + shift));
+            let possible = shifted.map(|(first, last)| (first.max(least), last.min(most)));
+            possible.filter(|(a, b)| a <= b).map(|(a, b)| (a as i32, (b - a) as i32)).collect()
+        };
+        let birth = rule.birth.each_ref().map(|counts| runs(counts, -empty));
+        let raised = i64::from(centre - rule.centre_weight) - empty;
+        let survival = rule.survival.each_ref().map(|counts| runs(counts, raised));
+
+        let state_weights = (!is_plain).then_some(state_weights);
+        let summing = |directions: &[_]| Summing::new(directions, state_weights.clone());
+        let (directions, taps) = taps::cheapest(&neighbourhoods, |way| summing(way).cost());
+        let least_birth = birth.iter().flatten().map(|run| run.0.into()).min().unwrap_or(i64::MAX);
+        Self {
+            reach,
+            birth_reach: birth_reach(&lines, least_birth),
+            states: rule.states,
+            summing: summing(directions),
+            taps,
+            sum_size: [1, 2].into_iter().find(|size| most - least < 1 << (8 * size)).unwrap_or(4),
+            birth,
+            survival,
+        }
+    }
+
+    pub fn birth_reach(&self) -> i32 {
+        self.birth_reach
+    }
+
+    pub fn alternates(&self) -> bool {
+        self.birth[0] != self.birth[1] || self.survival[0] != self.survival[1]
+    }
+
+    pub fn scratch_bytes(&self, side: usize) -> usize {
+        Summing::entries_for(side, self.reach as usize) * self.sum_size
+    }
+
+    #[inline(always)]
+    pub fn step<V: Bytes>(&self, step: Step, scratch: &mut Vec<u32>) {
+        match self.sum_size {
+            1 => self.step_by::<V, u8>(step, scratch),
+            2 => self.step_by::<V, u16>(step, scratch),
+            _ => self.step_by::<V, u32>(step, scratch),
+        }
+    }
+
+    #[inline(always)]
+    fn step_by<V: Bytes, T: Sum>(&self, step: Step, scratch: &mut Vec<u32>) {
+        let sums = self.summing.sum::<V, T>(&step, self.reach, scratch);
+        let Step { cells, pitch, source, target, next, next_pitch, .. } = step;
+        let phase = usize::from(step.from_odd);
+        let (birth, survival) = (&self.birth[phase][..], &self.survival[phase][..]);
+        let cells = &cells[target.relative_to(source).start(pitch)..];
+        let (even, odd) = (&self.taps[0][..], self.taps.get(1));
+        for row in 0..target.height() {
+            for column in (0..target.width() / LANES).map(|vector| vector * LANES) {
+                let (x, y) = (target.left + column as i32, target.top + row as i32);
+                let mut counts = sums.counts(even, x, y);
+                if let Some(odd) = odd {
+                    let mirrored = sums.counts(odd, x, y);
+                    let starts_odd = ((x + y) & 1 == 1) != step.origin_is_odd;
+                    for lane in 0..LANES {
+                        let is_odd = (lane % 2 == 1) != starts_odd;
+                        counts[lane] = if is_odd { mirrored[lane] } else { counts[lane] };
+                    }
+                }
+                let cells = V::load(&cells[row * pitch + column..]);
+                let born = cells.is(0).and(among(&counts, birth));
+                let lives = born.or(cells.is(1).and(among(&counts, survival)));
+                let fates = lives.select(V::splat(1), decayed(cells, self.states));
+                fates.store(&mut next[row * next_pitch + column..]);
+            }
+        }
+    }
+}
+
+/// A mask of the counts that are in one of the runs.
+#[inline(always)]
+fn among<V: Bytes, T: Sum>(counts: &[T; LANES], runs: &[Run]) -> V {
+    let mut found = V::splat(0);
+    for &(first, more) in runs {
+        let (first, more, mut mask) = (T::wrapped(first), T::wrapped(more), [0; LANES]);
+        for lane in 0..LANES {
+            mask[lane] = if counts[lane].wrapping_sub(&first) <= more { !0 } else { 0 };
+        }
+        found = found.or(V::from_array(mask));
+    }
+    found
+}
+
+/// How far outside the box around all cells one can be born. It sees only the outer `lines` of
+/// its neighbourhood filled, and they have to add up to the least count for a birth.
+fn birth_reach(lines: &[Vec<i64>; 2], least_birth: i64) -> i32 {
+    let reach = lines[0].len() / 2;
+    let suffices = |&distance: &usize| {
+        let outer = lines.iter().flat_map(|all| [&all[..=reach - distance], &all[reach + distance..]]);
+        outer.map(|lines| lines.iter().sum::<i64>()).any(|most| most >= least_birth)
+    };
+    (1..=reach).rev().find(suffices).unwrap_or(0) as i32
+}

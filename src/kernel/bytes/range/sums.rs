@@ -1,0 +1,181 @@
+//! The running sums of the cells around a target. They wrap around, which no count notices, since
+//! a count itself always fits.
+
+use bytemuck::Pod;
+use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
+
+use super::taps::{ACROSS, DOWN, Direction, OVERHANG, Tap};
+use crate::kernel::bytes::step::Step;
+use crate::kernel::bytes::vector::{Bytes, LANES};
+
+/// An unsigned word for sums. The narrower, the more go into an instruction.
+pub trait Sum: Pod + Ord + From<u8> + WrappingAdd + WrappingSub + WrappingMul {
+    fn wrapped(number: i32) -> Self;
+}
+
+impl<T: Pod + Ord + From<u8> + WrappingAdd + WrappingSub + WrappingMul> Sum for T
+where
+    i32: AsPrimitive<T>,
+{
+    #[inline(always)]
+    fn wrapped(number: i32) -> Self {
+        number.as_()
+    }
+}
+
+/// Masks of the first lanes, by where the vector is loaded from.
+const RAMP: [[u8; LANES]; 2] = [[!0; LANES], [0; LANES]];
+
+/// How the cells are summed.
+pub struct Summing {
+    /// What each state adds, unless state 1 adds one and no other anything.
+    state_weights: Option<Box<[i32; 256]>>,
+    /// These two are done while the cells are read, and each of the others in a pass of its own.
+    across: bool,
+    down: bool,
+    others: Vec<Direction>,
+}
+
+/// A row of zeros, which stands for all above the source, and then the rows that follow. The last
+/// stands for all below it.
+pub struct Sums<'a, T> {
+    entries: &'a [T],
+    pitch: usize,
+    /// The cell of the first entry.
+    left: i32,
+    top: i32,
+    last_row: i32,
+}
+
+impl Summing {
+    pub fn new(directions: &[Direction], state_weights: Option<Box<[i32; 256]>>) -> Self {
+        let mut others = directions.to_vec();
+        let mut take = |wanted| {
+            let place = others.iter().position(|&direction| direction == wanted);
+            place.map(|at| others.remove(at)).is_some()
+        };
+        let (across, down) = (state_weights.is_none() && take(ACROSS), take(DOWN));
+        Self { state_weights, across, down, others }
+    }
+
+    /// In taps.
+    pub fn cost(&self) -> usize {
+        let pass = |&(_, dy): &Direction| if dy == 0 { 100 } else { 3 };
+        4 * usize::from(self.across) + self.others.iter().map(pass).sum::<usize>()
+    }
+
+    /// The most entries for a target of this side.
+    pub fn entries_for(side: usize, reach: usize) -> usize {
+        (side + 2 * (reach + OVERHANG as usize) + LANES) * (side + 2 * reach + 2)
+    }
+
+    #[inline(always)]
+    pub fn sum<'a, V: Bytes, T: Sum>(
+        &self,
+        step: &Step,
+        reach: i32,
+        scratch: &'a mut Vec<u32>,
+    ) -> Sums<'a, T> {
+        let (seen, pitch) = (step.target.grown(reach), step.pitch);
+        let source = step.source.within(seen);
+        let (left, top) = (seen.left - OVERHANG, source.top - 1);
+        let indent = (source.left - left) as usize;
+        let width = ((seen.right + OVERHANG - source.left) as usize).next_multiple_of(LANES);
+        let settles = self.others.iter().all(|&(_, dy)| dy == 0);
+        let last_row = if settles { source.bottom.min(seen.bottom - 1) } else { seen.bottom - 1 } - top;
+        let sums_pitch = indent + width;
+        let len = sums_pitch * (last_row as usize + 1);
+        if scratch.len() * 4 < len * size_of::<T>() {
+            scratch.resize((len * size_of::<T>()).div_ceil(4), 0);
+        }
+        let entries = &mut bytemuck::cast_slice_mut::<u32, T>(scratch)[..len];
+        entries[..sums_pitch].fill(T::zeroed());
+        let cells = &step.cells[source.relative_to(step.source).start(pitch)..];
+        for y in 0..last_row as usize {
+            let (earlier, row) = entries.split_at_mut((y + 1) * sums_pitch);
+            let above = &earlier[usize::from(self.down) * y * sums_pitch + indent..][..width];
+            for vector in 0..indent.div_ceil(LANES) {
+                row[vector * LANES..][..LANES].fill(T::zeroed());
+            }
+            let (cells, count) =
+                if y < source.height() { (&cells[y * pitch..], source.width()) } else { (cells, 0) };
+            self.sum_row::<V, T>(cells, count, above, &mut row[indent..][..width]);
+        }
+        for &direction in &self.others {
+            sum_along(entries, sums_pitch, direction);
+        }
+        Sums { entries, pitch: sums_pitch, left, top, last_row }
+    }
+
+    /// The row has `count` cells, and then zeros.
+    #[inline(always)]
+    fn sum_row<V: Bytes, T: Sum>(&self, cells: &[u8], count: usize, above: &[T], row: &mut [T]) {
+        if let Some(weights) = &self.state_weights {
+            row.copy_from_slice(above);
+            for (sum, &state) in row.iter_mut().zip(&cells[..count]) {
+                *sum = sum.wrapping_add(&T::wrapped(weights[usize::from(state)]));
+            }
+            return;
+        }
+        let (mut carry, mut x) = (T::zeroed(), 0);
+        for (sums, above) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(above.as_chunks::<LANES>().0) {
+            let mut alive = V::splat(0);
+            if x < count {
+                let inside = V::load(&RAMP.as_flattened()[LANES.saturating_sub(count - x)..]);
+                alive = V::load(&cells[x..]).is(1).and(inside);
+            }
+            let ones = alive.masked(1);
+            let added = if self.across { ones.prefix_sums() } else { ones }.to_array();
+            let mut new = *above;
+            for lane in 0..LANES {
+                new[lane] = new[lane].wrapping_add(&carry).wrapping_add(&added[lane].into());
+            }
+            *sums = new;
+            if self.across {
+                carry = carry.wrapping_add(&(alive.bits().count_ones() as u8).into());
+            }
+            x += LANES;
+        }
+    }
+}
+
+#[inline(always)]
+fn sum_along<T: Sum>(entries: &mut [T], pitch: usize, (dx, dy): Direction) {
+    if dy == 0 {
+        for row in entries.chunks_exact_mut(pitch) {
+            for x in dx as usize..pitch {
+                row[x] = row[x].wrapping_add(&row[x - dx as usize]);
+            }
+        }
+        return;
+    }
+    // What runs over the end of a row goes on in the next, and cancels out like any other term.
+    let mut stretches = entries.chunks_mut((dy * pitch as i32 + dx) as usize);
+    let mut before = stretches.next().unwrap_or_default();
+    for stretch in stretches {
+        stretch.iter_mut().zip(&*before).for_each(|(sum, before)| *sum = sum.wrapping_add(before));
+        before = stretch;
+    }
+}
+
+impl<T: Sum> Sums<'_, T> {
+    /// The counts of the vector of cells that begins at `(x, y)`.
+    #[inline(always)]
+    pub fn counts(&self, taps: &[Tap], x: i32, y: i32) -> [T; LANES] {
+        let mut counts = [T::zeroed(); LANES];
+        for &Tap { dx, dy, weight } in taps {
+            let row = (y + dy - self.top).max(0).min(self.last_row) as usize;
+            let start = row * self.pitch + (x + dx - self.left) as usize;
+            let sums: &[T; LANES] = self.entries[start..].first_chunk().expect("sums for each tap");
+            let each = counts.iter_mut().zip(sums);
+            match weight {
+                1 => each.for_each(|(count, sum)| *count = count.wrapping_add(sum)),
+                -1 => each.for_each(|(count, sum)| *count = count.wrapping_sub(sum)),
+                _ => each.for_each(|(count, sum)| {
+                    *count = count.wrapping_add(&sum.wrapping_mul(&T::wrapped(weight)));
+                }),
+            }
+        }
+        counts
+    }
+}

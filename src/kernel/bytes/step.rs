@@ -1,0 +1,74 @@
+//! One generation of a rectangle of cells, as every kernel is asked for it.
+
+use super::Area;
+use super::vector::{Bytes, LANES};
+
+pub struct Step<'a> {
+    /// The rows of `source`, `pitch` apart. A vector can be read at any of its cells.
+    pub cells: &'a [u8],
+    pub pitch: usize,
+    /// Under a range rule it holds the target, and all cells outside it count as 0. Under any
+    /// other it holds the target and its neighbours.
+    pub source: Area,
+    /// The cells to work out: a whole number of vectors wide.
+    pub target: Area,
+    /// Receives the rows of the target, `next_pitch` apart.
+    pub next: &'a mut [u8],
+    pub next_pitch: usize,
+    /// A bit for each lane that matters. The others may come out as any state of the rule.
+    pub lanes: u32,
+    pub from_odd: bool,
+    /// Whether the cell at (0, 0) is one in which a triangular neighbourhood is mirrored.
+    pub origin_is_odd: bool,
+}
+
+/// A vector of cells, with those around them.
+#[derive(Clone, Copy)]
+pub struct Around<'a> {
+    /// From the north-western neighbour of the first lane on.
+    pub cells: &'a [u8],
+    pub pitch: usize,
+}
+
+impl<'a> Around<'a> {
+    /// The neighbour at this offset of each lane.
+    #[inline(always)]
+    pub fn at(self, (dx, dy): (i32, i32)) -> &'a [u8; LANES] {
+        let start = (dy + 1) as usize * self.pitch + (dx + 1) as usize;
+        self.cells[start..].first_chunk().expect("the source holds all neighbours")
+    }
+}
+
+/// A vector of cells with one more at each end.
+pub type Row = [u8; LANES + 2];
+
+/// The western neighbours of a row's cells, the cells, and their eastern neighbours.
+#[inline(always)]
+pub fn side_by_side<V: Bytes>(row: &Row) -> [V; 3] {
+    [V::load(row), V::load(&row[1..]), V::load(&row[2..])]
+}
+
+impl Step<'_> {
+    /// For rules of the 3 x 3 block. Goes down each column of vectors, so that what `read` makes
+    /// of a row serves three times: `decide` gets it for the rows above, beside and below.
+    #[inline(always)]
+    pub fn by_columns<R: Copy>(
+        self,
+        read: impl Fn(&Row) -> R,
+        mut decide: impl FnMut([R; 3], Around, &mut [u8; LANES]),
+    ) {
+        let Self { cells, pitch, source, target, next, next_pitch, .. } = self;
+        let first = target.grown(1).relative_to(source).start(pitch);
+        let row = |at: usize| cells[at..].first_chunk().expect("the source holds all neighbours");
+        for column in 0..target.width() / LANES {
+            let (mut from, mut to) = (first + column * LANES, column * LANES);
+            let (mut above, mut beside) = (read(row(from)), read(row(from + pitch)));
+            for _ in 0..target.height() {
+                let below = read(row(from + 2 * pitch));
+                let next = next[to..].first_chunk_mut().expect("room for the target");
+                decide([above, beside, below], Around { cells: &cells[from..], pitch }, next);
+                (above, beside, from, to) = (beside, below, from + pitch, to + next_pitch);
+            }
+        }
+    }
+}
