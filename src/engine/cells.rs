@@ -127,7 +127,8 @@ impl Cells {
             None => {
                 self.update_tree()?;
                 self.tiles = None;
-                let mut fine = self.fine.take().map_or_else(|| FineTree::empty(self.budget()), Ok)?;
+                let mut fine =
+                    self.fine.take().map_or_else(|| FineTree::empty(self.budget()), Ok)?;
                 fine.import(&self.tree).or_else(|OutOfMemory| {
                     self.tree.shrink();
                     fine.import(&self.tree)

@@ -121,10 +121,9 @@ impl Driver {
             reporter: Reporter::new(observer, Instant::now()),
         };
         while advance.remaining != BigUint::ZERO {
-            let margin = self
-                .grid
-                .filter(|_| self.hashlife.is_some())
-                .and_then(|grid| bounded::margin(grid, self.stepper.reach(), advance.cells.bounding_box().as_ref()));
+            let margin = self.grid.filter(|_| self.hashlife.is_some()).and_then(|grid| {
+                bounded::margin(grid, self.stepper.reach(), advance.cells.bounding_box().as_ref())
+            });
             let turn = self.next_turn(&mut advance, margin.as_ref());
             let started = Instant::now();
             let covered = if turn.engine == Engine::Tiles {
@@ -182,8 +181,7 @@ impl Driver {
     }
 
     fn tiles_turn(&mut self, advance: &mut Advance, turn: Turn) -> Result<BigUint, Error> {
-        let is_too_far_out =
-advance.cells.are_too_far_out();
+        let is_too_far_out = advance.cells.are_too_far_out();
         if is_too_far_out && !turn.is_forced {
             self.chooser.fall_back();
             return Ok(BigUint::ZERO);

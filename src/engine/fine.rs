@@ -51,13 +51,20 @@ impl FineTree {
 
     pub fn bounding_box(&self) -> Option<Rect> {
         let magnified = self.0.bounding_box_as(|leaf| {
-            let row = |cells: &[u8; SIDE]| cells.iter().rev().fold(0, |row, &cell| row << 4 | u32::from(cell != 0));
+            let row = |cells: &[u8; SIDE]| {
+                cells.iter().rev().fold(0, |row, &cell| row << 4 | u32::from(cell != 0))
+            };
             Leaf::from_fn(|y| row(&block_of(leaf)[y >> MAGNIFICATION_BITS]))
         })?;
         // Magnifying leaves the middle of the root, which is at (0, 1), where it is.
         let x = |x: &BigInt| x >> MAGNIFICATION_BITS;
         let y = |y: &BigInt| ((y - 1) >> MAGNIFICATION_BITS) + 1;
-        Rect::from_edges(x(magnified.left()), y(magnified.top()), x(magnified.right()), y(magnified.bottom()))
+        Rect::from_edges(
+            x(magnified.left()),
+            y(magnified.top()),
+            x(magnified.right()),
+            y(magnified.bottom()),
+        )
     }
 
     /// Takes the cells of a stored tree, and keeps what it has learnt.
@@ -72,7 +79,8 @@ impl FineTree {
 
     /// The cells as a root in a store of bit planes, not trimmed.
     pub fn export(&mut self, stored: &mut Store) -> Result<Square, OutOfMemory> {
-        let Square { id, level } = self.0.store.padded(self.0.root, MIN_ROOT_LEVEL + MAGNIFICATION_BITS)?;
+        let Square { id, level } =
+            self.0.store.padded(self.0.root, MIN_ROOT_LEVEL + MAGNIFICATION_BITS)?;
         let level = level - MAGNIFICATION_BITS;
         Ok(Square { id: Conversion::new(&self.0.store, stored).coarsen(id, level)?, level })
     }
@@ -128,7 +136,11 @@ impl<'a> Conversion<'a> {
 
     #[inline(never)]
     fn known(&self, id: Id) -> Option<Id> {
-        if id.is_empty() { Some(id) } else { self.leaves.get(&id).copied().or_else(|| self.nodes.get(&id)) }
+        if id.is_empty() {
+            Some(id)
+        } else {
+            self.leaves.get(&id).copied().or_else(|| self.nodes.get(&id))
+        }
     }
 
     #[inline(never)]
@@ -238,7 +250,14 @@ impl Base for FineBase {
         self.stepper.instructions()
     }
 
-    fn step(&mut self, store: &Interner, squares: &[Id], generations: u32, _: bool, leaves: &mut Vec<Leaf>) {
+    fn step(
+        &mut self,
+        store: &Interner,
+        squares: &[Id],
+        generations: u32,
+        _: bool,
+        leaves: &mut Vec<Leaf>,
+    ) {
         squares.iter().for_each(|&square| store.prefetch_leaves_of(square));
         self.instructions().vectorised(
             #[inline(always)]

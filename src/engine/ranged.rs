@@ -74,15 +74,26 @@ impl Base for RangedBase {
         self.stepper.instructions()
     }
 
-    fn step(&mut self, store: &Interner, squares: &[Id], generations: u32, from_odd: bool, leaves: &mut Vec<Leaf>) {
+    fn step(
+        &mut self,
+        store: &Interner,
+        squares: &[Id],
+        generations: u32,
+        from_odd: bool,
+        leaves: &mut Vec<Leaf>,
+    ) {
         for &square in squares {
-            let (quadrants, mut occupied) = (store.node(square).children.map(|id| store.leaf_planes(id)), Area::EMPTY);
+            let (quadrants, mut occupied) =
+                (store.node(square).children.map(|id| store.leaf_planes(id)), Area::EMPTY);
             for (at, planes) in quadrants.into_iter().enumerate() {
                 let (x, y) = (at % 2 * Leaf::SIDE, at / 2 * Leaf::SIDE);
                 for (row, states) in self.cells[0][y..].iter_mut().zip(&unpack(planes)) {
                     row[x..x + Leaf::SIDE].copy_from_slice(states);
                 }
-                let cells = Area::of_bits(planes[0].occupied_columns().into(), planes[0].occupied_rows().into());
+                let cells = Area::of_bits(
+                    planes[0].occupied_columns().into(),
+                    planes[0].occupied_rows().into(),
+                );
                 occupied = occupied.hull(cells.moved(x as i32, y as i32));
             }
             let centre = self.advance(occupied, generations as i32, from_odd);

@@ -1,5 +1,7 @@
 //! Every engine, kernel, thread count and budget against the naive stepper.
 
+mod states;
+
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 

@@ -50,7 +50,9 @@ impl AnyStepper {
     pub fn hashlife(&self, grid: Option<Grid>, pool: Pool) -> Option<HashLife> {
         Some(match self {
             Self::Bits(stepper) => HashLife::new(&**stepper, pool),
-            Self::Bytes(stepper) if self.needs_fine_tree() => HashLife::new(&FineBase::new(stepper.clone()), pool),
+            Self::Bytes(stepper) if self.needs_fine_tree() => {
+                HashLife::new(&FineBase::new(stepper.clone()), pool)
+            }
             Self::Bytes(stepper) => HashLife::new(&RangedBase::new(stepper, grid)?, pool),
         })
     }
@@ -63,10 +65,20 @@ impl AnyStepper {
         }
     }
 
-    pub fn tiles(&self, tree: &Tree, grid: Option<Grid>, threads: usize, room: Reservation) -> Result<AnyTiles, OutOfMemory> {
+    pub fn tiles(
+        &self,
+        tree: &Tree,
+        grid: Option<Grid>,
+        threads: usize,
+        room: Reservation,
+    ) -> Result<AnyTiles, OutOfMemory> {
         Ok(match self {
-            Self::Bits(stepper) => AnyTiles::Bits(Box::new(Tiles::new(tree, grid, stepper, threads, room)?)),
-            Self::Bytes(stepper) => AnyTiles::Bytes(Box::new(ByteTiles::new(tree, grid, stepper, threads, room)?)),
+            Self::Bits(stepper) => {
+                AnyTiles::Bits(Box::new(Tiles::new(tree, grid, stepper, threads, room)?))
+            }
+            Self::Bytes(stepper) => {
+                AnyTiles::Bytes(Box::new(ByteTiles::new(tree, grid, stepper, threads, room)?))
+            }
         })
     }
 }
@@ -107,7 +119,12 @@ impl AnyTiles {
         either!(self, tiles => tiles.bytes())
     }
 
-    pub fn burst(&mut self, wanted: &BigUint, from_odd: bool, pool: Pool) -> Result<BigUint, OutOfMemory> {
+    pub fn burst(
+        &mut self,
+        wanted: &BigUint,
+        from_odd: bool,
+        pool: Pool,
+    ) -> Result<BigUint, OutOfMemory> {
         either!(self, tiles => tiles.burst(wanted, from_odd, pool))
     }
 }

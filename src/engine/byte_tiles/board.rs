@@ -72,7 +72,10 @@ impl Layout {
 impl Board {
     pub fn new(layout: Layout, room: Reservation) -> Result<Self, OutOfMemory> {
         let layer = || {
-            Ok(Layer { cells: Region::new(16 * layout.cells_per_tile())?, notes: vec![Note::BLANK] })
+            Ok(Layer {
+                cells: Region::new(16 * layout.cells_per_tile())?,
+                notes: vec![Note::BLANK],
+            })
         };
         Ok(Self {
             layout,
@@ -132,7 +135,9 @@ impl Board {
 
     fn add_site(&mut self) -> Result<u32, OutOfMemory> {
         let (tile, len) = (self.sites.len(), self.layout.cells_per_tile());
-        if self.bytes() + self.layout.bytes_per_tile() > self.room.bytes() || tile >= u32::MAX as usize {
+        if self.bytes() + self.layout.bytes_per_tile() > self.room.bytes()
+            || tile >= u32::MAX as usize
+        {
             return Err(OutOfMemory);
         }
         for layer in &mut self.layers {
@@ -151,7 +156,9 @@ impl Board {
     fn link(&mut self, pieces: &[Piece], position: Position, tile: u32) {
         for run in pieces.chunk_by(|a, b| a.tile == b.tile) {
             let theirs = self.sites[run[0].tile as usize].pieces.iter_mut();
-            theirs.filter(|piece| piece.position == Some(position)).for_each(|piece| piece.tile = tile);
+            theirs
+                .filter(|piece| piece.position == Some(position))
+                .for_each(|piece| piece.tile = tile);
         }
     }
 

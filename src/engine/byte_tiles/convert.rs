@@ -32,7 +32,12 @@ fn add_square(
     Ok(())
 }
 
-fn add_leaf(board: &mut Board, store: &Store, id: Id, (left, top): (i64, i64)) -> Result<(), OutOfMemory> {
+fn add_leaf(
+    board: &mut Board,
+    store: &Store,
+    id: Id,
+    (left, top): (i64, i64),
+) -> Result<(), OutOfMemory> {
     let (position, (x, y)) = board.layout.locate(left, top);
     let (tile, side) = (board.find_or_add(position)? as usize, board.layout.side as usize);
     let layer = &mut board.layers[0];
@@ -64,10 +69,13 @@ pub fn to_square(board: &Board, layer: usize, store: &mut Store) -> Result<Squar
         for y in leaves(note.occupied.top, note.occupied.bottom) {
             for x in leaves(note.occupied.left, note.occupied.right) {
                 let mut states: States = Default::default();
-                for (states, row) in states.iter_mut().zip(cells[y as usize * side + x as usize..].chunks(side)) {
+                for (states, row) in
+                    states.iter_mut().zip(cells[y as usize * side + x as usize..].chunks(side))
+                {
                     states.copy_from_slice(&row[..Leaf::SIDE]);
                 }
-                let place = ((left + i64::from(x)) >> Leaf::LEVEL, (top + i64::from(y)) >> Leaf::LEVEL);
+                let place =
+                    ((left + i64::from(x)) >> Leaf::LEVEL, (top + i64::from(y)) >> Leaf::LEVEL);
                 file(&mut squares, place, store.add_states(&states)?);
             }
         }

@@ -30,7 +30,10 @@ impl Snapshot {
         if self.is_matched_by(board) {
             return Some(generation - self.generation);
         }
-        if generation >= FIRST_COPY && generation.is_power_of_two() && remaining / WORTHWHILE > generation {
+        if generation >= FIRST_COPY
+            && generation.is_power_of_two()
+            && remaining / WORTHWHILE > generation
+        {
             *self = Self::default();
             *self = Self::of(board, generation).unwrap_or_default();
         }
@@ -41,7 +44,8 @@ impl Snapshot {
     fn of(board: &Board, generation: u64) -> Option<Self> {
         let tiles: Vec<usize> = occupied_tiles(board).collect();
         let (mut cells, len) = (Vec::new(), tiles.len() * board.layout.cells_per_tile());
-        (board.bytes() + len <= board.room.bytes()).then(|| cells.try_reserve_exact(len).ok())??;
+        (board.bytes() + len <= board.room.bytes())
+            .then(|| cells.try_reserve_exact(len).ok())??;
         tiles.iter().for_each(|&tile| cells.extend_from_slice(board.cells(0, tile)));
         let positions = tiles.iter().map(|&tile| board.sites[tile].position).collect();
         Some(Self { generation, positions, cells, witness: 0 })
@@ -50,7 +54,8 @@ impl Snapshot {
     fn is_matched_by(&mut self, board: &Board) -> bool {
         let (count, len) = (self.positions.len(), board.layout.cells_per_tile());
         let differs = |&at: &usize| {
-            *board.cells(0, board.tile_at(self.positions[at]) as usize) != self.cells[at * len..][..len]
+            *board.cells(0, board.tile_at(self.positions[at]) as usize)
+                != self.cells[at * len..][..len]
         };
         match (self.witness..count).chain(0..self.witness).find(differs) {
             Some(different) => self.witness = different,

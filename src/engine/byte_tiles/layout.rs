@@ -63,7 +63,8 @@ impl Layout {
         let (inside, (left, top)) = (self.inside(position), self.corner(position));
         let source = |x: i32, y: i32| {
             let cell = (left + i64::from(x), top + i64::from(y));
-            let (seen_x, seen_y) = self.grid.map_or(Some(cell), |grid| grid.seen_at(cell.0, cell.1))?;
+            let (seen_x, seen_y) =
+                self.grid.map_or(Some(cell), |grid| grid.seen_at(cell.0, cell.1))?;
             let (position, (column, row)) = self.locate(seen_x, seen_y);
             Some((position, (column - x, row - y)))
         };
@@ -75,10 +76,19 @@ impl Layout {
                 let across = cuts(columns[0], columns[1], |x| source(x, rows[0]));
                 for down in cuts(rows[0], rows[1], |y| source(columns[0], y)).windows(2) {
                     pieces.extend(across.windows(2).map(|across| {
-                        let area =
-                            Area { left: across[0], top: down[0], right: across[1], bottom: down[1] };
+                        let area = Area {
+                            left: across[0],
+                            top: down[0],
+                            right: across[1],
+                            bottom: down[1],
+                        };
                         let (position, shift) = source(area.left, area.top).unzip();
-                        Piece { area, shift: shift.unwrap_or((-area.left, -area.top)), position, tile: 0 }
+                        Piece {
+                            area,
+                            shift: shift.unwrap_or((-area.left, -area.top)),
+                            position,
+                            tile: 0,
+                        }
                     }));
                 }
             }

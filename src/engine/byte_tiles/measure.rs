@@ -17,7 +17,8 @@ impl Measures {
             let known = self.0[tile].filter(|&(written, _)| written == note.written);
             let (_, extent) = known.unwrap_or_else(|| {
                 let (cells, pitch) = (board.cells(layer, tile), board.layout.side as usize);
-                let (population, area) = stepper.count(Census { cells, pitch, area: note.occupied });
+                let (population, area) =
+                    stepper.count(Census { cells, pitch, area: note.occupied });
                 let (x, y) = board.layout.corner(board.sites[tile].position);
                 let extent = Extent {
                     population,

@@ -15,11 +15,11 @@ mod round;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::pool::Pool;
 use super::tiles::Extent;
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 use crate::kernel::bytes::ByteStepper;
+use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::{Square, Store, Tree};
 use board::{Board, Set, insert};
@@ -170,11 +170,16 @@ impl ByteTiles {
         }
         let desks = &mut self.desks[..threads];
         desks.iter_mut().for_each(|desk| desk.woken.resize(self.awake.len(), 0));
-        Round { awake: &self.awake, generation: self.generation, from_odd }.run(&mut self.board, desks, pool);
+        Round { awake: &self.awake, generation: self.generation, from_odd }.run(
+            &mut self.board,
+            desks,
+            pool,
+        );
         self.generation += 1;
         self.work = desks.iter_mut().map(|desk| std::mem::take(&mut desk.work_done)).sum();
         for (at, awake) in self.awake.iter_mut().enumerate() {
-            *awake = desks.iter_mut().fold(0, |any, desk| any | std::mem::take(&mut desk.woken[at]));
+            *awake =
+                desks.iter_mut().fold(0, |any, desk| any | std::mem::take(&mut desk.woken[at]));
         }
         Ok(())
     }

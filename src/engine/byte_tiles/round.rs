@@ -3,8 +3,8 @@
 use super::board::{ABSENT, Board, Note, Set, Site, insert};
 use super::layout::{Layout, Position};
 use crate::bits::ones;
-use crate::pool::Pool;
 use crate::kernel::bytes::{Area, ByteStepper, LANES, Replace, Step};
+use crate::pool::Pool;
 
 /// Finding and gathering the cells of a tile takes about as long as stepping so many.
 const OVERHEAD_CELLS: usize = 400;
@@ -36,7 +36,9 @@ impl Desk {
     }
 
     pub fn bytes(stepper: &ByteStepper, layout: Layout) -> usize {
-        Self::window_len(layout) + layout.cells_per_tile() + stepper.scratch_bytes(layout.side as usize)
+        Self::window_len(layout)
+            + layout.cells_per_tile()
+            + stepper.scratch_bytes(layout.side as usize)
     }
 
     /// Wakes the tiles that see any of this part of a tile.
@@ -72,31 +74,48 @@ impl Round<'_> {
     /// Uses a thread for each desk.
     pub fn run(&self, board: &mut Board, desks: &mut [Desk], pool: Pool) {
         let Board { layout, layers: [even, odd], sites, .. } = board;
-        let (before, after) = if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let before = Before { layout: *layout, cells: before.cells.as_mut_slice(), notes: &before.notes };
+        let (before, after) =
+            if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let before =
+            Before { layout: *layout, cells: before.cells.as_mut_slice(), notes: &before.notes };
         let (sites, len) = (&*sites, layout.cells_per_tile());
         // A job is a group of tiles with consecutive numbers, and a bit for each that is awake.
-        let work = |desk: &mut &mut Desk, (first, awake, cells, notes): (usize, u64, &mut [u8], &mut [Note])| {
-            desk.stepper.instructions().vectorised(
-                #[inline(always)]
-                || {
-                    for at in ones(awake).map(|at| at as usize) {
-                        let cells = &mut cells[at * len..][..len];
-                        self.step_tile(desk, before, first + at, &sites[first + at], cells, &mut notes[at]);
-                    }
-                },
-            );
-        };
+        let work =
+            |desk: &mut &mut Desk,
+             (first, awake, cells, notes): (usize, u64, &mut [u8], &mut [Note])| {
+                desk.stepper.instructions().vectorised(
+                    #[inline(always)]
+                    || {
+                        for at in ones(awake).map(|at| at as usize) {
+                            let cells = &mut cells[at * len..][..len];
+                            self.step_tile(
+                                desk,
+                                before,
+                                first + at,
+                                &sites[first + at],
+                                cells,
+                                &mut notes[at],
+                            );
+                        }
+                    },
+                );
+            };
         let (cells, notes) = (after.cells.as_mut_slice(), &mut after.notes);
         if let [desk] = desks {
-            for (first, &awake) in (0..).step_by(64).zip(self.awake).filter(|(_, awake)| **awake != 0) {
-                work(&mut &mut *desk, (first, awake, &mut cells[first * len..], &mut notes[first..]));
+            for (first, &awake) in
+                (0..).step_by(64).zip(self.awake).filter(|(_, awake)| **awake != 0)
+            {
+                work(
+                    &mut &mut *desk,
+                    (first, awake, &mut cells[first * len..], &mut notes[first..]),
+                );
             }
             return;
         }
         let count: usize = self.awake.iter().map(|word| word.count_ones() as usize).sum();
         let group = (count / (desks.len() * JOBS_PER_THREAD)).next_power_of_two().min(64);
-        let groups = (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
+        let groups =
+            (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
         let jobs = groups.map(|((first, cells), notes)| {
             (first, self.awake[first / 64] >> (first % 64) & !0 >> (64 - group), cells, notes)
         });
@@ -158,14 +177,22 @@ impl Round<'_> {
                 row[kept.right as usize..].fill(0);
             }
         }
-        let new = desk.stepper.replace(Replace { cells, pitch: side as usize, area: target, new: &desk.next });
+        let new = desk.stepper.replace(Replace {
+            cells,
+            pitch: side as usize,
+            area: target,
+            new: &desk.next,
+        });
 
-        let untouched = if note.occupied.hull(target) == target { Area::EMPTY } else { note.occupied };
+        let untouched =
+            if note.occupied.hull(target) == target { Area::EMPTY } else { note.occupied };
         // The first cells did not come from the empty layer that stood for their past, so the next
         // round cannot leave them as they are.
-        let unexplained = if self.generation == 0 { before.notes[tile].occupied } else { Area::EMPTY };
+        let unexplained =
+            if self.generation == 0 { before.notes[tile].occupied } else { Area::EMPTY };
         let changed = new.changed.hull(unexplained);
-        *note = Note { occupied: new.occupied.hull(untouched), written: self.generation + 1, changed };
+        *note =
+            Note { occupied: new.occupied.hull(untouched), written: self.generation + 1, changed };
         desk.wake(site, changed);
     }
 }
@@ -186,8 +213,10 @@ fn gather(before: Before, site: &Site, source: Area, window: &mut [u8]) {
             continue;
         }
         // One empty row serves for all that an absent tile shows.
-        let start = piece.tile as usize * side * side + part.moved(piece.shift.0, piece.shift.1).start(side);
-        let from = if piece.tile == ABSENT { (before.cells, 0) } else { (&before.cells[start..], side) };
+        let start = piece.tile as usize * side * side
+            + part.moved(piece.shift.0, piece.shift.1).start(side);
+        let from =
+            if piece.tile == ABSENT { (before.cells, 0) } else { (&before.cells[start..], side) };
         match width {
             1 => copy_rows::<1>(from, (to, pitch), 1, height),
             2..4 => copy_rows::<2>(from, (to, pitch), width, height),
@@ -195,7 +224,9 @@ fn gather(before: Before, site: &Site, source: Area, window: &mut [u8]) {
             8..16 => copy_rows::<8>(from, (to, pitch), width, height),
             16..32 => copy_rows::<16>(from, (to, pitch), width, height),
             32..=64 => copy_rows::<32>(from, (to, pitch), width, height),
-            _ => (0..height).for_each(|y| to[y * pitch..][..width].copy_from_slice(&from.0[y * from.1..][..width])),
+            _ => (0..height).for_each(|y| {
+                to[y * pitch..][..width].copy_from_slice(&from.0[y * from.1..][..width])
+            }),
         }
     }
 }

@@ -154,7 +154,8 @@ fn links_of(tree: &DecisionTree, node: u32) -> &[u32] {
 }
 
 fn stages_of(tree: &DecisionTree) -> Vec<Stage> {
-    let (mut stages, mut cells, mut nodes) = (Vec::<Stage>::new(), &tree.cells[..], vec![tree.root]);
+    let (mut stages, mut cells, mut nodes) =
+        (Vec::<Stage>::new(), &tree.cells[..], vec![tree.root]);
     while !cells.is_empty() {
         let (mut table, mut depth) = (nodes.clone(), 0);
         while depth == 0 || depth < cells.len() && table.len() * tree.states <= LARGEST_TABLE {

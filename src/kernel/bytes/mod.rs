@@ -17,8 +17,8 @@ mod vector;
 use std::sync::Arc;
 
 pub use area::Area;
-pub use upkeep::{Census, Replace, Replaced};
 pub use step::Step;
+pub use upkeep::{Census, Replace, Replaced};
 pub use vector::LANES;
 
 use super::InstructionSet;

@@ -34,7 +34,8 @@ impl Work for Replace<'_> {
             for left in (0..width / LANES).map(|vector| vector * LANES) {
                 let (mut columns, mut rows) = ([0; 2], [0; 2]);
                 for y in (top..area.height().min(top + BAND)).rev() {
-                    let (old, new) = (&mut cells[y * pitch + left..], V::load(&new[y * width + left..]));
+                    let (old, new) =
+                        (&mut cells[y * pitch + left..], V::load(&new[y * width + left..]));
                     let lanes = [!new.equals(V::load(old)).bits(), !new.is(0).bits()];
                     new.store(old);
                     for kind in 0..2 {
@@ -44,7 +45,8 @@ impl Work for Replace<'_> {
                 }
                 for kind in 0..2 {
                     let part = Area::of_bits(columns[kind].into(), rows[kind]);
-                    found[kind] = found[kind].hull(part.moved(area.left + left as i32, area.top + top as i32));
+                    found[kind] = found[kind]
+                        .hull(part.moved(area.left + left as i32, area.top + top as i32));
                 }
             }
         }

@@ -42,12 +42,16 @@ impl Range {
         let fills_hole = is_plain && rule.state_weights[0] == 0 && rule.centre_weight <= 1;
         let centre = if fills_hole { rule.weight(reach.min(2), 0) } else { rule.centre_weight };
         let weights = |flip: i32| {
-            Weights::new(reach, |x, y| if (x, y) == (0, 0) { centre } else { rule.weight(x, flip * y) })
+            Weights::new(
+                reach,
+                |x, y| if (x, y) == (0, 0) { centre } else { rule.weight(x, flip * y) },
+            )
         };
         let neighbourhoods: Vec<_> =
             [1, -1].into_iter().take(1 + usize::from(rule.mirrored)).map(weights).collect();
 
-        let extremes = state_weights.iter().fold([0, 0], |[low, high], &w| [w.min(low), w.max(high)]);
+        let extremes =
+            state_weights.iter().fold([0, 0], |[low, high], &w| [w.min(low), w.max(high)]);
         let terms = |tap: &Tap| extremes.map(|state| i64::from(state) * i64::from(tap.weight));
         let (mut least, mut most) = (0, 0);
         // The most that each column and each row of the neighbourhood can add.
@@ -153,7 +157,8 @@ fn among<V: Bytes, T: Sum>(counts: &[T; LANES], runs: &[Run]) -> V {
 fn birth_reach(lines: &[Vec<i64>; 2], least_birth: i64) -> i32 {
     let reach = lines[0].len() / 2;
     let suffices = |&distance: &usize| {
-        let outer = lines.iter().flat_map(|all| [&all[..=reach - distance], &all[reach + distance..]]);
+        let outer =
+            lines.iter().flat_map(|all| [&all[..=reach - distance], &all[reach + distance..]]);
         outer.map(|lines| lines.iter().sum::<i64>()).any(|most| most >= least_birth)
     };
     (1..=reach).rev().find(suffices).unwrap_or(0) as i32

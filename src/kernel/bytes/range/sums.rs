@@ -82,7 +82,8 @@ impl Summing {
         let indent = (source.left - left) as usize;
         let width = ((seen.right + OVERHANG - source.left) as usize).next_multiple_of(LANES);
         let settles = self.others.iter().all(|&(_, dy)| dy == 0);
-        let last_row = if settles { source.bottom.min(seen.bottom - 1) } else { seen.bottom - 1 } - top;
+        let last_row =
+            if settles { source.bottom.min(seen.bottom - 1) } else { seen.bottom - 1 } - top;
         let sums_pitch = indent + width;
         let len = sums_pitch * (last_row as usize + 1);
         if scratch.len() * 4 < len * size_of::<T>() {
@@ -97,8 +98,11 @@ impl Summing {
             for vector in 0..indent.div_ceil(LANES) {
                 row[vector * LANES..][..LANES].fill(T::zeroed());
             }
-            let (cells, count) =
-                if y < source.height() { (&cells[y * pitch..], source.width()) } else { (cells, 0) };
+            let (cells, count) = if y < source.height() {
+                (&cells[y * pitch..], source.width())
+            } else {
+                (cells, 0)
+            };
             self.sum_row::<V, T>(cells, count, above, &mut row[indent..][..width]);
         }
         for &direction in &self.others {
@@ -118,7 +122,9 @@ impl Summing {
             return;
         }
         let (mut carry, mut x) = (T::zeroed(), 0);
-        for (sums, above) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(above.as_chunks::<LANES>().0) {
+        for (sums, above) in
+            row.as_chunks_mut::<LANES>().0.iter_mut().zip(above.as_chunks::<LANES>().0)
+        {
             let mut alive = V::splat(0);
             if x < count {
                 let inside = V::load(&RAMP.as_flattened()[LANES.saturating_sub(count - x)..]);

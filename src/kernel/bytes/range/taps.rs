@@ -77,8 +77,10 @@ impl Weights {
     /// The offsets whose weight is not zero.
     pub fn taps(&self) -> impl Iterator<Item = Tap> {
         let weighty = (0..).zip(&self.entries).filter(|(_, weight)| **weight != 0);
-        weighty.map(|(at, &weight)| {
-            Tap { dx: at % self.side() - self.half, dy: at / self.side() - self.half, weight }
+        weighty.map(|(at, &weight)| Tap {
+            dx: at % self.side() - self.half,
+            dy: at / self.side() - self.half,
+            weight,
         })
     }
 }
@@ -102,5 +104,8 @@ pub fn cheapest(
             break;
         }
     }
-    (best, neighbourhoods.iter().map(|weights| weights.differenced(best).taps().collect()).collect())
+    (
+        best,
+        neighbourhoods.iter().map(|weights| weights.differenced(best).taps().collect()).collect(),
+    )
 }
