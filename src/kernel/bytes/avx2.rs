@@ -12,7 +12,7 @@ pub fn try_run<W: Work>(instructions: InstructionSet, work: W) -> Result<W::Outp
     match instructions.kernel() {
         // SAFETY: an `InstructionSet` has been detected, and both of these have the features.
         Kernel::Avx512 | Kernel::Avx2 => Ok(unsafe { run(work) }),
-        Kernel::Portable => Err(work),
+        _ => Err(work),
     }
 }
 
