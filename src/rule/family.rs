@@ -104,6 +104,10 @@ impl Base {
         Self { written, tables, neighbours, spelling }
     }
 
+    pub(super) fn alternates(&self) -> bool {
+        self.tables[0] != self.tables[1]
+    }
+
     fn neighbourhood_letter(&self) -> &'static str {
         match self.neighbours {
             HEXAGONAL => "H",

@@ -87,12 +87,14 @@ impl RuleFinder {
                 if definition.family.states() > 2 {
                     // Only the user's own files recolour these, and one that cannot be read is let be.
                     let own = Self { search_system: false, ..self.clone() }.places(origin);
-                    if let Some(Ok(file)) = own.files(&definition.name.clone()).next() {
+                    let file = own.files(&definition.name).next();
+                    if let Some(Ok(file)) = file {
                         file.recolour(&mut definition.looks);
                     }
                 }
                 return Ok(definition);
             }
+            Err(fault) if name.is_empty() || name.contains(char::is_control) => return Err(fault),
             Err(fault) => fault,
         };
         let places = self.places(origin);
@@ -106,7 +108,9 @@ impl RuleFinder {
             lenders.push(file);
         }
         if let Some((name, text)) = names::built_in_file(&packed) {
-            return RuleFile::new(text, "the built-in rule").define(name, &lenders, &[]);
+            let mut file = RuleFile::new(text, "the built-in rule");
+            file.comes_with_golly = true;
+            return file.define(name, &lenders, &[]);
         }
         match (names::well_known(&packed), fault) {
             (Some(meaning), _) => parse::notation(&meaning),
@@ -135,7 +139,8 @@ impl RuleFinder {
         if self.search_system {
             let listed = std::env::var_os("LIFE_RULES").unwrap_or_default();
             folders.extend(std::env::split_paths(&listed).filter(|folder| !is_current(folder)));
-            folders.extend(golly_folders().filter(|folder| folder.is_dir()));
+            let of_golly = golly_users_folders().chain(gollys_own_folders());
+            folders.extend(of_golly.filter(|folder| folder.is_dir()));
         }
         Places { embedded: origin.embedded, folders }
     }
@@ -150,18 +155,23 @@ fn on_grid(definition: Definition, grid: &str) -> Result<Rule, Fault> {
     Ok(Rule::new(definition, grid))
 }
 
-/// The user's rules, then those that come with Golly, on each platform.
-fn golly_folders() -> impl Iterator<Item = PathBuf> {
-    let users = [
-        ("HOME", ".golly/Rules"),
-        ("HOME", "Library/Application Support/Golly/Rules"),
-        ("APPDATA", "Golly/Rules"),
-        ("ProgramFiles", "Golly/Rules"),
-    ];
-    let supplied =
+/// Where Golly keeps the rules that it ships, on each platform.
+fn gollys_own_folders() -> impl Iterator<Item = PathBuf> {
+    let fixed =
         ["/usr/local/share/golly/Rules", "/usr/share/golly/Rules", "/Applications/Golly/Rules"];
-    let within = |(variable, rest)| Some(Path::new(&std::env::var_os(variable)?).join(rest));
-    users.into_iter().filter_map(within).chain(supplied.map(PathBuf::from))
+    fixed.map(PathBuf::from).into_iter().chain(within(("ProgramFiles", "Golly/Rules")))
+}
+
+/// Where Golly keeps the rules that its user has added.
+fn golly_users_folders() -> impl Iterator<Item = PathBuf> {
+    let mac = "Library/Application Support/Golly/Rules";
+    let places = [("HOME", ".golly/Rules"), ("HOME", mac), ("APPDATA", "Golly/Rules")];
+    places.into_iter().filter_map(within)
+}
+
+/// A path within the folder that an environment variable names.
+fn within((variable, path): (&str, &str)) -> Option<PathBuf> {
+    Some(Path::new(&std::env::var_os(variable)?).join(path))
 }
 
 /// It has no separator and no drive, so it cannot lead out of a folder.
@@ -178,9 +188,15 @@ struct Places<'a> {
 impl Places<'_> {
     fn files(&self, name: &str) -> impl Iterator<Item = Result<RuleFile, Fault>> {
         let embedded = self.embedded.iter().filter(move |text| file::name_in(text) == Some(name));
-        let paths = self.folders.iter().map(move |folder| folder.join(file_name(name)));
+        let in_folder = move |folder: &PathBuf| {
+            let path = Some(folder.join(file_name(name))).filter(|path| path.is_file())?;
+            Some(RuleFile::read(&path).map(|mut file| {
+                file.comes_with_golly = gollys_own_folders().any(|own| own == *folder);
+                file
+            }))
+        };
         (embedded.map(|text| Ok(RuleFile::new(text, "the embedded rule"))))
-            .chain(paths.filter(|path| path.is_file()).map(|path| RuleFile::read(&path)))
+            .chain(self.folders.iter().filter_map(in_folder))
     }
 
     /// `Foo-1` takes the sections that it lacks from `Foo-shared`.

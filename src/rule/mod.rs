@@ -59,11 +59,12 @@ struct Definition {
     family: Family,
     looks: Looks,
     file_text: Option<String>,
+    file_comes_with_golly: bool,
 }
 
 impl Definition {
     fn new(name: String, family: Family) -> Self {
-        Self { name, looks: Looks::of(&family), family, file_text: None }
+        Self { name, looks: Looks::of(&family), family, file_text: None, file_comes_with_golly: false }
     }
 
     fn two_state(base: Base) -> Self {
@@ -71,7 +72,7 @@ impl Definition {
     }
 
     fn marked(base: Base, marks: Marks) -> Result<Self, Fault> {
-        if base.tables[0] != base.tables[1] {
+        if base.alternates() {
             return Err(Fault::AlternatingMarks);
         }
         Ok(Self::new(base.marked_name(marks), Family::Marked { base, marks }))
@@ -130,6 +131,11 @@ impl Rule {
         self.definition.file_text.as_deref()
     }
 
+    /// Whether Golly knows the rule by its name alone: it has no file, or one that Golly ships.
+    pub(crate) fn comes_with_golly(&self) -> bool {
+        self.file_text().is_none() || self.definition.file_comes_with_golly
+    }
+
     /// Whether this is a History, Super or Investigator rule.
     pub fn has_marks(&self) -> bool {
         matches!(self.family(), Family::Marked { .. })
@@ -182,7 +188,7 @@ impl Rule {
             Family::Range(rule) => {
                 rule.birth[0] != rule.birth[1] || rule.survival[0] != rule.survival[1]
             }
-            family => family.base().is_some_and(|base| base.tables[0] != base.tables[1]),
+            family => family.base().is_some_and(Base::alternates),
         }
     }
 

@@ -19,6 +19,10 @@ pub(super) fn notation(text: &str) -> Result<Definition, Fault> {
         _ => base,
     };
     match with_states(base, BitOrder::MoreStates)? {
+        // No marks can be kept under such a rule, but its live cells can run.
+        (base, 2) if base.alternates() && marks != Marks::Investigator => {
+            Ok(Definition::two_state(base))
+        }
         (base, 2) => Definition::marked(base, marks),
         _ => Err(Fault::invalid(format!("only a two-state rule takes {}", marks.suffix()))),
     }

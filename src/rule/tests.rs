@@ -29,11 +29,131 @@ fn spellings_have_canonical_names() {
     }
 }
 
+fn as_written(text: &str) -> Rule {
+    let rule = RuleFinder::built_in().find(text, &Origin::default());
+    rule.unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+fn every_family_has_canonical_names_that_read_back() {
+    let bosco = "R5,C0,M1,S34..58,B34..45,NM";
+    for (spellings, name, states, range) in [
+        ("B2/S345/4 s345/b2/4 B2/S345/C4 B2/S345/G4 g4b2s345 StarWars", "345/2/4", 4, 1),
+        ("B2/S34/4H 34/2H/4 g4b2s34h", "34/2/4H", 4, 1),
+        ("B3ai_S2-a3_5", "2-a3/3ai/5", 5, 1),
+        ("mapAAD//x==/256", "MAPAAD//w/256", 256, 1),
+        ("MAPAAAAAB", "MAPAAAAAA", 2, 1),
+        ("b2os2m34h B2-mp/S2m3omp4H", "B2o/S2m34H", 2, 1),
+        ("LeapLife leap-life", "B2n3/S23-q", 2, 1),
+        ("Life:K10*+10,10 Life:K10*-20,10", "B3/S23:K10*,10", 2, 1),
+        ("B03/S23History", "B03/S23", 2, 1),
+        ("b3s23history 23/3HISTORY", "LifeHistory", 7, 1),
+        ("LifeHSuper:t8", "B3/S23HSuper:T8,8", 26, 1),
+        ("LeapLifeInvestigator", "B2n3/S23-qInvestigator", 21, 1),
+        ("jvn-29", "JvN29", 29, 1),
+        ("JvN-32", "Nobili32", 32, 1),
+        ("modJvN-32", "Hutton32", 32, 1),
+        ("wireworld", "WireWorld", 4, 1),
+        ("Langton'sAnt", "Langtons-Ant", 10, 1),
+        ("5,34,45,34,58 r5b34t45s34t58 r5,c2,m1,s34..58,b34..45,nm:T Bosco", bosco, 2, 5),
+        ("g4r2b7t8s6t9", "R2,C4,M1,S6..9,B7..8,NM", 4, 2),
+        ("R2,C2,S9,0,6-8,7,B7,8,NM r2b0000c0s0001e0z", "R2,C0,S0,6-9,B7-8", 2, 2),
+        ("R2,C0,S,B3,nl:T0,0 R2,C1,S,B3,NL:T3", "R2,C0,S,B3,NL:T8,8", 2, 4),
+        ("R2,C3,S2,B3,N@f77f7eh", "R2,C3,S2,B3,N@F77F7EH", 3, 2),
+    ] {
+        for spelling in spellings.split(' ') {
+            let rule = as_written(spelling);
+            assert_eq!((&*rule.to_string(), rule.states(), rule.range()), (name, states, range));
+            assert_eq!(as_written(name), rule, "{spelling}");
+        }
+    }
+    for (name, meaning) in names::WELL_KNOWN {
+        assert_eq!(rule(name).to_string(), *meaning);
+    }
+}
+
+#[test]
+fn a_hexagonal_map_has_the_other_bit_order_before_a_suffix() {
+    // Only the neighbourhood whose first bit is set gives a live cell.
+    let map = "MAPAAAAAAAAAACAAAAAAAAAAA";
+    let (south, north_west) = (0o002, 0o400);
+    assert!(rule(map).as_written().next(south));
+    for suffix in ["/2", "/3", "History", "Super"] {
+        let suffixed = rule(&format!("{map}{suffix}"));
+        assert!(suffixed.as_written().next(north_west) && !suffixed.as_written().next(south));
+        assert_eq!(rule(&suffixed.to_string()), suffixed);
+    }
+}
+
+#[test]
+fn marks_come_and_go_without_changing_the_transitions() {
+    for text in ["Life:T9,9", "B2/S34H", "W30", "MAPAAAAAAAAAACAAAAAAAAAAA", "B0123478/S01234678"] {
+        let marked = rule(text).with_marks().unwrap();
+        assert!(marked.has_marks() && !marked.is_two_state_3x3() && !marked.is_life());
+        let again = rule(&marked.to_string());
+        assert_eq!((again.tables(), again.grid()), (rule(text).tables(), rule(text).grid()));
+    }
+    assert!(rule("B03/S23").with_marks().is_err());
+    assert_eq!(rule("/2/3").with_marks().unwrap(), rule("/2/3"));
+    assert!(rule("LifeInvestigator").has_marks());
+}
+
+#[test]
+fn hexagonal_letters_go_round_the_hexagon() {
+    let births = |text: &str| {
+        let rule = rule(&format!("B{text}/SH"));
+        (0..512).filter(|&v| v & 0o104 == 0 && rule.as_written().next(v)).collect::<Vec<_>>()
+    };
+    let sizes = ["2o", "2m", "2p", "3o", "3m", "3p", "4o", "4m", "4p"].map(|it| births(it).len());
+    assert_eq!(sizes, [6, 6, 3, 6, 12, 2, 6, 6, 3]);
+    assert_eq!(births("2p"), [0o050, 0o202, 0o401]);
+    assert!(births("2o").contains(&0o210) && births("4o").contains(&(0o653 ^ 0o210)));
+}
+
+#[test]
+fn range_neighbourhoods_have_their_known_sizes() {
+    let sizes = "M48 N24 C36 228 B24 D24 +12 X12 *24 #24 H36 A18 39 L72 G256";
+    for (letter, size) in sizes.split(' ').map(|it| it.split_at(1)) {
+        let rule = rule(&format!("R3,C2,S,B{size},N{letter}"));
+        let Family::Range(range) = rule.family() else { panic!("{rule}") };
+        let weights = range.spans().into_iter().map(|it| (it.right - it.left + 1) * it.weight);
+        assert_eq!(weights.sum::<i32>().to_string(), size, "{letter}");
+    }
+    let Family::Range(signed) = rule("R1,C2,S,B1,NW100000097").family().clone() else { panic!() };
+    assert_eq!([(-1, -1), (0, 1), (1, 1)].map(|(x, y)| signed.weight(x, y)), [1, -1, 7]);
+}
+
+#[test]
+fn symmetry_is_known_in_every_family() {
+    for (text, turns) in [
+        ("Life", 8),
+        ("34/2/4H", 4),
+        ("B/SHInvestigator", 4),
+        ("WireWorld", 8),
+        ("Langtons-Ant", 1),
+        ("JvN29", 1),
+        ("R2,C2,S2,B3,N3", 2),
+        ("R2,C2,S2,B3,NL", 1),
+    ] {
+        assert_eq!(rule(text).orientations().len(), turns, "{text}");
+    }
+}
+
+#[test]
+fn states_have_default_colours_and_names() {
+    let colours = |text| (0..4).map(|state| as_written(text).colour(state)).collect::<Vec<_>>();
+    assert_eq!(colours("345/2/4"), [[48; 3], [255, 0, 0], [255, 128, 0], [255, 255, 0]]);
+    assert_eq!(colours("R2,C4,S2,B3")[1], [255, 255, 0]);
+    assert_eq!(colours("LifeHistory")[2], [0, 0, 128]);
+    assert_eq!(rule("Nobili32").state_name(22), Some("excited special arrow, north"));
+    assert_eq!((rule("JvN29").state_name(29), rule("/2/3").state_name(1)), (None, None));
+}
+
 #[test]
 fn refusals_name_the_rule_and_the_cause() {
     for (texts, cause) in [
         ("Lfie Banks-I SDSR-Loop Worm-1040512 Super é", "misspelt"),
-        ("B3/S23|B36/S23 B03/S23History", "alternate"),
+        ("B3/S23|B36/S23 B03/S23Investigator", "alternate"),
         ("23/3/1 23/3/257 g999b3s23 R1,C257,S2,B3", "256"),
         ("23/03/3 R2,C3,S2,B0", "B0"),
         ("345/2/4History", "two-state"),

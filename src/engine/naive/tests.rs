@@ -45,3 +45,72 @@ fn a_refused_run_changes_nothing_and_a_stopped_one_keeps_its_progress() {
     assert_eq!(generation, 7u8.into());
     assert_eq!(tree.cells().unwrap(), step_cells(&R_PENTOMINO, &life, false, 7));
 }
+
+fn as_written(text: &str) -> Rule {
+    crate::RuleFinder::built_in().find(text, &Default::default()).unwrap()
+}
+
+/// A square of random states, about the origin.
+fn soup(side: i64, states: usize) -> Vec<(i64, i64, u8)> {
+    let mut seed = 1u32;
+    let places = (0..side * side).map(|at| (at % side - side / 2, at / side - side / 2));
+    let cells = places.map(|(x, y)| {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (x, y, ((seed >> 16) as usize % states) as u8)
+    });
+    cells.filter(|cell| cell.2 != 0).collect()
+}
+
+#[test]
+fn one_rule_in_two_families_evolves_alike() {
+    for (text, other) in [
+        ("Life", "R1,C0,M1,S3..4,B3..3,NM"),
+        ("Life:P12,12", "R1,C2,S2-3,B3,N@FF:P12,12"),
+        ("B03/S23:T12,12", "R1,C2,S2-3,B0,3:T12,12"),
+        ("B0123478/S01234678", "R1,C2,S0-4,6-8,B0-4,7-8"),
+        ("345/2/4", "R1,C4,S3-5,B2"),
+        ("34/2/3H:T12,13", "R1,C3,S3-4,B2,NH:T12,13"),
+        // Dead neighbours are counted instead of live ones.
+        ("Life:P12,12", "R1,C2,S5-6,B5,NW111101111,10:P12,12"),
+        ("R1,C2,S2-3,B3,NL:T12,13", "R2,C2,S2-3,B3,N@07FDC0L:T12,13"),
+    ] {
+        let [rule, other] = [text, other].map(as_written);
+        let start = soup(12, rule.states());
+        let end = step_states(&start, &rule, false, 5);
+        assert!(!end.is_empty() && end != start, "{rule}");
+        assert_eq!(end, step_states(&start, &other, false, 5), "{other}");
+    }
+}
+
+#[test]
+fn without_walls_the_odd_states_follow_the_base_rule() {
+    let odd = |cells: &[(i64, i64, u8)]| -> Vec<Cell> {
+        cells.iter().filter(|cell| cell.2 % 2 == 1).map(|&(x, y, _)| (x, y)).collect()
+    };
+    for text in ["LifeHistory", "B2/S34HSuper:K16*,16", "B0123478/S01234678Super:S16"] {
+        let rule = as_written(text);
+        let mut start = soup(16, rule.states());
+        start.retain(|cell| cell.2 != 6);
+        let wanted = step_cells(&odd(&start), &rule.without_marks().unwrap(), false, 9);
+        assert_eq!(odd(&step_states(&start, &rule, false, 9)), wanted, "{text}");
+    }
+}
+
+#[test]
+fn an_electron_runs_and_the_ant_turns() {
+    let wire = |head: i64| -> Vec<_> {
+        let state = |x| [(head, 1), (head - 1, 2)].iter().find(|it| it.0 == x).map_or(3, |it| it.1);
+        (0..9).map(|x| (x, 0, state(x))).collect()
+    };
+    assert_eq!(step_states(&wire(1), &as_written("WireWorld"), false, 6), wire(7));
+    let turned = step_states(&[(0, 0, 2)], &as_written("Langtons-Ant"), false, 5);
+    assert_eq!(turned, [(-1, 0, 5), (1, 0, 1), (0, 1, 1), (1, 1, 1)]);
+}
+
+#[test]
+fn a_range_too_great_to_step_naively_is_refused_at_once() {
+    let rule = as_written("R500,C2,S2,B3");
+    let mut map = CellMap::new(soup(60, 2), &rule, false);
+    let refused = map.run(&1u8.into(), 1 << 30, &mut |_| panic!("a step was begun"));
+    assert!(matches!(refused, Err(Error::Limit(_))));
+}

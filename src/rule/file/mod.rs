@@ -62,12 +62,13 @@ pub(super) struct RuleFile {
     text: String,
     /// For messages.
     place: String,
+    pub comes_with_golly: bool,
 }
 
 impl RuleFile {
     pub fn new(text: &str, place: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { text, place: place.to_owned() }
+        Self { text, place: place.to_owned(), comes_with_golly: false }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
@@ -127,28 +128,32 @@ impl RuleFile {
     /// `before` this one, this one, or those `after` it.
     pub fn define(self, name: &str, before: &[Self], after: &[Self]) -> Result<Definition, Fault> {
         let mut definition = Definition::new(name.to_owned(), self.family()?);
-        let is_kept = |line: &&str| !line.starts_with("@RULE");
+        let lender_of = |heading: &'static str| {
+            let mut files = before.iter().chain([&self]).chain(after);
+            let first = files.find(|file| file.section(&[heading]).is_some())?;
+            first.section(&[heading]).filter(|_| !std::ptr::eq(first, &self))
+        };
+        let borrowed: Vec<_> = ["@COLORS", "@NAMES"].into_iter().filter_map(lender_of).collect();
         let mut text = format!("@RULE {name}\n");
-        let mut borrowed = Vec::new();
-        for heading in ["@COLORS", "@NAMES"] {
-            let has_it = |file: &&Self| file.section(&[heading]).is_some();
-            let source = before.iter().chain([&self]).chain(after).find(has_it);
-            borrowed.extend(source.filter(|&it| !std::ptr::eq(it, &self)).map(|it| (heading, it)));
-        }
-        let mut is_replaced = false;
-        for line in self.text.lines().filter(is_kept) {
+        let (mut heading, mut is_first) = ("", true);
+        for line in self.text.lines() {
             if line.starts_with('@') {
-                is_replaced = borrowed.iter().any(|(heading, _)| *heading == line.trim_end());
+                (heading, is_first) = (line.trim_end(), heading.is_empty());
             }
-            if !is_replaced {
-                text.extend([line, "\n"]);
+            match line {
+                _ if borrowed.iter().any(|section| section.0 == heading) => {}
+                _ if !line.starts_with("@RULE") => text.extend([line, "\n"]),
+                _ if is_first => {}
+                // It still has to end the section before it.
+                _ => text.push_str("@NOTES\n"),
             }
         }
-        for (heading, lines) in borrowed.iter().filter_map(|(it, file)| file.section(&[it])) {
+        for (heading, lines) in borrowed {
             text.extend([heading, "\n"].into_iter().chain(lines.flat_map(|line| [line.1, "\n"])));
         }
-        let whole = Self { text, place: self.place };
+        let whole = Self { text, ..self };
         whole.recolour(&mut definition.looks);
+        definition.file_comes_with_golly = whole.comes_with_golly;
         Ok(Definition { file_text: Some(whole.text), ..definition })
     }
 

@@ -22,12 +22,13 @@ pub fn is_range_rule(text: &str) -> bool {
     after_radius.is_some_and(|(_, rest)| rest.starts_with(','))
         || evans(text).is_some()
         || catagolue(text).is_some()
+        || catagolue_hrot(text).is_some()
 }
 
 /// The canonical name and the meaning of a rule in capitals.
 pub fn parse(text: &str) -> Result<(String, RangeRule), Fault> {
     const USAGE: &str = "write it like R5,C2,S33-57,B34-45,NM or R5,C0,M1,S34..58,B34..45,NM";
-    let fields = evans(text).or_else(|| catagolue(text)).or_else(|| lettered(text));
+    let fields = evans(text).or_else(|| catagolue(text)).or_else(|| catagolue_hrot(text)).or_else(|| lettered(text));
     fields.ok_or(Fault::invalid(USAGE))?.into_rule()
 }
 
@@ -70,6 +71,25 @@ fn catagolue(text: &str) -> Option<Fields<'_>> {
     let radius = after('R')?;
     let bounds = [after('B')?, after('T')?, after('S')?, after('T')?];
     Fields::moore(radius, states, bounds).filter(|_| rest.is_empty())
+}
+
+/// `R2B0000C0S0001E0`, perhaps after `G4`: a bit for each count from 1 up, and then `Z` for S0.
+fn catagolue_hrot(text: &str) -> Option<Fields<'_>> {
+    let (states, rest) = text.strip_prefix('G').and_then(split_number).unwrap_or(("0", text));
+    let (radius, rest) = split_number(rest.strip_prefix('R')?)?;
+    let (birth, survival) = rest.strip_prefix('B')?.split_once('S')?;
+    let length = radius.parse::<u8>().ok().map(usize::from).map(|radius| radius * (radius + 1))?;
+    let list = |digits: &str| -> Option<Vec<_>> {
+        let digits = hex_digits(digits).ok().filter(|digits| digits.len() == length)?;
+        let bits = digits.iter().rev().flat_map(|digit| [0, 1, 2, 3].map(|bit| digit >> bit & 1));
+        Some((1..).zip(bits).filter(|&(_, bit)| bit != 0).map(|(count, _)| (count, count)).collect())
+    };
+    let survival = match survival.strip_suffix('Z') {
+        Some(digits) => [vec![(0, 0)], list(digits)?].concat(),
+        None => list(survival)?,
+    };
+    let birth = list(birth)?;
+    Some(Fields { radius, states, counts_centre: None, survival, birth, neighbourhood: "M" })
 }
 
 /// `R5,C2,S33-57,B34-45` or `R5,C0,M1,S34..58,B34..45,NM`
