@@ -3,14 +3,14 @@
 use ahash::AHashMap;
 
 use super::Table;
-use super::reordering::Reordering;
+use super::reordering::decide_alike;
 use crate::Orientation;
 
 /// A cell's place from the centre, x to the right and y downward.
 pub type Offset = (i32, i32);
 
 /// Equal subtrees are stored once, and every path has one step for each of `cells`.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub struct DecisionTree {
     pub states: usize,
     /// The 3, 5, 7 or 9 cells that are asked for, in order. All lie in the 3 x 3 block.
@@ -32,12 +32,8 @@ impl DecisionTree {
     /// Whether a turned neighbourhood always has the same fate. A tree that is too large to tell
     /// quickly is taken not to be symmetric.
     pub(super) fn is_symmetric(&self, turn: Orientation) -> bool {
-        let place_of_image = |&(x, y): &Offset| {
-            let (x, y) = turn.apply((i64::from(x), i64::from(y)));
-            self.cells.iter().position(|&cell| cell == (x as i32, y as i32))
-        };
-        let places: Option<Vec<usize>> = self.cells.iter().map(place_of_image).collect();
-        places.is_some_and(|places| Reordering::new(self).leaves_it_unchanged(places) == Some(true))
+        let turned = self.cells.iter().map(|&(x, y)| turn.apply((i64::from(x), i64::from(y))));
+        decide_alike(self, self, &turned.map(|(x, y)| (x as i32, y as i32)).collect::<Vec<_>>())
     }
 
     /// The transitions of a tree with two states.
@@ -45,6 +41,17 @@ impl DecisionTree {
         Table::from_fn(|cells| self.next(|(x, y)| (cells >> (4 - 3 * y - x) & 1) as u8) != 0)
     }
 }
+
+impl PartialEq for DecisionTree {
+    /// A table and a tree for one rule are equal, though they ask for the cells in different orders.
+    fn eq(&self, other: &Self) -> bool {
+        (self.states, self.root, &self.cells, &self.links)
+            == (other.states, other.root, &other.cells, &other.links)
+            || decide_alike(self, other, &other.cells)
+    }
+}
+
+impl Eq for DecisionTree {}
 
 /// Makes a tree from the leaves up.
 pub(super) struct TreeBuilder {

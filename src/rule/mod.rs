@@ -64,7 +64,13 @@ struct Definition {
 
 impl Definition {
     fn new(name: String, family: Family) -> Self {
-        Self { name, looks: Looks::of(&family), family, file_text: None, file_comes_with_golly: false }
+        Self {
+            name,
+            looks: Looks::of(&family),
+            family,
+            file_text: None,
+            file_comes_with_golly: false,
+        }
     }
 
     fn two_state(base: Base) -> Self {

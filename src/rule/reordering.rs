@@ -1,57 +1,67 @@
-//! Whether a decision tree is symmetric: reorder its levels, and see if the same tree comes out.
+//! Whether two decision trees decide alike: bring their levels into one order, and see if the same
+//! tree comes out.
 
 use ahash::AHashMap;
 
-use super::decision::{DecisionTree, TreeBuilder};
+use super::decision::{DecisionTree, Offset, TreeBuilder};
 
-/// Rebuilds a tree so that it asks for its cells in another order, by swapping neighbouring levels.
-pub(super) struct Reordering<'a> {
-    tree: &'a DecisionTree,
+const MOST_LINKS: usize = 1 << 22;
+
+/// Whether `tree` gives the same states as `other` would if it asked for `other_cells`. The answer
+/// is no if they ask for different cells, or if finding out would take too much room.
+pub(super) fn decide_alike(
+    tree: &DecisionTree,
+    other: &DecisionTree,
+    other_cells: &[Offset],
+) -> bool {
+    let place_of = |cell| tree.cells.iter().position(|known| known == cell);
+    let Some(mut places) = other_cells.iter().map(place_of).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    if (tree.states, tree.cells.len()) != (other.states, places.len()) {
+        return false;
+    }
+    let mut forest = Forest { builder: TreeBuilder::new(tree.states) };
+    let [wanted, mut root] =
+        [tree, other].map(|it| forest.imported(it, it.root, places.len(), &mut AHashMap::new()));
+    while let Some(level) = places.windows(2).position(|pair| pair[0] > pair[1]) {
+        places.swap(level, level + 1);
+        match forest.swapped(root, level, &mut AHashMap::new()) {
+            Some(swapped) => root = swapped,
+            None => return false,
+        }
+    }
+    root == wanted
+}
+
+/// Trees that share their nodes, so that equal ones have the same root.
+struct Forest {
     builder: TreeBuilder,
 }
 
-impl<'a> Reordering<'a> {
-    const MOST_LINKS: usize = 1 << 22;
+/// The result for each node, by its level.
+type Done = AHashMap<(u32, usize), u32>;
 
-    pub fn new(tree: &'a DecisionTree) -> Self {
-        Self { tree, builder: TreeBuilder::new(tree.states) }
-    }
-
-    /// Whether the tree is the same once each level has been moved to its place. `None` if finding
-    /// out takes too much room.
-    pub fn leaves_it_unchanged(mut self, mut places: Vec<usize>) -> Option<bool> {
-        let first = self.imported(self.tree.root, places.len(), &mut AHashMap::new());
-        let mut root = first;
-        while let Some(level) = places.windows(2).position(|pair| pair[0] > pair[1]) {
-            places.swap(level, level + 1);
-            root = self.swapped(root, level, &mut AHashMap::new())?;
-        }
-        Some(root == first)
-    }
-
-    fn imported(&mut self, node: u32, depth: usize, done: &mut AHashMap<(u32, usize), u32>) -> u32 {
+impl Forest {
+    fn imported(&mut self, tree: &DecisionTree, node: u32, depth: usize, done: &mut Done) -> u32 {
         if depth == 0 {
             return node;
         }
         if let Some(&known) = done.get(&(node, depth)) {
             return known;
         }
-        let old = &self.tree.links[node as usize..][..self.tree.states];
-        let links: Vec<u32> = old.iter().map(|&it| self.imported(it, depth - 1, done)).collect();
+        let old = &tree.links[node as usize..][..tree.states];
+        let links: Vec<u32> =
+            old.iter().map(|&it| self.imported(tree, it, depth - 1, done)).collect();
         *done.entry((node, depth)).or_insert(self.builder.node(&links))
     }
 
     /// The subtree in which the level that is `level` below its top changes places with the next.
-    fn swapped(
-        &mut self,
-        node: u32,
-        level: usize,
-        done: &mut AHashMap<(u32, usize), u32>,
-    ) -> Option<u32> {
+    fn swapped(&mut self, node: u32, level: usize, done: &mut Done) -> Option<u32> {
         if let Some(&known) = done.get(&(node, level)) {
             return Some(known);
         }
-        if self.builder.link_count() > Self::MOST_LINKS {
+        if self.builder.link_count() > MOST_LINKS {
             return None;
         }
         let children = self.builder.links_of(node).to_vec();

@@ -10,7 +10,9 @@ fn embedded(sections: &str) -> Result<Rule, RuleError> {
 }
 
 fn table(states: usize, neighbourhood: &str, symmetry: &str, lines: &str) -> String {
-    format!("@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n{lines}\n")
+    format!(
+        "@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n{lines}\n"
+    )
 }
 
 /// The next state, for cells in the order in which the rule's tree asks for them.
@@ -70,7 +72,8 @@ fn a_compiled_table_gives_the_first_line_that_matches() {
                 let cells: Vec<u8> = (0..size).map(|_| random.u8(..3)).collect();
                 let rings = images(&cells[1..], symmetry);
                 let first = lines.iter().find(|(inputs, _)| {
-                    let fits = |ring: &Vec<u8>| inputs[1..].iter().zip(ring).all(|(a, b)| a.contains(b));
+                    let fits =
+                        |ring: &Vec<u8>| inputs[1..].iter().zip(ring).all(|(a, b)| a.contains(b));
                     inputs[0].contains(&cells[0]) && rings.iter().any(fits)
                 });
                 let wanted = first.map_or(cells[0], |line| line.1);
@@ -145,7 +148,8 @@ fn a_broken_file_gets_its_line_and_cause() {
 
 fn write_rule(folder: &Path, name: &str, sections: &str) {
     std::fs::create_dir_all(folder).unwrap();
-    std::fs::write(folder.join(format!("{name}.rule")), format!("@RULE {name}\n{sections}")).unwrap();
+    std::fs::write(folder.join(format!("{name}.rule")), format!("@RULE {name}\n{sections}"))
+        .unwrap();
 }
 
 #[test]
@@ -196,7 +200,8 @@ fn the_kept_text_has_the_borrowed_sections_and_gives_the_same_rule() {
 
     let kept = |rule: &Rule| {
         let embedded = [rule.file_text().unwrap().to_owned()];
-        RuleFinder::built_in().find(&rule.to_string(), &Origin { embedded: &embedded, folder: None })
+        RuleFinder::built_in()
+            .find(&rule.to_string(), &Origin { embedded: &embedded, folder: None })
     };
     let found = finder.resolve("Foo-1").unwrap();
     for rule in [kept(&found).unwrap(), found.clone()] {
@@ -211,21 +216,38 @@ fn the_kept_text_has_the_borrowed_sections_and_gives_the_same_rule() {
 }
 
 #[test]
+fn rules_are_equal_if_their_names_and_transitions_are() {
+    let rule = |symmetry, lines| embedded(&table(3, "vonNeumann", symmetry, lines)).unwrap();
+    assert_eq!(rule("rotate4", "010002\n100000"), rule("permute", "100000\n000012"));
+    assert_ne!(rule("rotate4", "012002"), rule("permute", "012002"));
+}
+
+#[test]
+fn a_damaged_file_is_refused_or_keeps_a_text_that_means_the_same() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let whole = [include_str!("WireWorld.rule"), include_str!("Langtons-Ant.rule"), FALLING];
+    let scraps =
+        ["", "\n", "\r", ",", " ", "0", "9", "999", "#", ":", "=", "é", "\n@RULE\n", "var "];
+    let mut accepted = 0;
+    for _ in 0..1500 {
+        let mut text = whole[random.usize(..3)].to_owned();
+        let start = random.usize(..text.len());
+        let end = text.len().min(start + random.usize(..4));
+        text.replace_range(start..end, scraps[random.usize(..scraps.len())]);
+        let Ok(rule) = embedded(&text) else { continue };
+        assert_eq!(embedded(rule.file_text().unwrap()).unwrap(), rule, "{text}");
+        accepted += 1;
+    }
+    assert!((100..1400).contains(&accepted), "{accepted}");
+}
+
+#[test]
 #[ignore = "needs Golly's rules"]
 fn the_built_in_files_have_the_transitions_of_gollys() {
     for name in ["WireWorld", "Langtons-Ant"] {
-        let text = |finder: RuleFinder| finder.resolve(name).unwrap().file_text().map(String::from);
-        assert_ne!(text(RuleFinder::default()), text(RuleFinder::built_in()), "no Golly was found");
-        let [ours, theirs] = [RuleFinder::built_in(), RuleFinder::default()].map(|finder| {
-            let Family::Tree(tree) = finder.resolve(name).unwrap().family().clone() else { panic!() };
-            tree
-        });
-        for number in 0..ours.states.pow(ours.cells.len() as u32) {
-            let state_at = |cell| {
-                let place = ours.cells.iter().position(|&known| known == cell).unwrap();
-                (number / ours.states.pow(place as u32) % ours.states) as u8
-            };
-            assert_eq!(ours.next(state_at), theirs.next(state_at), "{name} {number}");
-        }
+        let [ours, theirs] =
+            [RuleFinder::built_in(), RuleFinder::default()].map(|it| it.resolve(name).unwrap());
+        assert_ne!(ours.file_text(), theirs.file_text(), "no Golly was found");
+        assert_eq!(ours, theirs);
     }
 }

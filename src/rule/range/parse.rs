@@ -28,7 +28,10 @@ pub fn is_range_rule(text: &str) -> bool {
 /// The canonical name and the meaning of a rule in capitals.
 pub fn parse(text: &str) -> Result<(String, RangeRule), Fault> {
     const USAGE: &str = "write it like R5,C2,S33-57,B34-45,NM or R5,C0,M1,S34..58,B34..45,NM";
-    let fields = evans(text).or_else(|| catagolue(text)).or_else(|| catagolue_hrot(text)).or_else(|| lettered(text));
+    let fields = evans(text)
+        .or_else(|| catagolue(text))
+        .or_else(|| catagolue_hrot(text))
+        .or_else(|| lettered(text));
     fields.ok_or(Fault::invalid(USAGE))?.into_rule()
 }
 
@@ -82,7 +85,9 @@ fn catagolue_hrot(text: &str) -> Option<Fields<'_>> {
     let list = |digits: &str| -> Option<Vec<_>> {
         let digits = hex_digits(digits).ok().filter(|digits| digits.len() == length)?;
         let bits = digits.iter().rev().flat_map(|digit| [0, 1, 2, 3].map(|bit| digit >> bit & 1));
-        Some((1..).zip(bits).filter(|&(_, bit)| bit != 0).map(|(count, _)| (count, count)).collect())
+        Some(
+            (1..).zip(bits).filter(|&(_, bit)| bit != 0).map(|(count, _)| (count, count)).collect(),
+        )
     };
     let survival = match survival.strip_suffix('Z') {
         Some(digits) => [vec![(0, 0)], list(digits)?].concat(),
