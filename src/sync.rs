@@ -1,4 +1,4 @@
-//! What the lock-free modules are built from. `tests/models` builds the same modules on loom's
+//! What the lock-free modules are built from. `models/` builds the same modules on loom's
 //! versions of these, and tries their interleavings.
 
 pub use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};

@@ -1,8 +1,6 @@
 //! Garbage collection: mark what must stay, add the results most worth keeping, and slide the
 //! survivors together. Ids change, so the caller passes in every id that it holds.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::{Id, Node, Store};
 
 const NODES_PER_JOB: usize = 8192;
@@ -130,7 +128,7 @@ impl Survivors {
 
     fn relocate(&self, node: &mut Node) {
         node.children = node.children.map(|child| self.new_id(child));
-        *node.reused.get_mut() = false;
+        node.forget_reuse();
         for memo in [&node.full, &node.partial] {
             let Some(result) = memo.get() else { continue };
             if self.marks_for(result).contains(result.place()) {
@@ -160,7 +158,7 @@ impl Store {
         survivors.close(self);
         if let Keep::Results { bytes } = keep {
             // A result that has been of use is likelier to be so again than one that has not.
-            survivors.add_results(self, bytes, |node| node.reused.load(Relaxed));
+            survivors.add_results(self, bytes, Node::is_reused);
         }
         survivors.nodes.number();
         survivors.leaves.number();

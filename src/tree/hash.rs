@@ -41,7 +41,7 @@ impl Entry for Node {
     #[inline(always)]
     fn hash(key: &[Quad]) -> u64 {
         let [north, south]: [u64; 2] = bytemuck::cast(key[0]);
-        multiply_and_fold(north ^ SALTS[0], south ^ SALTS[1]).wrapping_mul(SALTS[2])
+        multiply_and_fold(north ^ SALTS[0], south ^ SALTS[2])
     }
 }
 

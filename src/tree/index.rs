@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::region::Region;
+use super::region::{Region, View};
 use crate::error::OutOfMemory;
 use crate::sync::{AtomicU32, AtomicU64, Zeroable, spin};
 
@@ -17,6 +17,8 @@ const TAG_BITS: usize = 10;
 /// The lowest and the highest bit of every tag.
 const LOW_BITS: u64 = ((1 << (SLOTS * TAG_BITS)) - 1) / ((1 << TAG_BITS) - 1);
 const HIGH_BITS: u64 = LOW_BITS << (TAG_BITS - 1);
+/// Set in a full bucket.
+const LAST_BIT: u64 = 1 << (SLOTS * TAG_BITS - 1);
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -29,11 +31,6 @@ struct Bucket {
 
 pub struct Index {
     buckets: Region<Bucket>,
-}
-
-#[inline(always)]
-fn tag_of(hash: u64) -> u64 {
-    (hash | HIGH_BITS) % (1 << TAG_BITS)
 }
 
 /// The high bit of every one of `tags` that equals `tag`, and rarely of a used one above it.
@@ -68,29 +65,54 @@ impl Index {
     }
 
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    pub fn view(&self) -> IndexView<'_> {
+        IndexView { buckets: self.buckets.view() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct IndexView<'a> {
+    buckets: View<'a, Bucket>,
+}
+
+/// A hash, turned into what the index needs of it.
+#[derive(Clone, Copy, Default)]
+pub struct Probe {
+    home: u32,
+    tag: u32,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn tag(self) -> u64 {
+        u64::from(self.tag)
+    }
+}
+
+impl IndexView<'_> {
+    /// Also starts loading the bucket.
+    #[inline(always)]
+    pub fn probe(self, hash: u64) -> Probe {
+        let home = ((hash >> 32) * self.buckets.len() as u64) >> 32;
+        self.buckets.prefetch(home as usize);
+        Probe { home: home as u32, tag: ((hash | HIGH_BITS) % (1 << TAG_BITS)) as u32 }
     }
 
+    /// The likeliest place of an entry, or zero.
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        self.buckets.prefetch(self.home(hash));
-    }
-
-    /// The likeliest place of an entry with this hash, or zero.
-    #[inline(always)]
-    pub fn guess(&self, hash: u64) -> u32 {
-        let look = |at| {
-            let bucket = self.buckets.get(at);
+    pub fn guess(self, probe: Probe) -> u32 {
+        let look = |at: u32| {
+            let bucket = self.buckets.get(at as usize);
             let tags = bucket.tags.load(Relaxed);
-            (bucket, matching(tags, tag_of(hash)), !tags & HIGH_BITS)
+            (bucket, matching(tags, probe.tag()), tags & LAST_BIT)
         };
-        let (mut bucket, mut matches, free) = look(self.home(hash));
-        if matches | free == 0 {
-            (bucket, matches, _) = look(self.home(hash) ^ 1);
+        // With a free slot and no match, the last place is zero too.
+        let (mut bucket, mut matches, is_full) = look(probe.home);
+        if (matches == 0) & (is_full != 0) {
+            std::hint::cold_path();
+            (bucket, matches, _) = look(probe.home ^ 1);
         }
-        let place = bucket.places[first_slot(matches).min(SLOTS - 1)].load(Acquire);
-        std::hint::select_unpredictable(matches == 0, 0, place)
+        bucket.places[first_slot(matches | LAST_BIT)].load(Acquire)
     }
 
     /// The place that `is_wanted` accepts, or else the one that `create` makes, which is recorded.
@@ -98,17 +120,15 @@ impl Index {
     /// `create`, which must not panic.
     #[inline(always)]
     pub fn find_or_insert(
-        &self,
-        hash: u64,
+        self,
+        probe: Probe,
         shared: bool,
         is_wanted: impl Fn(u32) -> bool,
         create: impl FnOnce() -> u32,
     ) -> u32 {
-        let tag = tag_of(hash);
-        let home = self.home(hash);
-        let mut at = home;
+        let (tag, mut at) = (probe.tag(), probe.home);
         loop {
-            let bucket = self.buckets.get(at);
+            let bucket = self.buckets.get(at as usize);
             let tags = bucket.tags.load(Acquire);
             let mut matches = matching(tags, tag);
             while matches != 0 {
@@ -120,18 +140,20 @@ impl Index {
             }
             let free = !tags & HIGH_BITS;
             if free == 0 {
-                at = if at % 2 == home % 2 { at ^ 1 } else { ((at ^ 1) + 2) % self.buckets.len() };
+                std::hint::cold_path();
+                let is_first_half = at % 2 == probe.home % 2;
+                at =
+                    if is_first_half { at ^ 1 } else { ((at ^ 1) + 2) % self.buckets.len() as u32 };
                 continue;
             }
-            let slot = first_slot(free);
-            let taken = tags | tag << (TAG_BITS * slot);
+            let taken = tags | tag << (free.trailing_zeros() as usize + 1 - TAG_BITS);
             if !shared {
                 bucket.tags.store(taken, Relaxed);
             } else if bucket.tags.compare_exchange(tags, taken, AcqRel, Relaxed).is_err() {
                 continue;
             }
             let place = create();
-            bucket.places[slot].store(place, Release);
+            bucket.places[first_slot(free)].store(place, Release);
             return place;
         }
     }

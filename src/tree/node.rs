@@ -62,6 +62,12 @@ impl Id {
         Self(self.0 & Self::LEAF_BIT | place)
     }
 
+    /// For a leaf this is beyond any table.
+    #[inline(always)]
+    pub(super) fn node_place(self) -> u32 {
+        self.0
+    }
+
     #[inline(always)]
     pub fn place(self) -> u32 {
         self.0 & !Self::LEAF_BIT
@@ -95,13 +101,14 @@ impl Memo {
         self.0.store(result.0 + 2, Relaxed);
     }
 
-    /// True if the result was unknown and is now the caller's to work out. Two threads may both
-    /// win; they then store the same result. No thread may be calling `set` meanwhile.
+    /// Whether the result was unknown and is now the caller's to work out, and whether it is known.
+    /// Two threads may both win; they then store the same result. No thread may be calling `set`
+    /// meanwhile.
     #[inline(always)]
-    fn claim(&self) -> bool {
+    fn claim(&self) -> (bool, bool) {
         let value = self.0.load(Relaxed);
         self.0.store(value.max(Self::CLAIMED), Relaxed);
-        value == Self::UNKNOWN
+        (value == Self::UNKNOWN, value > Self::CLAIMED)
     }
 
     /// Withdraws a claim that will not be met.
@@ -128,17 +135,39 @@ pub struct Node {
     pub partial: Memo,
     /// Zero until counted; `u32::MAX` if there are that many cells or more.
     pub(super) population: AtomicU32,
+    /// With [`REUSED`] if the partial result has been found here since then.
     pub(super) partial_tag: AtomicU16,
-    /// Whether a result was found here since the last collection.
-    pub(super) reused: AtomicBool,
+    /// Whether the full result has been found here since the last collection.
+    pub(super) full_is_reused: AtomicBool,
     /// The engine's note on how the cells move; zero until it has looked.
     pub motion: AtomicU8,
 }
 
+/// Tags stay below this.
+pub const REUSED: u16 = 1 << 15;
+
 impl Node {
+    /// For the empty square, whose results are itself.
+    pub(super) fn make_still(&self) {
+        self.full.set(Id::EMPTY);
+        self.partial.set(Id::EMPTY);
+        self.full_is_reused.store(true, Relaxed);
+    }
+
+    pub(super) fn is_reused(&self) -> bool {
+        self.full_is_reused.load(Relaxed) || self.partial_tag.load(Relaxed) & REUSED != 0
+    }
+
+    /// Must come with forgetting a result, since a reused one counts as known.
+    pub(super) fn forget_reuse(&self) {
+        self.full_is_reused.store(false, Relaxed);
+        self.partial_tag.store(self.partial_tag.load(Relaxed) & !REUSED, Relaxed);
+    }
+
     pub(super) fn forget_results(&mut self) {
         self.full.forget();
         self.partial.forget();
+        self.forget_reuse();
         self.motion.store(0, Relaxed);
     }
 }
@@ -159,34 +188,30 @@ impl Pace {
         }
     }
 
-    /// Whether the memo is about this pace. Whoever sees a new tag also sees that the result under
-    /// the old one is gone.
-    #[inline(always)]
-    fn has_tag(self, node: &Node) -> bool {
-        match self {
-            Self::Full => true,
-            Self::Partial { tag } => node.partial_tag.load(Acquire) == tag,
-        }
-    }
-
-    /// Whether [`Self::claim`] would leave the node as it is and return false. It does not branch.
+    /// Whether [`Self::claim`] would leave the node as it is and return false.
     #[inline(always)]
     pub fn is_settled(self, node: &Node) -> bool {
-        self.has_tag(node) & self.memo(node).get().is_some() & node.reused.load(Relaxed)
+        match self {
+            Self::Full => node.full_is_reused.load(Relaxed),
+            Self::Partial { tag } => node.partial_tag.load(Relaxed) == tag | REUSED,
+        }
     }
 
     /// True if the node has no result at this pace and the caller is to work it out. Threads may
-    /// claim at once, but only at one pace.
+    /// claim at once, but only at one pace. Only the full pace may be claimed of the empty square.
     #[inline(always)]
     pub fn claim(self, node: &Node) -> bool {
-        if let Self::Partial { tag } = self
-            && !self.has_tag(node)
-        {
+        let Self::Partial { tag } = self else {
+            let (is_claimed, is_known) = node.full.claim();
+            node.full_is_reused.store(is_known, Relaxed);
+            return is_claimed;
+        };
+        if node.partial_tag.load(Acquire) & !REUSED != tag {
             node.partial.forget();
-            node.partial_tag.store(tag, Release);
         }
-        let is_claimed = self.memo(node).claim();
-        node.reused.store(node.reused.load(Relaxed) | !is_claimed, Relaxed);
+        let (is_claimed, is_known) = node.partial.claim();
+        // Whoever sees the new tag must also see that the result under the old one is gone.
+        node.partial_tag.store(tag | (u16::from(is_known) * REUSED), Release);
         is_claimed
     }
 }

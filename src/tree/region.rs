@@ -2,6 +2,7 @@
 //! until they are touched, and go back when it shrinks. A small one comes from the heap.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -87,27 +88,18 @@ impl<T: Zeroable> Region<T> {
         self.len
     }
 
-    /// The address of `count` items, at least one. Panics unless they all exist.
     #[inline(always)]
-    pub fn pointer(&self, first: usize, count: usize) -> *mut T {
-        assert!(first < self.len && count <= self.len - first);
-        self.start.as_ptr().wrapping_add(first)
+    pub fn view(&self) -> View<'_, T> {
+        View { start: self.start, len: self.len, region: PhantomData }
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> &T {
-        &self.slice(index, 1)[0]
-    }
-
-    #[inline(always)]
-    pub fn slice(&self, first: usize, count: usize) -> &[T] {
-        // SAFETY: the items are inside the region, page-aligned memory suits any `T` used here, and
-        // each holds zeros or a value that was written as a `T`.
-        unsafe { std::slice::from_raw_parts(self.pointer(first, count), count) }
+        self.view().get(index)
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        // SAFETY: as in `slice`, and `&mut self` makes this the only reference.
+        // SAFETY: as in `View::slice`, and `&mut self` makes this the only reference.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
     }
 
@@ -116,10 +108,57 @@ impl<T: Zeroable> Region<T> {
         let address = |item: usize| self.start.addr().get() + item.min(self.len) * size_of::<T>();
         Pages(address(items.start) / HUGE_PAGE * HUGE_PAGE..address(items.end))
     }
+}
+
+/// A region's address and length by value, so that a hot loop can keep them in registers. Unlike a
+/// slice, it leaves room for writing the items that nobody refers to.
+pub struct View<'a, T> {
+    start: NonNull<T>,
+    len: usize,
+    region: PhantomData<&'a Region<T>>,
+}
+
+// SAFETY: it stands for a `&Region<T>`.
+unsafe impl<T: Sync> Send for View<'_, T> {}
+// SAFETY: the same.
+unsafe impl<T: Sync> Sync for View<'_, T> {}
+
+impl<T> Copy for View<'_, T> {}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, T> View<'a, T> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// The address of `count` items, at least one. Panics unless they all exist.
+    #[inline(always)]
+    pub fn pointer(self, first: usize, count: usize) -> *mut T {
+        assert!(first < self.len && count <= self.len - first);
+        self.start.as_ptr().wrapping_add(first)
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> &'a T {
+        &self.slice(index, 1)[0]
+    }
+
+    #[inline(always)]
+    pub fn slice(self, first: usize, count: usize) -> &'a [T] {
+        // SAFETY: the items are inside the region, page-aligned memory suits any `T` used here, and
+        // each holds zeros or a value that was written as a `T`.
+        unsafe { std::slice::from_raw_parts(self.pointer(first, count), count) }
+    }
 
     /// Starts loading an item into the cache. Any index is harmless.
     #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
+    pub fn prefetch(self, index: usize) {
         let start = self.start.as_ptr().wrapping_add(index).cast::<u8>();
         for line in 0..size_of::<T>().div_ceil(64) {
             prefetch(start.wrapping_add(64 * line));

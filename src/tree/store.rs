@@ -3,7 +3,7 @@
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages};
 use super::table::{BLOCK, Entry, Table, Writer};
-use super::{Id, Leaf, Node, Quad, Tags};
+use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad, Tags};
 use crate::budget::{Budget, Reservation};
 use crate::error::OutOfMemory;
 use crate::pool::Pool;
@@ -49,8 +49,7 @@ impl Store {
         };
         store.release_unused();
         // Empty space stays empty.
-        store.node(Id::EMPTY).full.set(Id::EMPTY);
-        store.node(Id::EMPTY).partial.set(Id::EMPTY);
+        store.node(Id::EMPTY).make_still();
         Ok(store)
     }
 
@@ -252,7 +251,7 @@ impl<'a> Interner<'a> {
     #[inline(always)]
     pub fn node(&self, id: Id) -> &'a Node {
         debug_assert!(!id.is_leaf());
-        &self.nodes.get(id.place())[0]
+        &self.nodes.table.get(id.node_place())[0]
     }
 
     #[inline(always)]
@@ -263,7 +262,7 @@ impl<'a> Interner<'a> {
     #[inline(always)]
     pub fn leaf_planes(&self, id: Id) -> &'a [Leaf] {
         debug_assert!(id.is_leaf() || id.is_empty());
-        self.leaves.get(id.place())
+        self.leaves.table.get(id.place())
     }
 
     #[inline(always)]
@@ -273,18 +272,27 @@ impl<'a> Interner<'a> {
 
     #[inline(always)]
     pub fn prefetch_node(&self, id: Id) {
-        self.nodes.prefetch(id.place());
+        self.nodes.table.prefetch(id.node_place());
     }
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, id: Id) {
-        self.leaves.prefetch(id.place());
+        self.leaves.table.prefetch(id.place());
     }
 
     /// For a square of level 6.
     #[inline(always)]
     pub fn prefetch_leaves_of(&self, square: Id) {
         self.node(square).children.into_iter().for_each(|id| self.prefetch_leaf(id));
+    }
+
+    #[inline(always)]
+    pub fn joins<'b>(
+        &'b mut self,
+        scratch: &'b mut JoinScratch,
+        pace: Option<Pace>,
+    ) -> Joins<'a, 'b> {
+        Joins::new(&mut self.nodes, scratch, pace)
     }
 
     /// Sets `ids[i]` to the square made of `quads[i]`.

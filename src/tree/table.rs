@@ -11,8 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use super::index::Index;
-use super::region::{HUGE_PAGE, Pages, Region};
+use super::index::{Index, IndexView, Probe};
+use super::region::{HUGE_PAGE, Pages, Region, View};
 use crate::budget::Budget;
 use crate::error::OutOfMemory;
 use crate::pool::Pool;
@@ -50,20 +50,12 @@ struct Shared<E> {
 #[repr(align(128))]
 struct Counter(AtomicUsize);
 
-/// What is left of one writer's block, and its scratch space.
+/// What is left of one writer's block.
 #[derive(Default)]
 #[repr(align(128))]
 struct Cursor {
     next: usize,
     end: usize,
-    lookups: Vec<Lookup>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Lookup {
-    hash: u64,
-    key: u32,
-    guess: u32,
 }
 
 impl<E: Entry> Table<E> {
@@ -84,7 +76,7 @@ impl<E: Entry> Table<E> {
     }
 
     pub fn planes(&self) -> usize {
-        self.shared.planes()
+        self.shared.planes
     }
 
     pub fn capacity(&self) -> usize {
@@ -102,12 +94,12 @@ impl<E: Entry> Table<E> {
 
     #[inline(always)]
     pub fn get(&self, place: u32) -> &[E] {
-        self.shared.get(place)
+        self.shared.view().get(place)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, place: u32) {
-        self.shared.prefetch(place);
+        self.shared.view().prefetch(place);
     }
 
     /// The pages just beyond those in use, if the table is large and has nearly reached new ones.
@@ -124,7 +116,7 @@ impl<E: Entry> Table<E> {
     /// The only writer, which needs no atomic read-modify-write.
     #[inline(always)]
     pub fn writer(&mut self) -> Writer<'_, E> {
-        Writer { table: &self.shared, cursor: &mut self.cursors[0], shared: false }
+        Writer { table: self.shared.view(), cursor: &mut self.cursors[0], shared: false }
     }
 
     /// A writer for each of `count` threads.
@@ -132,7 +124,7 @@ impl<E: Entry> Table<E> {
         if self.cursors.len() < count {
             self.cursors.resize_with(count, Cursor::default);
         }
-        let table = &self.shared;
+        let table = self.shared.view();
         self.cursors[..count].iter_mut().map(move |cursor| Writer { table, cursor, shared: true })
     }
 
@@ -182,7 +174,7 @@ impl<E: Entry> Table<E> {
 
     pub fn fill_index(&mut self, pool: Pool) {
         const JOB: usize = 8192;
-        let (table, len) = (&self.shared, self.len());
+        let (table, len) = (self.shared.view(), self.len());
         let threads = pool.threads_for(len, 2 * JOB);
         pool.share(0..threads, (0..len).step_by(JOB), |_, first| {
             table.index_entries(first..len.min(first + JOB), threads > 1);
@@ -192,104 +184,102 @@ impl<E: Entry> Table<E> {
 
 impl<E: Entry> Shared<E> {
     #[inline(always)]
-    fn planes(&self) -> usize {
+    fn view(&self) -> TableView<'_, E> {
+        let Self { entries, planes, index, taken } = self;
+        TableView { entries: entries.view(), planes: *planes, index: index.view(), taken }
+    }
+}
+
+/// All that threads share of a table.
+pub struct TableView<'a, E> {
+    entries: View<'a, E>,
+    planes: usize,
+    pub index: IndexView<'a>,
+    taken: &'a Counter,
+}
+
+impl<E> Copy for TableView<'_, E> {}
+
+impl<E> Clone for TableView<'_, E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, E: Entry> TableView<'a, E> {
+    #[inline(always)]
+    fn planes(self) -> usize {
         if E::HAS_PLANES { self.planes } else { 1 }
     }
 
     #[inline(always)]
-    fn get(&self, place: u32) -> &[E] {
+    pub fn get(self, place: u32) -> &'a [E] {
         self.entries.slice(place as usize * self.planes(), self.planes())
     }
 
     #[inline(always)]
-    fn prefetch(&self, place: u32) {
+    pub fn prefetch(self, place: u32) {
         self.entries.prefetch(place as usize * self.planes());
     }
 
-    fn index_entries(&self, places: Range<usize>, shared: bool) {
+    fn index_entries(self, places: Range<usize>, shared: bool) {
         /// Entries between a prefetch and its use.
         const RUN: usize = 64;
-        let mut waiting = [(0, 0); RUN];
-        let insert = |(hash, place): (u64, u32)| {
-            if place != 0 {
-                self.index.find_or_insert(hash, shared, |_| false, || place);
-            }
-        };
-        for place in places {
-            let key = E::key(self.get(place as u32));
-            if !E::is_blank(key) {
-                let hash = E::hash(key);
-                self.index.prefetch(hash);
-                insert(std::mem::replace(&mut waiting[place % RUN], (hash, place as u32)));
+        let mut waiting = [(Probe::default(), 0); RUN];
+        for place in places.start..places.end + RUN {
+            let key = (place < places.end).then(|| E::key(self.get(place as u32)));
+            let next = match key.filter(|key| !E::is_blank(key)) {
+                Some(key) => (self.index.probe(E::hash(key)), place as u32),
+                None => Default::default(),
+            };
+            if let (probe, place @ 1..) = std::mem::replace(&mut waiting[place % RUN], next) {
+                self.index.find_or_insert(probe, shared, |_| false, || place);
             }
         }
-        waiting.into_iter().for_each(insert);
     }
 }
 
 /// One thread's right to add entries. The table must have room for all that it adds.
 pub struct Writer<'a, E> {
-    table: &'a Shared<E>,
+    pub table: TableView<'a, E>,
     cursor: &'a mut Cursor,
     shared: bool,
 }
 
-impl<'a, E: Entry> Writer<'a, E> {
-    #[inline(always)]
-    pub fn get(&self, place: u32) -> &'a [E] {
-        self.table.get(place)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, place: u32) {
-        self.table.prefetch(place);
-    }
-
+impl<E: Entry> Writer<'_, E> {
     #[inline(always)]
     pub fn intern(&mut self, key: &[E::Key]) -> u32 {
-        if E::is_blank(key) { 0 } else { self.find_or_add(key, E::hash(key)) }
+        if E::is_blank(key) {
+            0
+        } else {
+            self.find_or_add(key, self.table.index.probe(E::hash(key)))
+        }
     }
 
-    /// Calls `found` with the position and place of every key that is not blank.
-    ///
-    /// A look-up misses the cache twice, in the index and at the entry. Each loop here starts the
-    /// misses that a later one needs, and sorts its keys without branching on them.
+    /// Calls `found` with the position and place of every key that is not blank. The cache misses
+    /// of many keys overlap.
     #[inline(always)]
     pub fn intern_all(&mut self, keys: &[E::Key], mut found: impl FnMut(usize, u32)) {
+        const RUN: usize = 32;
         let (table, planes) = (self.table, self.table.planes());
-        let key_at = |position: u32| &keys[position as usize * planes..][..planes];
-        let mut scratch = std::mem::take(&mut self.cursor.lookups);
-        if scratch.len() < 2 * keys.len() {
-            scratch.resize(2 * keys.len(), Lookup::default());
+        let mut lookups = [(0, Probe::default()); RUN];
+        for first in (0..keys.len() / planes).step_by(RUN) {
+            let mut count = 0;
+            for (at, key) in (first..first + RUN).zip(keys[first * planes..].chunks_exact(planes)) {
+                lookups[count] = (at, table.index.probe(E::hash(key)));
+                count += usize::from(!E::is_blank(key));
+            }
+            for &(_, probe) in &lookups[..count] {
+                table.prefetch(table.index.guess(probe));
+            }
+            for &(at, probe) in &lookups[..count] {
+                found(at, self.find_or_add(&keys[at * planes..][..planes], probe));
+            }
         }
-        let (lookups, misses) = scratch.split_at_mut(keys.len());
-        let mut count = 0;
-        for (position, key) in keys.chunks_exact(planes).enumerate() {
-            let hash = E::hash(key);
-            table.index.prefetch(hash);
-            lookups[count] = Lookup { hash, key: position as u32, guess: 0 };
-            count += usize::from(!E::is_blank(key));
-        }
-        let mut guessed = 0;
-        for at in 0..count {
-            let lookup = Lookup { guess: table.index.guess(lookups[at].hash), ..lookups[at] };
-            table.prefetch(lookup.guess);
-            (lookups[guessed], misses[at - guessed]) = (lookup, lookup);
-            guessed += usize::from(lookup.guess != 0);
-        }
-        for &Lookup { hash, key, .. } in &misses[..count - guessed] {
-            found(key as usize, self.find_or_add(key_at(key), hash));
-        }
-        for &Lookup { hash, key: position, guess } in &lookups[..guessed] {
-            let key = key_at(position);
-            let is_right = E::same(E::key(table.get(guess)), key);
-            found(position as usize, if is_right { guess } else { self.find_or_add(key, hash) });
-        }
-        self.cursor.lookups = scratch;
     }
 
     #[inline(always)]
-    fn find_or_add(&mut self, key: &[E::Key], hash: u64) -> u32 {
+    pub fn find_or_add(&mut self, key: &[E::Key], probe: Probe) -> u32 {
         // All that can panic comes before a slot is taken, since other threads wait for that.
         if self.cursor.next == self.cursor.end {
             self.take_block();
@@ -297,18 +287,18 @@ impl<'a, E: Entry> Writer<'a, E> {
         let (table, place, planes) = (self.table, self.cursor.next, self.table.planes());
         let (entry, key) = (table.entries.pointer(place * planes, planes), &key[..planes]);
         let is_wanted = |place| E::same(E::key(table.get(place)), key);
-        table.index.find_or_insert(hash, self.shared, is_wanted, || {
+        table.index.find_or_insert(probe, self.shared, is_wanted, || {
             for (plane, key) in key.iter().enumerate() {
                 // SAFETY: the place is in this writer's own block and is not published, so no
                 // other reference to it exists.
                 unsafe { entry.add(plane).write(E::new(key)) };
             }
-            self.cursor.next += 1;
+            self.cursor.next = place + 1;
             place as u32
         })
     }
 
-    #[inline(never)]
+    #[cold]
     fn take_block(&mut self) {
         let (start, planes) = (self.table.taken.0.fetch_add(BLOCK, Relaxed), self.table.planes());
         let block = self.table.entries.pointer(start * planes, BLOCK * planes);

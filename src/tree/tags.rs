@@ -6,6 +6,7 @@
 use ahash::AHashMap;
 
 use super::Store;
+use super::node::REUSED;
 
 /// The tags of no generations, from an even generation and from an odd one.
 const OF_ZERO: [u16; 2] = [0, 1];
@@ -17,9 +18,12 @@ impl Store {
     /// The tags of a number's lowest set bit, its lowest two, and so on. If tags run short, the
     /// partial results are forgotten first.
     pub fn tags_for(&mut self, set_bits: &[u16], from_odd: bool) -> Vec<u16> {
-        if self.tags.0.len() + set_bits.len() + OF_ZERO.len() > usize::from(u16::MAX) {
+        if self.tags.0.len() + set_bits.len() + OF_ZERO.len() > usize::from(REUSED) {
             self.tags.0.clear();
-            self.nodes.entries_mut().iter().for_each(|node| node.partial.forget());
+            for node in self.nodes.entries_mut() {
+                node.partial.forget();
+                node.forget_reuse();
+            }
         }
         let mut tag = OF_ZERO[usize::from(from_odd)];
         let extend = |&bit| {

@@ -103,7 +103,7 @@ impl Board {
 
     pub fn cells(&self, layer: usize, tile: usize) -> &[u8] {
         let len = self.layout.cells_per_tile();
-        self.layers[layer].cells.slice(tile * len, len)
+        self.layers[layer].cells.view().slice(tile * len, len)
     }
 
     pub fn is_empty(&self, layer: usize, tile: usize) -> bool {

@@ -6,15 +6,16 @@
 
 use std::ops::Range;
 
-use super::squares::Worker;
+use super::squares::{Paces, Worker};
 use super::{Interruption, Solver};
-use crate::tree::{Id, Keep, Pace, Room, Tree};
+use crate::tree::{Id, Keep, MOST_JOINS, Pace, Room, Tree};
 
 /// A range of the stack.
 pub type Span = Range<usize>;
 
-/// Squares in a job: few enough for their cache lines to stay close, and to share out evenly.
-const JOB: usize = 128;
+/// Squares in a job: few enough for their cache lines to stay close, and to share out evenly. Each
+/// makes at most ten look-ups, five in each of two layers.
+const JOB: usize = (MOST_JOINS - 1) / 10;
 const SMALLEST_SHARED_JOB: usize = 10;
 
 /// What a pass does for each of its squares.
@@ -90,7 +91,13 @@ impl Solver<'_> {
     /// Claims squares outside a pass.
     pub(super) fn claim(&mut self, squares: Span, pace: Pace) {
         let (store, scratch) = (self.tree.store.interner(), &mut self.engine.scratch[0]);
-        Worker { store, scratch }.claim(&self.stack[squares], pace);
+        let (mut worker, paces) =
+            (Worker { store, scratch }, Paces { solved: None, to_solve: Some(pace) });
+        for squares in self.stack[squares].chunks(MOST_JOINS - 1) {
+            worker.join_with(&mut [], paces, |joins, _| {
+                squares.iter().for_each(|&id| joins.include(id))
+            });
+        }
     }
 
     /// Moves the squares that the last pass claimed onto the stack.

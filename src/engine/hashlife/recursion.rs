@@ -4,7 +4,7 @@
 //! of its nine overlapping parts, and then those of the four squares that these make.
 
 use super::pass::{Shape, Span};
-use super::squares::Worker;
+use super::squares::{Paces, Worker};
 use super::{BASE_LEVEL, Interruption, Solver};
 use crate::tree::{Id, Pace, Room};
 
@@ -49,9 +49,10 @@ pub(super) trait Variant {
         worker: &mut Worker<'a>,
         input: &[Id],
         output: &mut [Id],
-        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id]),
+        paces: Paces,
+        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id], Paces),
     ) {
-        function(worker, input, output);
+        function(worker, input, output, paces);
     }
 
     #[inline(always)]
@@ -134,8 +135,8 @@ impl Solver<'_> {
     fn split_pass<V: Variant>(&mut self, batch: &Span, first: Pace) -> Result<Span, Interruption> {
         let shape = Shape { outputs: 9, room: V::room(5, 0, 9), per_thread: PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
-            V::apply(worker, job.input(batch, 1), job.output, Worker::split);
-            worker.claim(job.output, first);
+            let paces = Paces { solved: None, to_solve: Some(first) };
+            V::apply(worker, job.input(batch, 1), job.output, paces, Worker::split);
         })
     }
 
@@ -153,16 +154,14 @@ impl Solver<'_> {
         let shape = Shape { outputs: 4, room, per_thread: PER_THREAD };
         self.pass(nines.len() / 9, shape, |worker, job| {
             let nines = job.input(nines, 9);
-            worker.with_results(nines, Some(first), |worker, results| match second {
-                Some(second) => {
-                    V::apply(worker, results, job.output, Worker::regroup);
-                    worker.claim(job.output, second);
-                }
+            let paces = Paces { solved: Some(first), to_solve: second };
+            match second {
+                Some(_) => V::apply(worker, nines, job.output, paces, Worker::regroup),
                 None if makes_leaves => {
-                    V::apply(worker, results, job.output, Worker::recentre_leaves)
+                    V::apply(worker, nines, job.output, paces, Worker::recentre_leaves)
                 }
-                None => V::apply(worker, results, job.output, Worker::recentre),
-            });
+                None => V::apply(worker, nines, job.output, paces, Worker::recentre),
+            }
         })
     }
 
@@ -176,9 +175,8 @@ impl Solver<'_> {
     ) -> Result<(), Interruption> {
         let shape = Shape { outputs: 1, room: V::room(1, 0, 1), per_thread: 3 * PER_THREAD };
         self.pass(batch.len(), shape, |worker, job| {
-            worker.with_results(job.input(fours, 4), second, |worker, quadrants| {
-                V::apply(worker, quadrants, job.output, Worker::join);
-            });
+            let paces = Paces { solved: second, to_solve: None };
+            V::apply(worker, job.input(fours, 4), job.output, paces, Worker::join);
             worker.record(job.input(batch, 1), pace, job.output);
         })?;
         Ok(())
@@ -194,50 +192,5 @@ impl Solver<'_> {
             worker.record(squares, pace, job.output);
         })?;
         Ok(())
-    }
-}
-
-impl Worker<'_> {
-    /// Lists those of the squares that have no result yet, each once.
-    pub(super) fn claim(&mut self, squares: &[Id], pace: Pace) {
-        // Two filters without branches, since no processor could predict them. The first only
-        // reads, so that threads can share the cache lines of settled squares.
-        self.with_ids(squares.len(), |worker, open| {
-            let mut count = 0;
-            for &square in squares {
-                open[count] = square;
-                count +=
-                    usize::from(!square.is_empty() & !pace.is_settled(worker.store.node(square)));
-            }
-            let mut claimed = 0;
-            for at in 0..count {
-                open[claimed] = open[at];
-                claimed += usize::from(pace.claim(worker.store.node(open[at])));
-            }
-            worker.scratch.claimed.extend_from_slice(&open[..claimed]);
-        });
-    }
-
-    /// Calls `work` with the results of solved squares, or without a pace with the squares.
-    #[inline(always)]
-    pub(super) fn with_results(
-        &mut self,
-        squares: &[Id],
-        pace: Option<Pace>,
-        work: impl FnOnce(&mut Self, &[Id]),
-    ) {
-        let Some(pace) = pace else { return work(self, squares) };
-        self.with_ids(squares.len(), |worker, results| {
-            for (result, &square) in results.iter_mut().zip(squares) {
-                *result = pace.memo(worker.store.node(square)).solved();
-            }
-            work(worker, results);
-        });
-    }
-
-    pub(super) fn record(&self, squares: &[Id], pace: Pace, results: &[Id]) {
-        for (&square, &result) in squares.iter().zip(results) {
-            pace.memo(self.store.node(square)).set(result);
-        }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::engine::hashlife::base::window_of;
 use crate::engine::hashlife::pass::{Shape, Span};
 use crate::engine::hashlife::recursion::PER_THREAD;
-use crate::engine::hashlife::squares::Worker;
+use crate::engine::hashlife::squares::{Paces, Worker};
 use crate::engine::hashlife::{BASE_LEVEL, Interruption, Solver};
 use crate::kernel::{Stepper, Window};
 use crate::tree::{Id, Node, Room, Store};
@@ -85,7 +85,7 @@ impl Solver<'_> {
         let shape =
             Shape { outputs: 9, room: Room { nodes: 5, leaves: 0 }, per_thread: PER_THREAD };
         let parts = self.pass(hopeful.len(), shape, |worker, job| {
-            worker.split(job.input(&hopeful, 1), job.output)
+            worker.split(job.input(&hopeful, 1), job.output, Paces::default())
         })?;
         self.survey(&parts, level - 1)?;
         for (&square, parts) in self.stack[hopeful].iter().zip(self.stack[parts].chunks_exact(9)) {

@@ -6,9 +6,9 @@ use super::motion::{self, Headings};
 use crate::engine::hashlife::base::{centre_of, window_of};
 use crate::engine::hashlife::pass::{Shape, Span};
 use crate::engine::hashlife::recursion::{Goal, PER_THREAD, Plain, Variant};
-use crate::engine::hashlife::squares::Worker;
+use crate::engine::hashlife::squares::{Paces, Worker};
 use crate::engine::hashlife::{Interruption, Solver};
-use crate::tree::{Id, Leaf, Quad, Room};
+use crate::tree::{Id, Joins, Leaf, Pace, Quad, Room};
 
 pub fn pair(outbound: Id, rest: Id) -> Quad {
     let is_empty = outbound.is_empty() && rest.is_empty();
@@ -26,18 +26,19 @@ impl Variant for Streams {
         worker: &mut Worker<'a>,
         input: &[Id],
         output: &mut [Id],
-        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id]),
+        paces: Paces,
+        function: impl Fn(&mut Worker<'a>, &[Id], &mut [Id], Paces),
     ) {
         worker.with_ids(2 * (input.len() + output.len()), |worker, ids| {
             let (inputs, outputs) = ids.split_at_mut(2 * input.len());
             let (outbound, rest) = inputs.split_at_mut(input.len());
-            input.iter().for_each(|&id| worker.store.prefetch_node(id));
             for (at, &id) in input.iter().enumerate() {
+                let [id] = paces.inputs([id], |id| worker.store.node(id));
                 [outbound[at], rest[at], ..] = worker.store.node(id).children;
             }
-            function(worker, inputs, outputs);
+            function(worker, inputs, outputs, Paces::default());
             let (outbound, rest) = outputs.split_at(output.len());
-            worker.make_pairs(outbound.iter().zip(rest).map(|(&a, &b)| pair(a, b)), output);
+            worker.make_pairs(output, paces.to_solve, |_, at| [outbound[at], rest[at]]);
         });
     }
 
@@ -75,7 +76,7 @@ impl Variant for Streams {
                     },
                 );
             });
-            worker.make_pairs(layers.as_chunks().0.iter().map(|&[a, b]| pair(a, b)), results);
+            worker.make_pairs(results, None, |_, at| layers.as_chunks().0[at]);
         });
     }
 
@@ -108,10 +109,26 @@ impl Variant for Streams {
 }
 
 impl Worker<'_> {
-    fn make_pairs(&mut self, pairs: impl Iterator<Item = Quad>, ids: &mut [Id]) {
-        self.scratch.quads.clear();
-        self.scratch.quads.extend(pairs);
-        self.store.join_all(&self.scratch.quads, ids);
+    /// Sets each output to the pair of the layers that are given for its position.
+    #[inline(always)]
+    fn make_pairs(
+        &mut self,
+        output: &mut [Id],
+        to_solve: Option<Pace>,
+        layers: impl Fn(&Joins, usize) -> [Id; 2],
+    ) {
+        self.join_with(
+            output,
+            Paces { solved: None, to_solve },
+            #[inline(always)]
+            |joins, output| {
+                for (at, id) in output.iter_mut().enumerate() {
+                    *id = Id::EMPTY;
+                    let [outbound, rest] = layers(joins, at);
+                    joins.ask(pair(outbound, rest), at);
+                }
+            },
+        );
     }
 }
 
@@ -125,19 +142,15 @@ impl Solver<'_> {
             Shape { outputs: 1, room: Room { nodes: 1, leaves: 0 }, per_thread: 4 * PER_THREAD };
         self.pass(pairs.len(), shape, |worker, job| {
             let before = job.input(&layers, 2);
-            worker.with_results(before, Some(goal.pace), |worker, after| {
+            worker.make_pairs(job.output, None, |joins, at| {
+                let [a, b] = before.as_chunks().0[at];
+                let [outbound, rest] = [a, b].map(|id| goal.pace.memo(joins.node(id)).solved());
                 // A lone layer moves to the side that its heading belongs to.
-                let refile = |(&[a, b], &[outbound, rest]): (&[Id; 2], &[Id; 2])| {
-                    let is_outbound =
-                        |id| Headings::of(worker.store.node(id)).is_some_and(Headings::is_outbound);
-                    let is_misfiled =
-                        (a.is_empty() && is_outbound(b)) || (b.is_empty() && !is_outbound(a));
-                    if is_misfiled { pair(rest, outbound) } else { pair(outbound, rest) }
-                };
-                let pairs = before.as_chunks().0.iter().zip(after.as_chunks().0).map(refile);
-                worker.scratch.quads.clear();
-                worker.scratch.quads.extend(pairs);
-                worker.store.join_all(&worker.scratch.quads, job.output);
+                let is_outbound =
+                    |id| Headings::of(joins.node(id)).is_some_and(Headings::is_outbound);
+                let is_misfiled =
+                    (a.is_empty() && is_outbound(b)) || (b.is_empty() && !is_outbound(a));
+                if is_misfiled { [rest, outbound] } else { [outbound, rest] }
             });
             worker.record(job.input(pairs, 1), goal.pace, job.output);
         })?;
