@@ -110,6 +110,16 @@ impl Cells {
         self.fine.iter_mut().for_each(|fine| fine.0.shrink());
     }
 
+    /// The tree, to add other squares to. Its root must stay.
+    pub fn tree_to_compare(&mut self) -> Result<&mut Tree, OutOfMemory> {
+        self.update_tree()?;
+        Ok(&mut self.tree)
+    }
+
+    pub fn clear_landmarks(&mut self) {
+        self.tree.store.landmarks.clear();
+    }
+
     /// The tree, to change. Any other form is given up.
     pub fn tree_mut(&mut self) -> Result<&mut Tree, OutOfMemory> {
         self.update_tree()?;

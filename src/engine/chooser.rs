@@ -38,8 +38,9 @@ const FALLING: f64 = 0.97;
 const TRIAL_SHARE_ON_ASH: f64 = 0.25;
 /// The first step of a trial is what tiles would do in this share of its time.
 const FIRST_STEP_SHARE: f64 = 0.25;
-/// Two layers start at this share of opposed streams, and stop when less than that is held apart.
+/// Streams takes over when this share of the new squares holds only ships that go opposite ways.
 const OPPOSED_TO_START: f64 = 0.5;
+/// It hands back when less than this share of the squares can be solved a layer at a time.
 const APART_TO_GO_ON: f64 = 0.005;
 /// An engine that failed is left out until the time so far has grown by this factor.
 const BAN: f64 = 16.0;
@@ -255,6 +256,7 @@ mod tests {
         streams: f64,
         opposed: f64,
         repetition: usize,
+        population: fn(f64) -> f64,
         generation: f64,
     }
 
@@ -265,12 +267,13 @@ mod tests {
         streams: 1e4,
         opposed: 0.0,
         repetition: 1,
+        population: |_| 1000.0,
         generation: 0.0,
     };
 
     impl Probe for Model {
         fn population(&mut self) -> f64 {
-            1000.0
+            (self.population)(self.generation)
         }
         fn distinct_leaves(&self) -> usize {
             LEAVES / self.repetition
@@ -316,6 +319,24 @@ mod tests {
             (
                 "order after chaos",
                 Model { hashlife: |generation| if generation < 1e5 { 2e4 } else { 1e6 }, ..PLAIN },
+            ),
+            (
+                "a breeder, which slows tiles as it grows",
+                Model {
+                    population: |generation| 1000.0 + generation,
+                    tiles: |generation| 1e9 / (1000.0 + generation),
+                    hashlife: |generation| 1e3 + generation,
+                    ..PLAIN
+                },
+            ),
+            (
+                "a soup that burns out",
+                Model {
+                    population: |generation| 1000.0 + 1e8 / (100.0 + generation),
+                    tiles: |generation| 1e4 + generation.min(1e4),
+                    hashlife: |generation| if generation < 4e3 { 1e3 } else { 1e6 },
+                    ..PLAIN
+                },
             ),
             ("streams", Model { tiles: |_| 1e3, streams: 1e6, opposed: 0.9, ..PLAIN }),
             ("streams that do not pay", Model { tiles: |_| 1e3, opposed: 0.9, ..PLAIN }),

@@ -1,16 +1,18 @@
 //! The loop that advances a pattern: choose an engine, let it have a turn, report.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 
-use super::bounded::{self, Recurrence};
+use super::bounded;
 use super::cells::Cells;
 use super::chooser::Chooser;
 use super::hashlife::{HashLife, Interruption, Step, Streams};
 use super::pacer::Pacer;
 use super::probe::LiveProbe;
+use super::recurrence::Recurrence;
 use super::reporter::{Observer, Reporter};
 use super::tiles;
 use super::width::{AnyStepper, AnyTiles};
@@ -23,6 +25,10 @@ use crate::{Engine, Error, Rule, Settings};
 
 /// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
 const LEAST_MARGIN: u32 = 256;
+/// A shorter way is over before a cycle could be found.
+const LEAST_BITS_FOR_CYCLES: u64 = 12;
+/// No engine gets this many bits further than it has come by taking steps alone.
+const BITS_OUT_OF_REACH: u64 = 24;
 
 /// The engines, and what they have learnt about one pattern.
 pub struct Driver {
@@ -114,6 +120,10 @@ impl Driver {
                 MAX_LEVEL - 1
             )));
         }
+        if generations >= &*generation - &self.origin {
+            // Aligning with what came before would cost more steps than it could save.
+            self.origin = origin_at(generation, &self.stepper);
+        }
         let mut advance = Advance {
             cells,
             generation,
@@ -135,6 +145,9 @@ impl Driver {
             if !turn.is_forced {
                 self.chooser.record(&covered, now - started);
             }
+            if covered != BigUint::ZERO && advance.remaining.bits() > LEAST_BITS_FOR_CYCLES {
+                self.jump_if_back(&mut advance, now - started)?;
+            }
             if advance.remaining != BigUint::ZERO {
                 let Advance { cells, generation, reporter, .. } = &mut advance;
                 reporter.count_if_due(now, || cells.population());
@@ -149,10 +162,31 @@ impl Driver {
         Ok(())
     }
 
+    fn jump_if_back(&mut self, advance: &mut Advance, turn: Duration) -> Result<(), Error> {
+        if let Some(cycle) =
+            self.recurrence.look(advance.cells, advance.generation, self.grid, turn)
+        {
+            let periods = &advance.remaining / &cycle.period;
+            match cycle.jump(advance.cells, &periods, self.grid) {
+                Err(Error::OutOfMemory) => return Ok(()),
+                jumped => jumped?,
+            }
+            advance.cover(&(periods * cycle.period));
+            self.origin = origin_at(advance.generation, &self.stepper);
+        }
+        let done = &*advance.generation - &self.origin;
+        if self.recurrence.is_confined()
+            && advance.remaining.bits() > done.bits() + BITS_OUT_OF_REACH
+        {
+            self.pacer.linger(&done);
+        }
+        Ok(())
+    }
+
     fn next_turn(&mut self, advance: &mut Advance, margin: Option<&BigUint>) -> Turn {
         let is_near_edge = margin
             .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < advance.remaining);
-        // Only a cycle can end such a run, and finding it takes steps that do not depend on timing.
+        // Only a cycle can end such a run, and only HashLife's steps are long enough to find it.
         let needs_cycle = margin.is_some() && advance.remaining.bits() > 32;
         let Some(hashlife) = self.hashlife.as_mut().filter(|_| !is_near_edge) else {
             return Turn::forced(Engine::Tiles);
@@ -181,15 +215,12 @@ impl Driver {
     }
 
     fn tiles_turn(&mut self, advance: &mut Advance, turn: Turn) -> Result<BigUint, Error> {
-        let is_too_far_out = advance.cells.are_too_far_out();
-        if is_too_far_out && !turn.is_forced {
+        if advance.cells.are_too_far_out() {
+            if turn.is_forced {
+                return self.tiles_turn_near_origin(advance);
+            }
             self.chooser.fall_back();
             return Ok(BigUint::ZERO);
-        } else if is_too_far_out {
-            let limit = tiles::HIGHEST_LEVEL - 1;
-            return Err(Error::Limit(format!(
-                "tiles, which also step the edges of grids, have a limit of 2^{limit} cells from the origin"
-            )));
         }
         let from_odd = advance.generation.bit(0);
         let threads = self.pool.size();
@@ -209,6 +240,36 @@ impl Driver {
         }
     }
 
+    /// Steps a copy of the cells that has been moved to where tiles can hold its coordinates.
+    fn tiles_turn_near_origin(&mut self, advance: &mut Advance) -> Result<BigUint, Error> {
+        let tree = advance.cells.tree_mut()?;
+        let bounds = tree.bounding_box().expect("an empty tree is not far out");
+        let sides = self.grid.map_or([0; 2], |grid| [grid.width, grid.height]);
+        // Some rules tell odd cells from even ones.
+        let offset = |edge: &BigInt, side| {
+            if side == 0 { edge.prev_multiple_of(&2.into()) } else { BigInt::ZERO }
+        };
+        let (dx, dy) = (offset(bounds.left(), sides[0]), offset(bounds.top(), sides[1]));
+        let mut near = tree.try_clone()?;
+        near.rebuild(|store, root| store.shifted(root, &-&dx, &-&dy))?;
+        let mut near = Cells::new(near, tree.store.budget().spare());
+        if near.are_too_far_out() {
+            let limit = tiles::HIGHEST_LEVEL - 1;
+            return Err(Error::Limit(format!(
+                "tiles, which also step the edges of grids, have a limit of 2^{limit} cells across"
+            )));
+        }
+        let tiles = near.tiles_mut(self.grid, &self.stepper, self.pool.size())?;
+        let covered = tiles.burst(&advance.remaining, advance.generation.bit(0), self.pool)?;
+        let near = near.tree_mut()?;
+        tree.rebuild(|store, _| {
+            let stepped = store.import(&near.store, near.root)?;
+            store.shifted(stepped, &dx, &dy)
+        })?;
+        advance.cover(&covered);
+        Ok(covered)
+    }
+
     fn hashlife_turn(
         &mut self,
         advance: &mut Advance,
@@ -223,6 +284,12 @@ impl Driver {
         };
         let hashlife = self.hashlife.as_mut().expect("only tiles have turns without it");
         let tree = advance.cells.hashed_mut(&self.stepper)?;
+
+        self.pacer.expect_nodes(tree.store.size().nodes);
+        if self.pacer.is_stalled(&advance.remaining) {
+            tree.shrink();
+            return Err(Error::OutOfMemory);
+        }
 
         let started = Instant::now();
         let mut is_cancelled = false;
@@ -252,15 +319,7 @@ impl Driver {
         match outcome {
             Ok(()) => {
                 self.pacer.record(&generations, started.elapsed());
-                let tree = &*tree;
-                *advance.generation += &generations;
-                advance.remaining -= &generations;
-                if self.grid.is_some()
-                    && advance.remaining.bits() > 32
-                    && let Some(period) = self.recurrence.period(tree, advance.generation)
-                {
-                    advance.cover(&(&advance.remaining / &period * period));
-                }
+                advance.cover(&generations);
                 return Ok(generations);
             }
             Err(Interruption::TooFarOut) => return Err(Error::too_far_out()),

@@ -11,6 +11,7 @@ pub mod naive;
 mod pacer;
 mod probe;
 mod ranged;
+mod recurrence;
 mod reporter;
 #[cfg(test)]
 mod tests;

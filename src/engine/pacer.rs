@@ -13,6 +13,8 @@ const FIRST_EXPONENT: u64 = 5;
 /// ones, and falls back on them if that takes too long.
 const LEAP_EXPONENT: u64 = 10;
 const LEAP_SECONDS: f64 = 1.0;
+/// A generous cost of that pass, for each node. No step is called slow for taking so long.
+const SECONDS_PER_NODE: f64 = 2e-6;
 /// A step may take as long as all the work before it, within these bounds in seconds.
 const ALLOWED_SECONDS: (f64, f64) = (0.25, 2.0);
 /// If twice the generations take less than this much longer, large steps pay however long they are.
@@ -26,6 +28,14 @@ const HOLD: f64 = 8.0;
 const OVERRUN: f64 = 4.0;
 const THRASHING_COLLECTIONS: usize = 8;
 
+/// Only a pattern that repeats itself gets to steps of so many bits. If memory then stops them from
+/// growing by `RECOVERY_BITS` in `STALL_SECONDS`, and the end is further off than that, it is hopeless.
+const STALL_FROM_BITS: u64 = 32;
+const RECOVERY_BITS: u64 = 20;
+const STALL_SECONDS: f64 = 15.0;
+/// A pattern that may come back takes 2^this steps of each size, so that it is seen at many phases.
+const LINGERING_BITS: u64 = 3;
+
 pub struct Pacer {
     /// Steps are 2^exponent generations.
     exponent: u64,
@@ -36,6 +46,10 @@ pub struct Pacer {
     total_seconds: f64,
     /// Steps do not grow until the total has reached this.
     held_until: f64,
+    /// The least that any step is allowed, for the size of the pattern.
+    pass_seconds: f64,
+    /// The exponent and the total when memory began to hold the steps back.
+    stall: Option<(u64, f64)>,
 }
 
 impl Default for Pacer {
@@ -46,6 +60,8 @@ impl Default for Pacer {
             growth: 1.0,
             total_seconds: 0.0,
             held_until: 0.0,
+            pass_seconds: 0.0,
+            stall: None,
         }
     }
 }
@@ -83,7 +99,26 @@ impl Pacer {
     }
 
     fn allowed_seconds(&self) -> f64 {
-        self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1)
+        self.total_seconds.clamp(ALLOWED_SECONDS.0, ALLOWED_SECONDS.1).max(self.pass_seconds)
+    }
+
+    /// Takes note of the size of the store, before the first step has added to it.
+    pub fn expect_nodes(&mut self, nodes: usize) {
+        if self.total_seconds == 0.0 && self.pass_seconds == 0.0 {
+            self.pass_seconds = SECONDS_PER_NODE * nodes as f64;
+        }
+    }
+
+    /// Keeps the steps a small part of what is done.
+    pub fn linger(&mut self, done: &BigUint) {
+        let most = done.bits().saturating_sub(LINGERING_BITS + 1).max(FIRST_EXPONENT);
+        self.exponent = self.exponent.min(most.max(self.last.map_or(0, |(exponent, _)| exponent)));
+    }
+
+    /// Whether memory keeps the steps too small ever to cover what remains.
+    pub fn is_stalled(&self, remaining: &BigUint) -> bool {
+        self.stall.is_some_and(|(_, since)| self.total_seconds > since + STALL_SECONDS)
+            && remaining.bits() > self.exponent + RECOVERY_BITS
     }
 
     /// Whether a step under way should be given up for a smaller one. Patience grows with the time
@@ -93,7 +128,7 @@ impl Pacer {
         let is_thrashing = collections >= THRASHING_COLLECTIONS
             && seconds > self.total_seconds.max(OVERRUN * allowed);
         generations.bits() > FIRST_EXPONENT + 1
-            && (is_thrashing || self.is_leaping() && seconds > LEAP_SECONDS)
+            && (is_thrashing || self.is_leaping() && seconds > LEAP_SECONDS.max(self.pass_seconds))
     }
 
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
@@ -102,6 +137,7 @@ impl Pacer {
         if generations.bits() <= self.exponent {
             return;
         }
+        self.stall.take_if(|(exponent, _)| self.exponent > *exponent + RECOVERY_BITS);
         self.growth = match self.last {
             Some((exponent, before)) if exponent < self.exponent => seconds / before,
             Some((exponent, before)) if exponent > self.exponent => before / seconds,
@@ -120,7 +156,7 @@ impl Pacer {
     /// Makes the next step smaller than one that was given up, or ran out of memory. False if none is.
     pub fn back_off(&mut self, failed: &BigUint, wasted: Duration) -> bool {
         if self.is_leaping() && failed.bits() > FIRST_EXPONENT + 1 {
-            *self = Self::default();
+            *self = Self { pass_seconds: self.pass_seconds, ..Self::default() };
             return true;
         }
         self.total_seconds += wasted.as_secs_f64();
@@ -128,6 +164,41 @@ impl Pacer {
         let exponent = failed.bits().saturating_sub(1);
         self.exponent = exponent.saturating_sub(1);
         (self.last, self.growth) = (None, 4.0);
+        if exponent >= STALL_FROM_BITS {
+            self.stall.get_or_insert((exponent, self.total_seconds));
+        }
         exponent > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The made-up seconds until a run to 2^200 ends or stalls, if larger steps thrash.
+    fn run_with_steps_up_to(largest_bits: u64) -> Result<f64, f64> {
+        let (mut pacer, mut done, end) =
+            (Pacer::default(), BigUint::ZERO, BigUint::from(1u8) << 200);
+        while done < end {
+            let step = pacer.next(&done, &(&end - &done));
+            if step.bits() <= largest_bits {
+                pacer.record(&step, Duration::from_millis(10));
+                done += step;
+            } else {
+                let mut times = (1..).map(Duration::from_secs);
+                let wasted = times.find(|&time| pacer.gives_up(&step, time, 100)).unwrap();
+                assert!(pacer.back_off(&step, wasted));
+            }
+            if pacer.is_stalled(&(&end - &done)) {
+                return Err(pacer.total_seconds);
+            }
+        }
+        Ok(pacer.total_seconds)
+    }
+
+    #[test]
+    fn a_run_that_memory_keeps_from_ending_stalls_within_a_minute() {
+        assert!(run_with_steps_up_to(100).is_err_and(|seconds| seconds < 60.0));
+        assert!(run_with_steps_up_to(188).is_ok_and(|seconds| seconds > STALL_SECONDS));
     }
 }

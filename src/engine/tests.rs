@@ -1,5 +1,7 @@
 //! Every engine, kernel, thread count and budget against the naive stepper.
 
+mod faults;
+mod jumps;
 mod states;
 
 use std::num::NonZeroUsize;
@@ -153,8 +155,10 @@ fn follow_naive(
     Ok(())
 }
 
-/// Two files of ships at uneven distances, heading past each other `gap` lanes apart.
-fn opposed_streams(seed: u64, is_diagonal: bool, gap: i64) -> Vec<Cell> {
+/// Two files of ships at uneven distances, heading past each other `gap` lanes apart, along one of
+/// the four axes.
+fn opposed_streams(seed: u64, axis: u8, gap: i64) -> Vec<Cell> {
+    let is_diagonal = axis < 2;
     let (ship, (dx, dy)) = if is_diagonal {
         (&GLIDER_TO_SOUTH_EAST[..], (1, 1))
     } else {
@@ -164,7 +168,8 @@ fn opposed_streams(seed: u64, is_diagonal: bool, gap: i64) -> Vec<Cell> {
     for number in 0..24 {
         let behind = 20 * number + (seed >> (2 * number) & 7) as i64 + 12;
         for (x, y) in ship.iter().map(|(x, y)| (x - dx * behind, y - dy * behind)) {
-            cells.extend([(x, y), (-x, gap - y)]);
+            let turned = |(x, y): Cell| if axis.is_multiple_of(2) { (x, y) } else { (-y, x) };
+            cells.extend([(x, y), (-x, gap - y)].map(turned));
         }
     }
     cells
@@ -211,10 +216,10 @@ proptest! {
 
     #[test]
     fn streams_pass_or_collide_as_on_tiles(
-        seed: u64, is_diagonal: bool, gap in prop_oneof![0..30i64, 30..90i64], generations in 900..2600u64,
+        seed: u64, axis in 0..4u8, gap in prop_oneof![0..30i64, 30..90i64], generations in 900..2600u64,
         memory in select(vec![1 << 20, AMPLE]),
     ) {
-        let cells = opposed_streams(seed, is_diagonal, gap);
+        let cells = opposed_streams(seed, axis, gap);
         let mut layered = universe(&cells, &Rule::default(), 0, &settings(Engine::Streams, 3, memory));
         let mut tiled = universe(&cells, &Rule::default(), 0, &settings(Engine::Tiles, 1, AMPLE));
         layered.advance(generations)?;

@@ -1,8 +1,7 @@
 //! Building a tree from cells that arrive in row order, at a cost that never follows the area.
 //!
 //! Rows are gathered 32 at a time in a [`Band`], which becomes a [`Strip`] of leaves. Strips then
-//! merge in pairs, level by level, like the digits of a binary counter,
-//! so that at most one strip waits at each level.
+//! merge in pairs, level by level, as soon as a batch of them waits at one level.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -17,6 +16,9 @@ use crate::error::{Error, OutOfMemory};
 /// The most columns or rows that a builder may be led across.
 pub const MAX_EXTENT: u128 = 10u128.pow(36);
 
+/// About a hundred segments.
+const BATCH_BYTES: usize = 4 << 10;
+
 /// Takes cells from left to right, and rows from the top down.
 pub struct Builder<'a> {
     store: &'a mut Store,
@@ -30,8 +32,8 @@ pub struct Builder<'a> {
     /// Plane 0, apart from the others since most patterns have no others.
     occupied: Band,
     upper: Vec<Band>,
-    /// By level above the leaves; north of the centre and south of it, since those never merge.
-    waiting: [Vec<Option<Strip>>; 2],
+    /// By level above the leaves: strips in order, and their bytes.
+    waiting: Vec<(Vec<Strip>, usize)>,
     waiting_bytes: usize,
     /// Levels above the leaves at which one square on each side of the centre holds every cell.
     height: u32,
@@ -126,57 +128,49 @@ impl<'a> Builder<'a> {
             column += count as i128;
             self.charge(strip.bytes())?;
         }
-        self.height = self.height.max(strip.levels_to_centre());
-        self.add_strip(0, strip)
-    }
-
-    fn add_strip(&mut self, mut level: usize, mut strip: Strip) -> Result<(), OutOfMemory> {
-        let half = usize::from(strip.row >= 0);
-        loop {
-            if self.waiting[half].len() <= level {
-                self.waiting[half].resize_with(level + 1, || None);
-            }
-            let Some(above) = self.take_waiting(half, level) else {
-                self.wait(half, level, strip);
-                return Ok(());
-            };
-            self.charge(2 * (above.bytes() + strip.bytes()))?;
-            if above.row >> 1 == strip.row >> 1 {
-                strip = above.join(Some(&strip), self.store)?;
-            } else {
-                self.wait(half, level, strip);
-                strip = above.join(None, self.store)?;
-            }
+        if !strip.segments.is_empty() {
+            self.height = self.height.max(strip.levels_to_centre());
+            self.add_strip(0, strip);
+        }
+        let mut level = 0;
+        while self.waiting.get(level).is_some_and(|&(_, bytes)| bytes >= BATCH_BYTES) {
+            self.merge(level, false)?;
             level += 1;
         }
+        Ok(())
     }
 
-    fn wait(&mut self, half: usize, level: usize, strip: Strip) {
+    fn add_strip(&mut self, level: usize, strip: Strip) {
+        if self.waiting.len() == level {
+            self.waiting.push(Default::default());
+        }
         self.waiting_bytes += strip.bytes();
-        self.waiting[half][level] = Some(strip);
+        self.waiting[level].1 += strip.bytes();
+        self.waiting[level].0.push(strip);
     }
 
-    fn take_waiting(&mut self, half: usize, level: usize) -> Option<Strip> {
-        let strip = self.waiting[half].get_mut(level)?.take()?;
-        self.waiting_bytes -= strip.bytes();
-        Some(strip)
+    /// Moves the strips of a level up, but for one whose southern sibling may yet come.
+    fn merge(&mut self, level: usize, is_final: bool) -> Result<(), OutOfMemory> {
+        let (mut strips, bytes) = std::mem::take(&mut self.waiting[level]);
+        let unpaired = strips.pop_if(|last| !is_final && last.row & 1 == 0);
+        self.charge(2 * strips.iter().map(Strip::bytes).sum::<usize>())?;
+        self.waiting_bytes -= bytes;
+        unpaired.into_iter().for_each(|strip| self.add_strip(level, strip));
+        Strip::join_all(&strips, self.store)?
+            .into_iter()
+            .for_each(|strip| self.add_strip(level + 1, strip));
+        Ok(())
     }
 
     /// The trimmed root of all that was added.
     pub fn finish(mut self) -> Result<Square, Error> {
         self.down(Leaf::SIDE as u128)?;
         let top = self.height as usize;
+        (0..top).try_for_each(|level| self.merge(level, true))?;
         let mut quad = [Id::EMPTY; 4];
-        for half in 0..2 {
-            for level in 0..top {
-                if let Some(strip) = self.take_waiting(half, level) {
-                    let joined = strip.join(None, self.store)?;
-                    self.add_strip(level + 1, joined)?;
-                }
-            }
-            if let Some(strip) = self.take_waiting(half, top) {
-                (quad[2 * half], quad[2 * half + 1]) = (strip.at(-1), strip.at(0));
-            }
+        for strip in self.waiting.get(top).into_iter().flat_map(|(strips, _)| strips) {
+            let half = usize::from(strip.row == 0);
+            (quad[2 * half], quad[2 * half + 1]) = (strip.at(-1), strip.at(0));
         }
         self.reservation.record(0);
         let mut root = Square { id: self.store.join(quad)?, level: MIN_ROOT_LEVEL + self.height };

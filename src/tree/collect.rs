@@ -126,15 +126,16 @@ impl Survivors {
         id.moved_to(self.marks_for(id).rank(id.place()))
     }
 
+    fn new_id_if_kept(&self, id: Id) -> Option<Id> {
+        self.marks_for(id).contains(id.place()).then(|| self.new_id(id))
+    }
+
     fn relocate(&self, node: &mut Node) {
         node.children = node.children.map(|child| self.new_id(child));
         node.forget_reuse();
         for memo in [&node.full, &node.partial] {
-            let Some(result) = memo.get() else { continue };
-            if self.marks_for(result).contains(result.place()) {
-                memo.set(self.new_id(result))
-            } else {
-                memo.forget()
+            if let Some(result) = memo.get() {
+                self.new_id_if_kept(result).map_or_else(|| memo.forget(), |id| memo.set(id));
             }
         }
     }
@@ -157,6 +158,12 @@ impl Store {
         }
         survivors.close(self);
         if let Keep::Results { bytes } = keep {
+            for &landmark in self.landmarks.iter().rev() {
+                if survivors.bytes(self) < bytes / 4 {
+                    survivors.mark(landmark);
+                    survivors.close(self);
+                }
+            }
             // A result that has been of use is likelier to be so again than one that has not.
             survivors.add_results(self, bytes, Node::is_reused);
         }
@@ -180,6 +187,9 @@ impl Store {
         self.release_unused();
         for root in roots {
             *root = survivors.new_id(*root);
+        }
+        for landmark in &mut self.landmarks {
+            *landmark = survivors.new_id_if_kept(*landmark).unwrap_or(Id::EMPTY);
         }
         self.epoch += 1;
     }

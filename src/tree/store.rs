@@ -18,6 +18,8 @@ pub struct Store {
     allowed: Room,
     reservation: Reservation,
     pub(super) tags: Tags,
+    /// Squares that a collection keeps if it has room to spare, and else replaces by the empty one.
+    pub landmarks: Vec<Id>,
     /// For growing and collecting.
     pub(super) pool: Pool,
     /// Counts collections, so that holders of ids can tell when theirs have gone stale.
@@ -44,6 +46,7 @@ impl Store {
             allowed: Room::default(),
             reservation: budget.into().reservation(),
             tags: Tags::default(),
+            landmarks: Vec::new(),
             pool: Pool::new(1),
             epoch: 0,
         };

@@ -1,6 +1,6 @@
 //! One row of squares of one level, with equal neighbours counted instead of listed.
 
-use super::{Id, Store};
+use super::{Id, Room, Store};
 use crate::error::OutOfMemory;
 
 /// The columns `start..end` all hold the square `id`, which is not empty.
@@ -48,20 +48,36 @@ impl Strip {
         i128::BITS - (distance(self.row) | distance(left) | distance(right)).leading_zeros()
     }
 
-    /// The strip a level up that holds this one, and `below` if that is its southern half.
-    pub fn join(&self, below: Option<&Self>, store: &mut Store) -> Result<Self, OutOfMemory> {
-        let mut halves = [&[][..], below.map_or(&[], |below| &below.segments)];
-        halves[(self.row & 1) as usize] = &self.segments;
-        let mut joined = Self::new(self.row >> 1);
-        let mut column = i128::MIN / 2;
-        while column != i128::MAX {
-            let ([nw, ne], north_end) = pair_under(&mut halves[0], column);
-            let ([sw, se], south_end) = pair_under(&mut halves[1], column);
-            let end = north_end.min(south_end);
-            if [nw, ne, sw, se] != [Id::EMPTY; 4] {
-                joined.push(column, end, store.join([nw, ne, sw, se])?);
+    /// The strips a level up that hold these, which are in order. All their squares are looked up
+    /// together, so that the cache misses overlap.
+    pub fn join_all(strips: &[Self], store: &mut Store) -> Result<Vec<Self>, OutOfMemory> {
+        let (mut quads, mut places) = (Vec::new(), Vec::new());
+        for siblings in strips.chunk_by(|above, below| above.row >> 1 == below.row >> 1) {
+            let mut halves = [&[][..]; 2];
+            siblings.iter().for_each(|strip| halves[(strip.row & 1) as usize] = &strip.segments);
+            let mut column = i128::MIN / 2;
+            while column != i128::MAX {
+                let ([nw, ne], north_end) = pair_under(&mut halves[0], column);
+                let ([sw, se], south_end) = pair_under(&mut halves[1], column);
+                let end = north_end.min(south_end);
+                if [nw, ne, sw, se] != [Id::EMPTY; 4] {
+                    quads.push([nw, ne, sw, se]);
+                    places.push((siblings[0].row >> 1, column, end));
+                }
+                column = end;
             }
-            column = end;
+        }
+        let mut ids = vec![Id::EMPTY; quads.len()];
+        store.reserve(Room { nodes: ids.len(), leaves: 0 }, 1)?;
+        store.interner().join_all(&quads, &mut ids);
+        let mut joined: Vec<Self> = Vec::new();
+        for ((row, start, end), id) in places.into_iter().zip(ids) {
+            // Counting is far cheaper now, while the quadrants are in the cache.
+            store.capped_population(id);
+            match joined.last_mut().filter(|last| last.row == row) {
+                Some(strip) => strip.push(start, end, id),
+                None => joined.push(Self { row, segments: vec![Segment { start, end, id }] }),
+            }
         }
         Ok(joined)
     }

@@ -30,6 +30,8 @@ const BASE_LEVEL: u32 = Leaf::LEVEL + 1;
 const LARGEST_BATCH: usize = 4096;
 /// A batch of one square can add about 1 KB to the store, and many batches are open at once.
 const BUDGET_PER_BATCH_SQUARE: usize = 32 << 10;
+/// About what the calls for one level take of the thread's stack.
+const FRAME_BYTES: usize = 512;
 const SQUARES_BETWEEN_POLLS: usize = 256;
 
 /// Why a step was not completed. The pattern is unchanged, and what was learnt is kept.
@@ -171,7 +173,8 @@ impl Solver<'_> {
     #[cold]
     fn poll(&mut self, done: f32) -> Result<(), Interruption> {
         self.next_poll = self.engine.solved + SQUARES_BETWEEN_POLLS;
-        self.stack_bytes.record(self.stack.capacity() * size_of::<Id>());
+        let frames = self.tree.root.level.max(self.plan.step_bits) as usize * FRAME_BYTES;
+        self.stack_bytes.record(self.stack.capacity() * size_of::<Id>() + frames);
         if let Some(pages) = self.tree.store.pages_due() {
             self.engine.pool.when_idle(move || pages.prepare());
         }

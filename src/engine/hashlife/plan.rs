@@ -17,7 +17,7 @@ pub struct Plan {
     from_odd: bool,
     /// By level, from the base up: `None` where the remainder is zero. The last holds above too.
     partial: Vec<Option<Pace>>,
-    step_bits: u32,
+    pub step_bits: u32,
 }
 
 impl Plan {

@@ -43,6 +43,11 @@ impl Streams {
         store.sample(first, SAMPLES).filter(is_opposed).count() as f64 / SAMPLES as f64
     }
 
+    #[cfg(test)]
+    pub fn held_apart(&self) -> usize {
+        self.traffic.held_apart
+    }
+
     /// The share of the squares solved that were pairs held apart.
     pub fn apart_share(&mut self, hashlife: &HashLife) -> f64 {
         let fresh = Traffic { solved_before: hashlife.solved, ..Traffic::default() };
