@@ -3,17 +3,16 @@
 //! To add a form, give it a variant of [`Source`], tell it in [`Source::resolve`] and give its
 //! text in `open`.
 
+mod read;
 mod similar;
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::atomic_file::folder_of;
 use crate::catalog::{self, Entry};
-use crate::{Error, Loaded, ReadOptions, Universe};
+use crate::{Error, ReadOptions, Universe};
 
 /// Where a pattern comes from.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -106,40 +105,6 @@ impl Source {
         }
     }
 
-    /// The folder of a file, where its rule file and its includes are looked for.
-    pub fn folder(&self) -> Option<&Path> {
-        if let Self::File(path) = self { Some(folder_of(path)) } else { None }
-    }
-
-    /// [Reads](Universe::read) the pattern.
-    pub fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
-        self.read_with(options, |_, _| ControlFlow::Continue(()))
-    }
-
-    /// Like [`read`](Self::read), but tells `observer` the bytes read so far and, if it is known,
-    /// their total. If it breaks, the result is [`Error::Cancelled`].
-    pub fn read_with(
-        &self,
-        options: &ReadOptions,
-        mut observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
-    ) -> Result<Loaded, Error> {
-        let (reader, total) = self.open()?;
-        let mut flow = ControlFlow::Continue(());
-        let observer = |done| {
-            flow = observer(done, total);
-            flow
-        };
-        let loaded = Universe::read(Observed { reader, done: 0, observer }, &self.beside(options));
-        // A reader may take a read that was stopped for a damaged file.
-        if flow.is_break() { Err(Error::Cancelled) } else { loaded }
-    }
-
-    fn beside(&self, options: &ReadOptions) -> ReadOptions {
-        let mut options = options.clone();
-        options.folder = options.folder.or_else(|| self.folder().map(Into::into));
-        options
-    }
-
     /// The bytes, and their number if it is known.
     fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
         Ok(match self {
@@ -152,24 +117,6 @@ impl Source {
             Self::BuiltIn(entry) => (Box::new(entry.rle().as_bytes()), None),
             Self::Inline(text) => (Box::new(io::Cursor::new(text.clone())), None),
         })
-    }
-}
-
-/// A reader that tells an observer the bytes done before each read, and fails if that breaks.
-struct Observed<F> {
-    reader: Box<dyn Read + Send>,
-    done: u64,
-    observer: F,
-}
-
-impl<F: FnMut(u64) -> ControlFlow<()>> Read for Observed<F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if (self.observer)(self.done).is_break() {
-            return Err(io::Error::other(Error::Cancelled));
-        }
-        let count = self.reader.read(buffer)?;
-        self.done += count as u64;
-        Ok(count)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests of the real `life` program. None of them depends on how fast it is.
 #![cfg(feature = "cli")]
 
+mod all;
 mod analyze;
 mod commands;
 mod conventions;
@@ -13,6 +14,7 @@ mod running;
 mod sandbox;
 mod series;
 mod sources;
+mod states;
 #[cfg(unix)]
 mod stopping;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -9,6 +10,7 @@ use life_explorer::{AtomicFile, Error, Format, Loaded, Settings, Source, Univers
 
 use crate::args::Input;
 use crate::output::previous;
+use crate::process::exit::Usage;
 use crate::process::{messages, progress, stop};
 use crate::text::shell_word;
 
@@ -21,18 +23,30 @@ pub struct Pattern {
     /// What reports call it: its own name, or else its origin. It may hold control characters.
     pub name: String,
     pub origin: Source,
+    /// Under `--all`, its place in its source, from 1.
+    pub index: Option<usize>,
     pub format: Format,
 }
 
 /// Reads a pattern, with progress, and prints the reader's notes. Errors name the origin.
 pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Result<Pattern> {
     let origin = resolve(argument)?;
-    let action = format!("reading {}", origin.label());
-    let loaded = origin.read_with(&input.options(&origin, settings)?, |done, total| {
-        progress::show_bytes(&action, done, total);
-        stop::flow()
-    });
-    Pattern::new(origin, loaded)
+    let loaded = origin.read_with(&input.options(settings), observer(&origin));
+    Pattern::new(origin, None, input, loaded)
+}
+
+/// Like [`load`], for each pattern of a source that may hold many.
+pub fn load_all<'a>(
+    argument: &OsStr,
+    input: &'a Input,
+    settings: &Settings,
+) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Pattern>> + Send + use<'a>> {
+    let origin = resolve(argument)?;
+    let patterns = origin.read_all_with(&input.options(settings), observer(&origin));
+    let patterns = patterns.map_err(|error| explain(error, &origin.label()))?;
+    Ok((1..)
+        .zip(patterns)
+        .map(move |(index, it)| Pattern::new(origin.clone(), Some(index), input, it)))
 }
 
 /// Lets go of a universe just before the program ends, without the time it takes to free it.
@@ -73,8 +87,17 @@ fn resolve(argument: &OsStr) -> anyhow::Result<Source> {
     Ok(origin)
 }
 
-fn place_of(error: &Error, label: &str) -> String {
-    match error {
+fn observer(origin: &Source) -> impl FnMut(u64, Option<u64>) -> ControlFlow<()> + use<> {
+    let action = format!("reading {}", origin.label());
+    move |done, total| {
+        progress::show_bytes(&action, done, total);
+        stop::flow()
+    }
+}
+
+/// A reader's error, with the place that it concerns.
+fn explain(error: Error, label: &str) -> anyhow::Error {
+    let place = match &error {
         Error::Parse(error) => match (error.line(), error.column()) {
             (Some(line), Some(column)) => format!("{label}: line {line}, column {column}"),
             (Some(line), None) => format!("{label}: line {line}"),
@@ -82,25 +105,40 @@ fn place_of(error: &Error, label: &str) -> String {
         },
         Error::Io(error) if error.raw_os_error().is_some() => format!("cannot read {label}"),
         _ => label.to_owned(),
-    }
+    };
+    anyhow::Error::new(error).context(place)
+}
+
+fn label(origin: &Source, index: Option<usize>) -> String {
+    index.map_or_else(|| origin.label(), |index| format!("{} #{index}", origin.label()))
 }
 
 impl Pattern {
-    fn new(origin: Source, loaded: Result<Loaded, Error>) -> anyhow::Result<Self> {
-        let label = origin.label();
-        let loaded = loaded.map_err(|error| {
-            let place = place_of(&error, &label);
-            anyhow::Error::new(error).context(place)
+    fn new(
+        origin: Source,
+        index: Option<usize>,
+        input: &Input,
+        loaded: Result<Loaded, Error>,
+    ) -> anyhow::Result<Self> {
+        let label = label(&origin, index);
+        let loaded = loaded.map_err(|error| match error {
+            Error::Rule(error) if input.rule.is_some() => Usage(format!("--rule: {error}")).into(),
+            error => explain(error, &label),
         })?;
         for note in &loaded.notes {
             messages::note(format_args!("{label}: {note}"));
         }
         if let Some(file) = file_of(&origin) {
-            previous::record_input(file, loaded.format, loaded.is_whole());
+            previous::record_input(file, loaded.format, loaded.is_whole() && index.is_none());
         }
-        let own_name = loaded.universe.metadata().name.clone();
-        let name = own_name.filter(|name| !name.trim().is_empty()).unwrap_or(label);
-        Ok(Self { universe: loaded.universe, name, origin, format: loaded.format })
+        let own_name = loaded.universe.metadata().name.clone().filter(|it| !it.trim().is_empty());
+        let name = own_name.or(loaded.entry).unwrap_or(label);
+        Ok(Self { universe: loaded.universe, name, origin, index, format: loaded.format })
+    }
+
+    /// How messages refer to it.
+    pub fn label(&self) -> String {
+        label(&self.origin, self.index)
     }
 
     /// What `{name}` stands for.

@@ -9,9 +9,8 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, RuleFinder, Settings, Source};
+use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, Settings};
 
-use crate::process::exit::Usage;
 use crate::process::{memory, stop};
 use crate::text::grouped;
 
@@ -57,7 +56,7 @@ pub fn not_before(generation: &BigUint, start: &BigUint, option: &str) -> anyhow
 pub struct Input {
     /// Replace the file's rule: B36/S23, B3/S23:T100,100, 345/2/4, WireWorld, FILE.rule
     #[arg(short, long, value_name = "RULE")]
-    rule: Option<String>,
+    pub rule: Option<String>,
     /// Look for NAME.rule here, before the pattern's folder and LIFE_RULES; may be repeated
     #[arg(long, value_name = "DIR", value_parser = folder, value_hint = clap::ValueHint::DirPath)]
     rule_dir: Vec<PathBuf>,
@@ -67,18 +66,11 @@ pub struct Input {
 }
 
 impl Input {
-    /// The options for a pattern from this source, beside which its `--rule` may be.
-    pub fn options(&self, origin: &Source, settings: &Settings) -> Result<ReadOptions, Usage> {
-        let mut finder = RuleFinder::default();
-        (finder.marks, finder.folders) = (self.marks, self.rule_dir.clone());
-        finder.folders.extend(origin.folder().map(Into::into));
-        let rule = self.rule.as_ref().map(|text| finder.resolve(text)).transpose();
-
+    pub fn options(&self, settings: &Settings) -> ReadOptions {
         let mut options = ReadOptions::default();
-        options.rule = rule.map_err(|error| Usage(format!("--rule: {error}")))?;
-        (options.marks, options.rule_dirs) = (self.marks, self.rule_dir.clone());
-        options.settings = settings.clone();
-        Ok(options)
+        (options.rule_name, options.rule_dirs) = (self.rule.clone(), self.rule_dir.clone());
+        (options.marks, options.settings) = (self.marks, settings.clone());
+        options
     }
 }
 

@@ -16,21 +16,33 @@ pub struct PerPattern<'a> {
     template: &'a Path,
     inputs: HashSet<PathBuf>,
     taken: HashSet<PathBuf>,
+    /// Whether `{index}` goes on from one source to the next, as it has to without `{name}`.
+    counts_on: bool,
 }
 
 impl<'a> PerPattern<'a> {
     /// Refuses now, before the first write, every clash that can be known without reading.
     pub fn new(template: &'a Path, option: &str, batch: &Batch) -> anyhow::Result<Self> {
         if let Some(word) = template::unknown_placeholder(template) {
-            bail!(Usage(format!("{option} fills in {{gen}} and {{name}}, but not {word}")));
+            bail!(Usage(format!(
+                "{option} fills in {{gen}}, {{name}} and {{index}}, but not {word}"
+            )));
         }
-        let mut files = Self { template, inputs: HashSet::new(), taken: HashSet::new() };
+        let [has_name, has_index] =
+            [template::NAME, template::INDEX].map(|it| template::has(template, it));
+        let counts_on = !has_name && batch.patterns.len() > 1;
+        let mut files = Self { template, inputs: HashSet::new(), taken: HashSet::new(), counts_on };
         if file::is_stream(template) || batch.count() == Some(1) {
             return Ok(files);
         }
-        if !template::has(template, template::NAME) {
+        if !has_index && (batch.all || !has_name) {
+            let (with, word) = if batch.all {
+                ("--all", template::INDEX)
+            } else {
+                ("several patterns", template::NAME)
+            };
             bail!(Usage(format!(
-                "with several patterns, {option} needs {{name}} in it, or each would replace the last"
+                "with {with}, {option} needs {word} in it, or each would replace the last"
             )));
         }
         let origins: Vec<_> = batch.patterns.iter().flat_map(Source::resolve).collect();
@@ -45,7 +57,9 @@ impl<'a> PerPattern<'a> {
 
     /// The template with all but `{gen}` filled in.
     pub fn claim(&mut self, pattern: &Pattern) -> anyhow::Result<PathBuf> {
+        let index = if self.counts_on { self.taken.len() + 1 } else { pattern.index.unwrap_or(1) };
         let path = template::with_name(self.template, &pattern.stem());
+        let path = template::fill(&path, template::INDEX, &index.to_string());
         if !file::is_stream(&path) && !self.taken.insert(path.clone()) {
             bail!("{} is already taken by an earlier pattern of the same name", path.display());
         }

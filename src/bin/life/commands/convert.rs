@@ -15,7 +15,8 @@ pub const EXAMPLES: &str = "\
 life convert pasted.txt -o clean.rle
 life convert glider --rotate 90 --shift 100,-20 -o - --format cells
 life convert huge.mc.gz --crop -500,-500,1000,1000 -o middle.rle
-life convert finds/*.rle -o 'small/{name}.mc.gz'";
+life convert finds/*.rle -o 'small/{name}.mc.gz'
+life convert haul.rle --all -o 'find-{index}.rle'";
 
 pub const ROTATIONS: [(&str, Orientation); 5] = [
     ("0", Orientation::Identity),
@@ -36,7 +37,7 @@ pub const FLIPS: [(&str, Orientation); 4] = [
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
-    /// Where to save; the extension picks the format, and {gen} and {name} are filled in
+    /// Where to save; the extension picks the format, and {gen}, {name} and {index} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -70,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let path = template::with_generation(&files.claim(&pattern)?, generation, generation);
         files.prepare(&path, &pattern)?;
         file::check(&path)?;
-        edit(&mut pattern.universe, &args).with_context(|| pattern.origin.label())?;
+        edit(&mut pattern.universe, &args).with_context(|| pattern.label())?;
         saver.save(&pattern.universe, &path, true)?;
         Ok(Exit::Done)
     }))

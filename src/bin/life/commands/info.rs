@@ -1,11 +1,12 @@
 //! `life info`: what a file holds, as it is.
 
-use life_explorer::BigUint;
+use life_explorer::{BigUint, Error};
 use serde::Serialize;
 
 use crate::args::{Memory, TimeLimit};
 use crate::batch::Batch;
 use crate::output::report::{BoundingBox, Decimal, Report, Reporter, Row, Style};
+use crate::output::states::StateCounts;
 use crate::output::stdout;
 use crate::process::exit::{self, Exit};
 use crate::source::Pattern;
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(exit::for_each(args.batch.items(&settings), |item| {
         let pattern = item.load()?;
         reporter.new_paragraph();
-        reporter.print(&Info::of(&pattern))?;
+        reporter.print(&Info::of(&pattern)?)?;
         stdout::flush()?;
         Ok(Exit::Done)
     }))
@@ -45,6 +46,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 struct Info<'a> {
     pattern: &'a str,
     source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
     name: Option<&'a str>,
     author: Option<&'a str>,
     comments: &'a [String],
@@ -53,14 +56,17 @@ struct Info<'a> {
     generation: Decimal<&'a BigUint>,
     population: Decimal<BigUint>,
     bounding_box: Option<BoundingBox>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<StateCounts<'a>>,
 }
 
 impl<'a> Info<'a> {
-    fn of(pattern: &'a Pattern) -> Self {
+    fn of(pattern: &'a Pattern) -> Result<Self, Error> {
         let (universe, metadata) = (&pattern.universe, pattern.universe.metadata());
-        Self {
+        Ok(Self {
             pattern: &pattern.name,
             source: pattern.origin.label(),
+            index: pattern.index,
             name: metadata.name.as_deref(),
             author: metadata.author.as_deref(),
             comments: &metadata.comments,
@@ -69,7 +75,8 @@ impl<'a> Info<'a> {
             generation: Decimal(universe.generation()),
             population: Decimal(universe.population()),
             bounding_box: universe.bounding_box().map(BoundingBox),
-        }
+            states: StateCounts::of(universe)?,
+        })
     }
 }
 
@@ -88,17 +95,21 @@ impl Report for Info<'_> {
         let bounds = self.bounding_box.as_ref().map(|bounds| &bounds.0);
         let fields = [
             ("source", Some(self.source.clone())),
+            ("index", self.index.map(grouped)),
             ("name", self.name.map(Into::into)),
             ("author", self.author.map(Into::into)),
             ("format", Some(self.format.into())),
             ("rule", Some(self.rule.clone())),
             ("generation", Some(grouped(self.generation.0))),
             ("population", Some(grouped(&self.population.0))),
-            ("bounding box", Some(text::bounding_box(bounds))),
         ];
+        let given =
+            fields.into_iter().filter_map(|(heading, value)| Some(text::field(heading, &value?)));
+        let mut lines: Vec<_> =
+            given.chain(self.states.iter().flat_map(StateCounts::lines)).collect();
+        lines.push(text::field("bounding box", &text::bounding_box(bounds)));
         let headings = ["comments"].into_iter().chain(std::iter::repeat(""));
-        let comments = headings.zip(self.comments.iter().cloned().map(Some));
-        let lines = fields.into_iter().chain(comments);
-        lines.filter_map(|(heading, value)| Some(text::field(heading, &value?))).collect()
+        lines.extend(headings.zip(self.comments).map(|(heading, line)| text::field(heading, line)));
+        lines
     }
 }

@@ -4,5 +4,6 @@ pub mod file;
 pub mod pattern;
 pub mod previous;
 pub mod report;
+pub mod states;
 pub mod stdout;
 pub mod template;

@@ -1,4 +1,4 @@
-//! File names with `{name}` and `{gen}` to fill in, and names derived from them.
+//! File names with `{name}`, `{index}` and `{gen}` to fill in, and names derived from them.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use life_explorer::BigUint;
 
 pub const NAME: &str = "{name}";
+pub const INDEX: &str = "{index}";
 pub const GENERATION: &str = "{gen}";
 
 pub fn has(template: &Path, placeholder: &str) -> bool {
@@ -20,7 +21,7 @@ pub fn unknown_placeholder(template: &Path) -> Option<&str> {
         let (word, _) = name[at + 1..].split_once('}')?;
         word.chars().all(char::is_alphabetic).then(|| &name[at..at + word.len() + 2])
     });
-    braced.find(|word| ![NAME, GENERATION].contains(word))
+    braced.find(|word| ![NAME, INDEX, GENERATION].contains(word))
 }
 
 /// Fills in `{name}`, as one harmless part of a path whatever the name holds.

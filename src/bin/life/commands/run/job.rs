@@ -11,6 +11,7 @@ use super::Shared;
 use super::checkpoint::{self, Checkpoint};
 use super::sample::{Layout, Sample};
 use crate::args::not_before;
+use crate::output::states::StateCounts;
 use crate::output::{file, stdout, template};
 use crate::process::exit::{self, Exit};
 use crate::process::{messages, progress, stop};
@@ -38,7 +39,7 @@ impl<'a, 'b> Job<'a, 'b> {
     pub fn new(shared: &'a mut Shared<'b>, pattern: &'a mut Pattern) -> anyhow::Result<Self> {
         let args = shared.args;
         let start = pattern.universe.generation().clone();
-        let target = target_from(&start, args).with_context(|| pattern.origin.label())?;
+        let target = target_from(&start, args).with_context(|| pattern.label())?;
 
         let mut output = None;
         if let Some((files, _)) = &mut shared.output {
@@ -93,7 +94,7 @@ impl<'a, 'b> Job<'a, 'b> {
             return self.rescue(error, hold);
         }
         if self.shared.args.verify {
-            let (label, target) = (self.pattern.origin.label(), grouped(&self.target));
+            let (label, target) = (self.pattern.label(), grouped(&self.target));
             let verdict = "every cell agrees with the naive stepper";
             messages::note(format_args!("{label}: verified to generation {target}: {verdict}"));
         }
@@ -153,7 +154,7 @@ impl<'a, 'b> Job<'a, 'b> {
             flushed?;
             match advanced {
                 Err(Error::Cancelled) if stop::requested().is_none() => self.save_checkpoint(),
-                advanced => advanced.with_context(|| self.pattern.origin.label())?,
+                advanced => advanced.with_context(|| self.pattern.label())?,
             }
         }
         Ok(())
@@ -198,15 +199,20 @@ impl<'a, 'b> Job<'a, 'b> {
         &mut self,
         cropped: Option<&Universe>,
         stopped: Option<&'static str>,
-    ) -> std::io::Result<()> {
+    ) -> anyhow::Result<()> {
         let universe = cropped.unwrap_or(&self.pattern.universe);
-        let mut sample = Sample::of(universe, &self.pattern.name, &self.rule, self.layout);
+        let mut sample = Sample::of(universe, self.pattern, &self.rule, self.layout);
         (sample.verified, sample.stopped) = (self.shared.args.verify && stopped.is_none(), stopped);
+        // Neither a table nor CSV has columns for these, and they cost a walk of the tree.
+        let style = self.shared.args.style;
+        if style.json || (!style.csv && matches!(self.layout, Layout::Alone)) {
+            sample.states = StateCounts::of(universe)?;
+        }
         if let Layout::TableRow { first, .. } = &mut self.layout {
             *first = false;
         }
         self.reported = Some(universe.generation().clone());
-        self.shared.reporter.print(&sample)
+        Ok(self.shared.reporter.print(&sample)?)
     }
 }
 

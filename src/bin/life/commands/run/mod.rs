@@ -37,7 +37,7 @@ pub struct Args {
     batch: Batch,
     #[command(flatten)]
     span: Span,
-    /// Save the result; the extension picks the format, and {gen} and {name} are filled in
+    /// Save the result; the extension picks the format, and {gen}, {name} and {index} are filled in
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]

@@ -47,7 +47,7 @@ impl Job<'_, '_> {
         }
         drop(hold);
 
-        let label = self.pattern.origin.label();
+        let label = self.pattern.label();
         let (generation, target) = (in_a_sentence(&generation), in_a_sentence(&self.target));
         messages::plain(format_args!("{label}: {reason} at generation {generation} of {target}"));
         if request.is_none() {
@@ -134,7 +134,7 @@ impl Job<'_, '_> {
                 continue;
             }
             let values: Vec<String> = match long {
-                "gens" | "to" | "rule" | "timeout" => continue,
+                "gens" | "to" | "rule" | "timeout" | "all" => continue,
                 "memory" if !keep_memory => continue,
                 "output" => self.output.iter().map(|path| path.display().to_string()).collect(),
                 "checkpoint" => {

@@ -4,6 +4,8 @@ use life_explorer::{BigUint, Universe};
 use serde::Serialize;
 
 use crate::output::report::{BoundingBox, Decimal, Report, Row};
+use crate::output::states::StateCounts;
+use crate::source::Pattern;
 use crate::text::{self, grouped};
 
 /// How a sample looks as text.
@@ -20,10 +22,14 @@ pub enum Layout {
 #[derive(Serialize)]
 pub struct Sample<'a> {
     pattern: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
     rule: &'a str,
     generation: Decimal<&'a BigUint>,
     population: Decimal<BigUint>,
     bounding_box: Option<BoundingBox>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states: Option<StateCounts<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub verified: bool,
     /// Why the run ended here, short of its target.
@@ -34,13 +40,15 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn of(universe: &'a Universe, pattern: &'a str, rule: &'a str, layout: Layout) -> Self {
+    pub fn of(universe: &'a Universe, pattern: &'a Pattern, rule: &'a str, layout: Layout) -> Self {
         Self {
-            pattern,
+            pattern: &pattern.name,
+            index: pattern.index,
             rule,
             generation: Decimal(universe.generation()),
             population: Decimal(universe.population()),
             bounding_box: universe.bounding_box().map(BoundingBox),
+            states: None,
             verified: false,
             stopped: None,
             layout,
@@ -63,12 +71,14 @@ impl Report for Sample<'_> {
         let (generation, population) = (grouped(self.generation.0), grouped(&self.population.0));
         let bounds = text::bounding_box(self.bounding_box.as_ref().map(|bounds| &bounds.0));
         let Layout::TableRow { first, width } = self.layout else {
-            return vec![
+            let mut lines = vec![
                 title(),
                 text::field("generation", &generation),
                 text::field("population", &population),
-                text::field("bounding box", &bounds),
             ];
+            lines.extend(self.states.iter().flat_map(StateCounts::lines));
+            lines.push(text::field("bounding box", &bounds));
+            return lines;
         };
         let row = |a: &str, b: &str, c: &str| format!("{a:>width$}  {b:>13}  {c}");
         let mut lines = Vec::new();

@@ -1,0 +1,126 @@
+//! Rules with more states: their options, their reports, and that every command keeps the states.
+
+use serde_json::json;
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// An electron on a wire.
+const WIRE: &str = "x = 5, y = 1, rule = WireWorld\nBA3C!\n";
+const MARKED: &str = "x = 5, y = 3, rule = LifeHistory\nD2$2.3A!\n";
+
+/// A rule file in which state 1 becomes `next`, and nothing else changes.
+fn rule_file(name: &str, next: u8) -> String {
+    format!(
+        "@RULE {name}\n@TABLE\nn_states:5\nneighborhood:vonNeumann\nsymmetries:none\n\
+         1,0,0,0,0,{next}\n"
+    )
+}
+
+#[test]
+fn reports_count_each_state_unless_there_are_only_two() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wire.rle", WIRE);
+    let info = sandbox.life("info wire.rle --json").done().json();
+    assert_eq!(
+        (&info["population"], &info["states"]),
+        (&json!("5"), &json!({"1": "1", "2": "1", "3": "3"}))
+    );
+    assert_eq!(
+        sandbox.life("run wire.rle -g 4 --json").done().json()["states"],
+        json!({"2": "1", "3": "4"})
+    );
+    for command in ["info wire.rle", "run wire.rle --gens 1"] {
+        assert!(sandbox.life(command).done().stdout.contains("\n  state 3     3"), "{command}");
+    }
+    assert_eq!(sandbox.life("info glider --json").done().json().get("states"), None);
+}
+
+#[test]
+fn marks_are_kept_on_request_and_never_lost_with_the_only_copy() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.rle", MARKED);
+    let states =
+        |line: &str| sandbox.life(&format!("{line} --json")).done().json()["states"].take();
+    assert_eq!(states("run blinker --gens 1 --marks"), json!({"1": "3", "2": "2"}));
+    sandbox.life("run m.rle --gens 2 --marks -o m.rle").done();
+    assert_eq!(sandbox.list("."), ["m.rle"]);
+    sandbox.life("run m.rle --gens 2 -o m.rle").done().says("--marks").says("m.previous.rle");
+    assert_eq!(states("info m.previous.rle --marks"), json!({"1": "3", "2": "2", "4": "1"}));
+}
+
+#[test]
+fn a_rule_is_looked_for_in_order() {
+    let sandbox = Sandbox::new();
+    for (folder, next) in [("given", 2), ("own", 3), ("listed", 4)] {
+        std::fs::create_dir(sandbox.path(folder)).unwrap();
+        sandbox.write(&format!("{folder}/Next.rule"), rule_file("Next", next));
+    }
+    let cell = "x = 1, y = 1, rule = Next\nA!\n";
+    sandbox.write("own/cell.rle", cell);
+    sandbox.write("cell.rle", cell);
+    sandbox.write("own/plain.rle", "o!");
+    sandbox.write("own/embedded.rle", format!("{cell}{}", rule_file("Next", 1)));
+    for (arguments, state) in [
+        ("own/embedded.rle --rule-dir given", "1"),
+        ("own/embedded.rle --rule Next:T8,8", "1"),
+        ("own/cell.rle --rule-dir . --rule-dir given", "2"),
+        ("own/cell.rle --rule given/Next.rule", "2"),
+        ("own/cell.rle", "3"),
+        ("own/plain.rle --rule Next", "3"),
+        ("cell.rle", "4"),
+    ] {
+        let mut command = sandbox.command(&format!("run {arguments} --gens 1 --json"));
+        let outcome = Outcome::from(command.env("LIFE_RULES", "listed").output().unwrap()).done();
+        assert_eq!(outcome.json()["states"], json!({state: "1"}), "{arguments}");
+    }
+    sandbox.life("info cell.rle").refuses(1, "Next.rule");
+    sandbox.life("info block --rule Next").refuses(2, "Next.rule");
+    sandbox.life("info cell.rle --rule-dir missing").refuses(2, "no such folder");
+}
+
+#[test]
+fn convert_and_diff_see_the_states() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wire.rle", WIRE);
+    sandbox.life("convert wire.rle --flip horizontal -o back.mc").done();
+    let report = sandbox.life("diff wire.rle back.mc --json").exits(4).json();
+    assert_eq!(report["first_difference"], json!({"x": "0", "y": "0"}));
+    sandbox.life("diff wire.rle back.mc --up-to shift").exits(4);
+    sandbox.life("diff wire.rle back.mc --up-to symmetry").done();
+    let cropped = sandbox.life("convert back.mc --crop 2,0,9,9 -o -").done().stdout;
+    assert!(cropped.contains("\nCAB!\n"), "{cropped}");
+}
+
+#[test]
+fn a_checkpoint_continues_after_its_rule_file_has_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Next.rule", rule_file("Next", 2));
+    sandbox.life("run o! --rule Next.rule --gens 0 --checkpoint state.mc").done();
+    sandbox.write("Next.rule", rule_file("Next", 3));
+    assert_eq!(
+        sandbox.life("run state.mc --to 1 --json").done().json()["states"],
+        json!({"2": "1"})
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_printed_command_continues_every_family() {
+    for pattern in [
+        "pulsar --marks",
+        "acorn --rule 345/2/4:T20,20",
+        "wire.rle",
+        "acorn --rule R2,C0,S5-9,B4-5:T20,20",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("wire.rle", WIRE);
+        let run = format!("run {pattern} --gens 4000 --every 1 --checkpoint state.mc --json");
+        let stopped = crate::running::Running::start(&sandbox, &run).stop(&["TERM"]).exits(143);
+        let command = stopped.stderr.lines().last().unwrap().replace("--every 1", "");
+        let continued = sandbox.shell(&command).done().json();
+        let unbroken = sandbox.life(&format!("run {pattern} --gens 4000 --json")).done().json();
+        for field in ["rule", "states", "population", "bounding_box"] {
+            assert_eq!(continued[field], unbroken[field], "{pattern}");
+        }
+    }
+}
