@@ -175,7 +175,7 @@ impl Driver {
             self.origin = origin_at(advance.generation, &self.stepper);
         }
         let done = &*advance.generation - &self.origin;
-        if self.recurrence.is_confined()
+        if self.recurrence.is_worth_waiting_for(turn)
             && advance.remaining.bits() > done.bits() + BITS_OUT_OF_REACH
         {
             self.pacer.linger(&done);

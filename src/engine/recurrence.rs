@@ -17,6 +17,8 @@ use crate::tree::{Combination, Square, Store, Tree};
 
 /// Sightings may take this much time, and one part in so many of the time spent stepping.
 const ALLOWANCE: (Duration, u32) = (Duration::from_micros(200), 32);
+/// A turn is dear if so many like it would take longer than all before.
+const DEAR_TURNS: u32 = 128;
 const FIRST_TURN_DUE: u64 = 16;
 /// With this many, all are forgotten.
 const MOST_SIGHTINGS: usize = 2048;
@@ -73,9 +75,10 @@ fn free_axes(grid: Option<Grid>) -> [bool; 2] {
 }
 
 impl Recurrence {
-    /// Whether the pattern has hardly grown of late, so that it may well come back.
-    pub fn is_confined(&self) -> bool {
-        self.is_confined
+    /// Whether the pattern has hardly grown of late, so that it may well come back, and turns like
+    /// this one are dear enough for that to matter.
+    pub fn is_worth_waiting_for(&self, turn: Duration) -> bool {
+        self.is_confined && turn * DEAR_TURNS > self.stepping
     }
 
     /// Looks at the cells after a turn that took so long, if there is time for that.

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Id, Leaf, Store, Tree};
@@ -31,25 +30,35 @@ impl Store {
     }
 
     pub fn population(&self, id: Id) -> BigUint {
-        let mut total = BigUint::ZERO;
-        self.add_population(id, &mut total, &mut AHashMap::new());
-        total
-    }
-
-    fn add_population(&self, id: Id, total: &mut BigUint, large: &mut AHashMap<Id, BigUint>) {
         let capped = self.capped_population(id);
         if capped < u32::MAX {
-            *total += capped;
-        } else if let Some(count) = large.get(&id) {
-            *total += count;
-        } else {
-            let mut count = BigUint::ZERO;
-            for child in self.children(id) {
-                self.add_population(child, &mut count, large);
-            }
-            *total += &count;
-            large.insert(id, count);
+            return capped.into();
         }
+        // How often each large square occurs, a level at a time, so that few long numbers are held.
+        let (mut total, mut large) = (BigUint::ZERO, vec![(id, BigUint::from(1u8))]);
+        while !large.is_empty() {
+            for (id, times) in std::mem::take(&mut large) {
+                let mut small = 0u64;
+                for child in self.children(id) {
+                    match self.capped_population(child) {
+                        u32::MAX => large.push((child, times.clone())),
+                        count => small += u64::from(count),
+                    }
+                }
+                if small > 0 {
+                    total += times * small;
+                }
+            }
+            large.sort_unstable_by_key(|&(id, _)| id);
+            large.dedup_by(|(id, times), (kept, sum)| {
+                let is_same = id == kept;
+                if is_same {
+                    *sum += &*times;
+                }
+                is_same
+            });
+        }
+        total
     }
 }
 
