@@ -16,6 +16,7 @@ from workloads import Workload
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 CACHE = PROJECT / "target" / "peers"
+GOLLY = Path("/usr/share/golly")
 PEER_MEGABYTES = 8000
 
 
@@ -59,11 +60,10 @@ def lifelib_tiles(rule: str) -> Path:
 
 def run_peer(peer: str, workload: Workload, path: Path) -> Run:
     """The output is the population."""
-    package, engine = peer.split()
+    package, engine = peer.split(maxsplit=1)
     if package == "Golly":
-        run = measure(
-            "bgolly", "-a", engine, "-M", PEER_MEGABYTES, "-m", workload.generations, path
-        )
+        options = ["-a", engine, "-s", f"{GOLLY}/Rules/", "-M", PEER_MEGABYTES]
+        run = measure("bgolly", *options, "-m", workload.generations, path)
         return replace(run, output=run.output.split()[-1].replace(",", ""))
     rule = workload.rule.lower().replace("/", "")
     if engine == "tiles":
@@ -79,5 +79,6 @@ def run_peer(peer: str, workload: Workload, path: Path) -> Run:
 def run_life(options: str, workload: Workload, path: Path) -> Run:
     """The output is the population."""
     life = PROJECT / "target/release/life"
-    run = measure(life, "run", path, "--gens", workload.generations, "--json", *options.split())
+    words = options.split() + ["--marks"] * (workload.kind == "marks")
+    run = measure(life, "run", path, "--gens", workload.generations, "--json", *words)
     return replace(run, output=json.loads(run.output)["population"])
