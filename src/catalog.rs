@@ -9,6 +9,9 @@
 //! #C description
 //! #C kind: behavior
 //! ```
+//!
+//! A part of a circuit then has lines such as `#C Input at 0,22: bo$b2o$obo!`, with the signal that
+//! it takes or gives and the place of that signal's top-left corner.
 
 /// A built-in pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -36,9 +39,11 @@ static ENTRIES: &[Entry] = entries! {
     blinkerpuffer pufferfish spacerake puffertrain switchengine noahsark
     spacefiller
     rpentomino acorn diehard rabbits lidka piheptomino bheptomino herschel thunderbird
+    eater2 eater5 snark boojum rectifier buckaroo r64 fx77
+    brainship brainstar photon walledgun wireclock ant jvnring jvnline bosco boscogun
 };
 
-/// Every built-in pattern, with those of one kind together.
+/// Every built-in pattern, by kind; those of other rules than Life come last.
 pub fn all() -> &'static [Entry] {
     ENTRIES
 }

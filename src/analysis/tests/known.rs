@@ -36,7 +36,10 @@ fn built_in_patterns_are_what_their_files_say() {
         Some(speed) => format!("period {}, speed {speed}", motion.period),
         None => format!("period {}", motion.period),
     };
-    for entry in catalog::all().iter().filter(|entry| !slow.contains(&entry.key())) {
+    let is_plain_life = |entry: &&catalog::Entry| {
+        entry.rle().contains("rule = B3/S23\n") && !entry.rle().contains("#C Input")
+    };
+    for entry in catalog::all().iter().filter(is_plain_life).filter(|it| !slow.contains(&it.key())) {
         let analysis = analyze(&entry.rle().parse().unwrap());
         let kind = analysis.kind().replace('_', " ");
         let found = match &analysis {
