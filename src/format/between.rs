@@ -1,6 +1,7 @@
 //! What follows a pattern: comments, its rule file, free text, and the start of the next pattern.
 
-use super::draft::{Draft, split_tag};
+use super::directive::split_tag;
+use super::draft::Draft;
 use super::note::Remark;
 use super::text::Text;
 use super::{Format, apgcode, board, detect, limits, picture, rle};

@@ -5,7 +5,8 @@
 //! looks like cells, so that its reader reports the slip and the line is not skipped as a title.
 
 use super::between::{self, Start};
-use super::draft::{Draft, strip_prefix_any_case};
+use super::directive::strip_prefix_any_case;
+use super::draft::Draft;
 use super::error::{quoted, refusal};
 use super::note::Remark;
 use super::reader::Wanted;

@@ -1,10 +1,11 @@
 //! What a reader learns about a pattern beside its cells, and the parts that formats share:
-//! rules, numbers, comments, and placing the cells on a grid.
+//! rules, comments, and placing the cells on a grid.
 
 use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::directive::{integer, looks_like_directive, split_tag};
 use super::error::{Position, quoted};
 use super::note::Remark;
 use super::rules::Rules;
@@ -121,7 +122,9 @@ impl<'a> Draft<'a> {
     /// `text` begins with `@RULE` and a name.
     pub(super) fn add_rule_file(&mut self, text: String) {
         let heading = text.lines().next().unwrap_or_default();
-        self.rule_files.push(heading.trim_start_matches("@RULE").trim().to_owned());
+        if self.rule_files.len() < limits::RULE_FILE_COUNT {
+            self.rule_files.push(heading.trim_start_matches("@RULE").trim().to_owned());
+        }
         self.rules.add_file(text);
     }
 
@@ -203,18 +206,7 @@ impl<'a> Draft<'a> {
 
     /// Points out a `#` line that is not understood, if it may be meant to change the pattern.
     pub(super) fn note_if_directive(&mut self, after_hash: &str) {
-        let value = after_hash.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let word = &after_hash[..after_hash.len() - value.len()];
-        let is_word = |known: &&str| word.eq_ignore_ascii_case(known);
-        let is_directive = match word.len() {
-            1 => !"CcDdNnOo".contains(word),
-            _ => {
-                ["rule", "gen", "pos", "golly", "board", "life"].iter().any(is_word)
-                    || word.to_ascii_uppercase().contains("XRLE")
-                    || rule_after_tag(after_hash).is_some_and(|rule| rule.contains('/'))
-            }
-        };
-        if is_directive {
+        if looks_like_directive(after_hash) {
             self.note_once(Remark::NotUnderstood { what: quoted(&format!("#{after_hash}")) });
         }
     }
@@ -306,50 +298,4 @@ pub(super) fn shift(tree: &mut Tree, dx: BigInt, dy: BigInt) -> Result<(), Error
         tree.shrink();
     }
     Ok(())
-}
-
-/// The word after a `#`, and the text after the one space that follows it.
-pub(super) fn split_tag(after_hash: &str) -> (&str, &str) {
-    after_hash
-        .split_once(char::is_whitespace)
-        .unwrap_or((after_hash, &after_hash[after_hash.len()..]))
-}
-
-pub(super) fn strip_prefix_any_case<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-/// A whole number of any size. `digits` is a slice of `line`; commas in it are ignored.
-pub(super) fn integer(line: &Line, digits: &str, meaning: &str) -> Result<BigInt, Error> {
-    let plain = digits.trim().replace(',', "").replace(['−', '–'], "-");
-    if plain.trim_start_matches('-').len() > limits::DIGITS {
-        let limit = limits::DIGITS;
-        return Err(
-            line.error(digits, format!("the {meaning} is past the limit of {limit} digits"))
-        );
-    }
-    plain.parse().map_err(|_| {
-        line.error(
-            digits,
-            format!("the {meaning} should be a whole number, not {}", quoted(digits)),
-        )
-    })
-}
-
-/// The rule in what follows the `#` of `#R B3/S23`, `#r23/3` or `#Rule: Life`. A word that merely
-/// begins with that letter has none.
-pub(super) fn rule_after_tag(after_hash: &str) -> Option<&str> {
-    let is_gap = |c: char| c.is_whitespace() || c == ':' || c == '=';
-    let spelt_out =
-        strip_prefix_any_case(after_hash, "rule").filter(|rest| rest.starts_with(is_gap));
-    let rest = spelt_out.or_else(|| after_hash.strip_prefix(['R', 'r']))?;
-    let name = rest.trim_matches(is_gap);
-    let is_plain_tag = spelt_out.is_none() && rest.starts_with(char::is_whitespace);
-    let is_one_word = !name.contains(char::is_whitespace);
-    let is_name =
-        is_one_word && (name.contains('/') || name.starts_with(|c: char| !c.is_lowercase()));
-    let is_shouted_word = spelt_out.is_none() && name.bytes().all(|byte| byte.is_ascii_uppercase());
-    let is_rule = is_plain_tag || (is_name && !is_shouted_word) || name.parse::<Rule>().is_ok();
-    (is_rule && !name.is_empty()).then_some(name)
 }

@@ -31,6 +31,8 @@ pub const ZIP_ENTRIES: usize = 100_000;
 pub const ZIP_UNPACKED: usize = 512 << 20;
 /// Bytes of the rule files that come with a pattern.
 pub const RULE_FILES: usize = 16 << 20;
+/// How many of them are kept, the latest first.
+pub const RULE_FILE_COUNT: usize = 10_000;
 /// Cells and includes that the includes and RLE sections of an Xlife file may expand to.
 pub const INCLUDED: usize = 4_000_000;
 pub const INCLUDE_DEPTH: usize = 64;

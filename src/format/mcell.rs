@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::draft::{Draft, Placement, shift, split_tag, strip_prefix_any_case};
+use super::directive::{split_tag, strip_prefix_any_case};
+use super::draft::{Draft, Placement, shift};
 use super::error::{Position, quoted};
 use super::note::Remark;
 use super::prose::read_lines;

@@ -9,6 +9,7 @@ mod between;
 mod board;
 mod bundle;
 mod detect;
+mod directive;
 mod draft;
 mod error;
 mod kind;

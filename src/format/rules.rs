@@ -29,6 +29,7 @@ impl Rules {
     pub fn add_file(&mut self, text: String) {
         if self.files.first() != Some(&text) {
             self.files.insert(0, text);
+            self.files.truncate(limits::RULE_FILE_COUNT);
             let mut bytes = 0;
             self.files.retain(|file| {
                 bytes += file.len();

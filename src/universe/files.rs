@@ -11,7 +11,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
 use crate::format::{self, Found, Pattern, Reader, Wanted};
-use crate::tree::{Scatter, each_cell};
+use crate::tree::each_cell;
 use crate::{AtomicFile, Combination, Error, Format, Note, ReadOptions, Settings};
 
 /// What [`Universe::read`] found.
@@ -36,14 +36,9 @@ impl Loaded {
         let mut delay = 0;
         for due in late_cells.chunk_by(|a, b| a.delay == b.delay) {
             universe.advance(due[0].delay - std::mem::replace(&mut delay, due[0].delay))?;
-            let mut cells = Scatter::with_states(settings.memory, universe.rule().states())?;
-            due.iter().try_for_each(|cell| cells.add(cell.x.into(), cell.y.into()))?;
-            let cells = cells.finish()?;
-            super::check_fit(cells.bounding_box(), universe.rule())?;
-            universe.tree_mut()?.rebuild(|store, root| {
-                let cells = store.import(&cells.store, cells.root)?;
-                store.combine(root, cells, Combination::Union)
-            })?;
+            let cells = due.iter().map(|cell| (cell.x, cell.y));
+            let cells = Universe::from_cells(cells, universe.rule(), settings)?;
+            universe.combine(&cells, Combination::Union)?;
         }
         Ok(Self { universe, format, notes, entry })
     }

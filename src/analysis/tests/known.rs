@@ -39,7 +39,8 @@ fn built_in_patterns_are_what_their_files_say() {
     let is_plain_life = |entry: &&catalog::Entry| {
         entry.rle().contains("rule = B3/S23\n") && !entry.rle().contains("#C Input")
     };
-    for entry in catalog::all().iter().filter(is_plain_life).filter(|it| !slow.contains(&it.key())) {
+    for entry in catalog::all().iter().filter(is_plain_life).filter(|it| !slow.contains(&it.key()))
+    {
         let analysis = analyze(&entry.rle().parse().unwrap());
         let kind = analysis.kind().replace('_', " ");
         let found = match &analysis {

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::includes::{Allowance, Include, Parts};
 use crate::Error;
-use crate::format::draft::{Draft, rule_after_tag, split_tag, strip_prefix_any_case};
+use crate::format::directive::{rule_after_tag, split_tag, strip_prefix_any_case};
+use crate::format::draft::Draft;
 use crate::format::error::{Position, quoted};
 use crate::format::prose::Flow;
 use crate::format::text::Line;

@@ -8,7 +8,8 @@ use num_bigint::BigInt;
 
 pub use legend::{is_dead_row, is_hash_row, resembles_row};
 
-use super::draft::{Draft, Placement, strip_prefix_any_case};
+use super::directive::strip_prefix_any_case;
+use super::draft::{Draft, Placement};
 use super::error::{Position, quoted};
 use super::output::Field;
 use super::prose::{is_ruler, read_lines};

@@ -1,7 +1,8 @@
 //! The header of RLE: `key = value` fields in any order, case and spacing.
 
 use crate::Error;
-use crate::format::draft::{Draft, strip_prefix_any_case};
+use crate::format::directive::strip_prefix_any_case;
+use crate::format::draft::Draft;
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
 use crate::format::text::Text;

@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 
 use super::header::{Header, is_header};
 use crate::format::between::Start;
-use crate::format::draft::{Draft, Placement, integer, rule_after_tag, strip_prefix_any_case};
+use crate::format::directive::{integer, rule_after_tag, strip_prefix_any_case};
+use crate::format::draft::{Draft, Placement};
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
 use crate::format::runs::{Dialect, Runs};

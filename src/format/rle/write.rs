@@ -55,7 +55,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     }
     body.run(1, b"!")?;
     writeln!(out)?;
-    if let Some(file) = rule.file_text() {
+    if let Some(file) = rule.file_text().filter(|_| !rule.comes_with_golly()) {
         writeln!(out)?;
         lines_of_rule_file(file).try_for_each(|line| writeln!(out, "{line}"))?;
     }
