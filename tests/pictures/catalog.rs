@@ -218,7 +218,7 @@ fn beside(part: &Cells, signal: &Cells) -> Option<Cells> {
 fn reflectors_turn_gliders_that_are_the_repeat_time_apart_and_no_closer() {
     for entry in of_kinds(&["reflector"]) {
         let (part, glider) = (cells(&built_in(entry.key(), 0u8)), signal(entry, "Input"));
-        let output = beside(&part, &glider).expect(entry.key());
+        let output = beside(&part, &glider).unwrap_or_else(|| panic!("{}", entry.key()));
         let turns_both = |gap| {
             let both = &output | &rewound(&output, gap);
             beside(&part, &(&glider | &rewound(&glider, gap))) == Some(both)
