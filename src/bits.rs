@@ -9,3 +9,9 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
         lowest
     })
 }
+
+/// From the lowest set bit to the highest. It is empty if there is none.
+#[inline(always)]
+pub fn span(word: u64) -> std::ops::Range<usize> {
+    word.trailing_zeros() as usize..(u64::BITS - word.leading_zeros()) as usize
+}

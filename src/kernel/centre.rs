@@ -5,6 +5,7 @@
 //! So still lifes and oscillators of period 2 or 4 cost one stage, and empty rows none.
 
 use super::{Stepper, Window};
+use crate::bits::span;
 
 /// Cells between the centre and each edge, and so the most generations.
 const BORDER: usize = Window::SIDE / 4;
@@ -18,9 +19,9 @@ impl Stepper {
     pub fn advance_centre(&mut self, window: &mut Window, generations: u32, mut from_odd: bool) {
         let mut left = generations as usize;
         // A bit for each strip that the last stage changed. At first that is any with live cells.
-        let mut active = 0u32;
+        let mut active = 0u64;
         for (at, strip) in window.rows.as_chunks::<STAGE>().0.iter().enumerate() {
-            active |= u32::from(*strip != [0; STAGE]) << at;
+            active |= u64::from(*strip != [0; STAGE]) << at;
         }
         let mut occupied = active;
         while left > 0 {
@@ -28,7 +29,7 @@ impl Stepper {
             left -= stage;
             let border = BORDER - left;
             let columns = !0 << (2 * border) >> border;
-            let in_reach = u32::from(!0u16 << (2 * border / STAGE) >> (border / STAGE));
+            let in_reach = u64::from(!0u16 << (2 * border / STAGE) >> (border / STAGE));
             let wanted = widened(active) & in_reach;
             if wanted == 0 {
                 break;
@@ -48,8 +49,12 @@ impl Stepper {
             let (old, new) =
                 (window.rows.as_chunks_mut::<STAGE>().0, next.rows.as_chunks::<STAGE>().0);
             for at in strips {
-                let changes = [0, 1, 2, 3].map(|y| (old[at][y] ^ new[at][y]) & columns);
-                active |= u32::from(changes != [0; STAGE]) << at;
+                let mut changes = new[at];
+                changes
+                    .iter_mut()
+                    .zip(old[at])
+                    .for_each(|(row, old)| *row = (*row ^ old) & columns);
+                active |= u64::from(changes != [0; STAGE]) << at;
                 old[at] = new[at];
             }
         }
@@ -57,12 +62,6 @@ impl Stepper {
 }
 
 #[inline(always)]
-fn widened(strips: u32) -> u32 {
-    (strips | strips << 1 | strips >> 1) & u32::from(u16::MAX)
-}
-
-/// From the lowest set bit to the highest.
-#[inline(always)]
-fn span(strips: u32) -> std::ops::Range<usize> {
-    strips.trailing_zeros() as usize..(u32::BITS - strips.leading_zeros()) as usize
+fn widened(strips: u64) -> u64 {
+    (strips | strips << 1 | strips >> 1) & u64::from(u16::MAX)
 }

@@ -29,6 +29,19 @@ const GATE_PLANES: usize = COUNT_PLANES + 4;
 #[repr(C, align(64))]
 struct Plane([u64; PLANE_WORDS]);
 
+impl Plane {
+    #[inline(always)]
+    fn vectors<V: Lanes>(&mut self) -> &mut [V] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    /// A band of so many vectors, without the margins.
+    #[inline(always)]
+    fn pairs<V: Lanes>(&mut self, vectors: usize) -> &mut [[V; 2]] {
+        &mut self.vectors()[MARGIN / V::COUNT..].as_chunks_mut().0[..vectors / 2]
+    }
+}
+
 /// A gate for the interpreter, which keeps the last result in registers. Places are counted in words
 /// from the start of the planes.
 #[derive(Clone, Copy)]
@@ -119,25 +132,30 @@ impl Circuit {
 
     #[inline(always)]
     fn write_inputs<V: Lanes, const NEIGHBOURS: bool>(&mut self, vectors: usize) {
-        let planes = self.planes.first_chunk_mut::<GATE_PLANES>().expect("`new` made them");
-        let [band, east, middle, west, ..] = planes.each_mut().map(
-            #[inline(always)]
-            |plane| bytemuck::cast_slice_mut::<_, V>(&mut plane.0[MARGIN - V::COUNT..]),
-        );
+        let [band, east, middle, west, ones, carries, twos, fours] =
+            self.planes.first_chunk_mut::<GATE_PLANES>().expect("`new` made them");
         if NEIGHBOURS {
+            let (band, before) = (band.vectors::<V>(), MARGIN / V::COUNT - 1);
+            let after = before + vectors + 1;
             for (at, cells) in
-                [(0, band[vectors].previous_lanes()), (vectors + 1, band[1].next_lanes())]
+                [(before, band[after - 1].previous_lanes()), (after, band[before + 1].next_lanes())]
             {
-                (east[at], middle[at], west[at]) = (cells.east(), cells, cells.west());
+                (east.vectors()[at], middle.vectors()[at], west.vectors()[at]) =
+                    (cells.east(), cells, cells.west());
             }
         }
-        let [band, east, middle, west, ones, carries, twos, fours] = planes.each_mut().map(
-            #[inline(always)]
-            |plane| {
-                &mut bytemuck::cast_slice_mut::<_, V>(&mut plane.0[MARGIN..]).as_chunks_mut().0
-                    [..vectors / 2]
-            },
-        );
+        let [band, east, middle, west] = [
+            band.pairs::<V>(vectors),
+            east.pairs(vectors),
+            middle.pairs(vectors),
+            west.pairs(vectors),
+        ];
+        let [ones, carries, twos, fours] = [
+            ones.pairs(vectors),
+            carries.pairs(vectors),
+            twos.pairs(vectors),
+            fours.pairs(vectors),
+        ];
         for_each_count(
             band,
             #[inline(always)]

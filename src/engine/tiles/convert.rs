@@ -1,6 +1,6 @@
 //! From a tree to tiles and back.
 
-use super::board::Board;
+use super::map::TileMap;
 use super::rim;
 use super::tile::{HALO, SIDE, Tile};
 use crate::error::OutOfMemory;
@@ -53,23 +53,23 @@ pub fn leaf_count(tree: &Tree, most: usize) -> Option<usize> {
     Some(most - left)
 }
 
-/// Puts the tree's cells in state 0 of an empty board.
-pub fn fill(board: &mut Board, tree: &Tree) -> Result<(), OutOfMemory> {
-    add_square(board, &tree.store, tree.root.id, Frame::root(tree.root.level))
+/// Puts the tree's cells in state 0 of an empty map.
+pub fn fill(map: &mut TileMap, tree: &Tree) -> Result<(), OutOfMemory> {
+    add_square(map, &tree.store, tree.root.id, Frame::root(tree.root.level))
 }
 
-fn add_square(board: &mut Board, store: &Store, id: Id, frame: Frame) -> Result<(), OutOfMemory> {
+fn add_square(map: &mut TileMap, store: &Store, id: Id, frame: Frame) -> Result<(), OutOfMemory> {
     if id.is_leaf() {
-        return add_leaf(board, store.leaf(id), frame);
+        return add_leaf(map, store.leaf(id), frame);
     }
     let children = store.children(id);
     children.into_iter().for_each(|child| store.prefetch(child));
     let mut occupied = children.into_iter().enumerate().filter(|(_, child)| !child.is_empty());
-    occupied.try_for_each(|(at, child)| add_square(board, store, child, frame.quadrant(at)))
+    occupied.try_for_each(|(at, child)| add_square(map, store, child, frame.quadrant(at)))
 }
 
-fn add_leaf(board: &mut Board, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMemory> {
-    let ((x, y), (column, row)) = rim::locate(board.grid, frame.left, frame.top);
+fn add_leaf(map: &mut TileMap, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMemory> {
+    let ((x, y), (column, row)) = rim::locate(map.grid, frame.left, frame.top);
     let (upper, lower) = leaf.rows.split_at(Leaf::SIDE.min(SIDE - row));
     let width = Leaf::SIDE.min(SIDE - column);
     let western = (1u64 << width) - 1;
@@ -78,9 +78,9 @@ fn add_leaf(board: &mut Board, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMem
         for (columns, x, skipped, column) in [(western, x, 0, column), (!western, x + 1, width, 0)]
         {
             if occupied & columns != 0 {
-                let tile = board.find_or_add((x, y))? as usize;
+                let tile = map.find_or_add((x, y))? as usize;
                 for (target, &cells) in
-                    board.states[0].as_mut_slice()[tile].rows[row..].iter_mut().zip(rows)
+                    map.states[0].as_mut_slice()[tile].rows[row..].iter_mut().zip(rows)
                 {
                     *target |= (u64::from(cells) & columns) >> skipped << (HALO + column);
                 }
@@ -90,11 +90,11 @@ fn add_leaf(board: &mut Board, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMem
     Ok(())
 }
 
-/// One state of a board as a root, not trimmed.
-pub fn to_square(board: &Board, state: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
-    let tiles = (1..board.sites.len() as u32)
-        .filter(|&tile| !board.states[state].get(tile as usize).is_empty());
-    let mut builder = Builder { board, state, store, tiles: tiles.collect() };
+/// One state of a map as a root, not trimmed.
+pub fn to_square(map: &TileMap, state: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
+    let tiles = (1..map.sites.len() as u32)
+        .filter(|&tile| !map.states[state].get(tile as usize).is_empty());
+    let mut builder = Builder { map, state, store, tiles: tiles.collect() };
     let distance = |&tile| {
         let (left, top) = builder.corner(tile);
         left.unsigned_abs().max(top.unsigned_abs())
@@ -104,7 +104,7 @@ pub fn to_square(board: &Board, state: usize, store: &mut Store) -> Result<Squar
 }
 
 struct Builder<'a> {
-    board: &'a Board,
+    map: &'a TileMap,
     state: usize,
     store: &'a mut Store,
     /// A stack of lists: for each open square, the tiles that overlap it.
@@ -113,7 +113,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn corner(&self, tile: u32) -> (i64, i64) {
-        rim::corner(self.board.grid, self.board.sites[tile as usize].position)
+        rim::corner(self.map.grid, self.map.sites[tile as usize].position)
     }
 
     /// Builds the square whose tiles are listed from `first` on.
@@ -128,7 +128,7 @@ impl Builder<'_> {
                 let (left, top) = self.corner(tile);
                 paint(
                     &mut leaf,
-                    self.board.states[self.state].get(tile as usize),
+                    self.map.states[self.state].get(tile as usize),
                     left - frame.left,
                     top - frame.top,
                 );

@@ -1,7 +1,7 @@
-//! Noticing that a board has returned to an earlier state, by Brent's method: keep a copy, and
+//! Noticing that a map has returned to an earlier state, by Brent's method: keep a copy, and
 //! take a new one each time the number of rounds has doubled.
 
-use super::board::Board;
+use super::map::TileMap;
 use super::tile::{Position, Tile};
 
 /// A copy costs about as much as a few rounds with every tile awake.
@@ -23,22 +23,22 @@ impl CycleFinder {
         self.tiles.capacity() * size_of::<(Position, Tile)>()
     }
 
-    /// The rounds since the board was last seen in this state, if it has been. `round` is even.
+    /// The rounds since the map was last seen in this state, if it has been. `round` is even.
     pub fn period(
         &mut self,
-        board: &Board,
+        map: &TileMap,
         round: u64,
         rounds_left: u64,
         population: impl FnOnce() -> u64,
     ) -> Option<u64> {
         if round >= FIRST_COPY && round.is_power_of_two() && rounds_left / WORTHWHILE > round {
-            self.copy(board);
+            self.copy(map);
             self.copied = (!self.tiles.is_empty()).then(|| (round, population()));
             return None;
         }
         let (copy_round, copy_population) = self.copied?;
         let mut from_witness = (self.witness..self.tiles.len()).chain(0..self.witness);
-        match from_witness.find(|&at| *board.tile_at(self.tiles[at].0, 0) != self.tiles[at].1) {
+        match from_witness.find(|&at| *map.tile_at(self.tiles[at].0, 0) != self.tiles[at].1) {
             Some(different) => self.witness = different,
             // Every copied tile is back, so any cell elsewhere would show in the count.
             None if population() == copy_population => return Some(round - copy_round),
@@ -48,16 +48,15 @@ impl CycleFinder {
     }
 
     /// Leaves the copy empty if there is no room for it.
-    fn copy(&mut self, board: &Board) {
+    fn copy(&mut self, map: &TileMap) {
         *self = Self::default();
-        let fits =
-            board.bytes() + board.count() * size_of::<(Position, Tile)>() <= board.room.bytes();
-        if fits && self.tiles.try_reserve_exact(board.count()).is_ok() {
-            let tiles = board
+        let fits = map.bytes() + map.count() * size_of::<(Position, Tile)>() <= map.room.bytes();
+        if fits && self.tiles.try_reserve_exact(map.count()).is_ok() {
+            let tiles = map
                 .sites
                 .iter()
                 .enumerate()
-                .map(|(at, site)| (site.position, *board.states[0].get(at)));
+                .map(|(at, site)| (site.position, *map.states[0].get(at)));
             self.tiles.extend(tiles.filter(|(_, tile)| !tile.is_empty()));
         }
     }

@@ -1,7 +1,8 @@
 //! Population and bounding box of tiles, measuring again only those that have been stepped.
 
-use super::board::{Board, GROUP, Set};
+use super::map::TileMap;
 use super::rim;
+use super::set::{GROUP, TileSet};
 use super::tile::{HALO, SIDE, Tile};
 use crate::bits::ones;
 use crate::kernel::InstructionSet;
@@ -56,46 +57,44 @@ impl Extent {
     }
 }
 
-/// What is known of one of a board's two states.
+/// What is known of one of a map's two states.
 #[derive(Default)]
 pub struct Measures {
     tiles: Vec<Extent>,
     groups: Vec<Extent>,
-    stale: Set,
+    stale: TileSet,
     total: Option<Extent>,
 }
 
 impl Measures {
     #[inline(always)]
-    pub fn mark_stale(&mut self, tiles: &[u32]) {
-        self.stale.resize(tiles.len(), 0);
-        self.stale.iter_mut().zip(tiles).for_each(|(stale, tiles)| *stale |= tiles);
+    pub fn mark_stale(&mut self, tiles: &TileSet) {
+        self.stale.add(tiles);
         self.total = None;
     }
 
-    pub fn total(&mut self, board: &Board, state: usize, instructions: InstructionSet) -> Extent {
+    pub fn total(&mut self, map: &TileMap, state: usize, instructions: InstructionSet) -> Extent {
         if let Some(total) = self.total {
             return total;
         }
-        self.tiles.resize(board.groups() * GROUP, Extent::NOTHING);
-        self.groups.resize(board.groups(), Extent::NOTHING);
+        self.tiles.resize(map.groups() * GROUP, Extent::NOTHING);
+        self.groups.resize(map.groups(), Extent::NOTHING);
         let total = instructions.vectorised(
             #[inline(always)]
             || {
-                for (group, stale) in
-                    self.stale.iter_mut().enumerate().filter(|(_, stale)| **stale != 0)
-                {
+                for (group, stale) in self.stale.groups() {
                     let extents = &mut self.tiles[group * GROUP..][..GROUP];
-                    for at in ones(std::mem::take(stale).into()).map(|at| at as usize) {
+                    for at in ones(stale.into()).map(|at| at as usize) {
                         let tile = group * GROUP + at;
-                        let corner = rim::corner(board.grid, board.sites[tile].position);
-                        extents[at] = Extent::of(board.states[state].get(tile), corner);
+                        let corner = rim::corner(map.grid, map.sites[tile].position);
+                        extents[at] = Extent::of(map.states[state].get(tile), corner);
                     }
                     self.groups[group] = extents.iter().fold(Extent::NOTHING, Extent::with);
                 }
                 self.groups.iter().fold(Extent::NOTHING, Extent::with)
             },
         );
+        self.stale.clear();
         *self.total.insert(total)
     }
 }

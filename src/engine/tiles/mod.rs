@@ -1,56 +1,61 @@
 //! Brute force over the tiles that are changing. For chaos this beats hashing several times over.
 //!
-//! The board holds two states, and a round writes over the one from two rounds ago. If nothing in
-//! a tile's window differs from two rounds ago, its next state is there already and it can sleep.
-//! So still lifes and oscillators of period 2 cost nothing. An absent tile is empty and asleep.
+//! The map holds two states, and a round writes over the one from two rounds ago. If nothing near
+//! a row differs from two rounds ago, its next state is there already, and a tile of such rows sleeps.
+//! So still lifes and most small oscillators cost nothing. An absent tile is empty and asleep.
 
-mod board;
 mod convert;
 mod cycle;
+mod map;
 mod measure;
 mod rim;
 mod round;
+mod set;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use board::BYTES_PER_TILE;
 pub use convert::{HIGHEST_LEVEL, leaf_count};
+pub use map::BYTES_PER_TILE;
 pub use measure::Extent;
 
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
-use crate::kernel::{InstructionSet, Stepper};
+use crate::kernel::{InstructionSet, Stepper, Window};
 use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::{Square, Store, Tree};
-use board::{ABSENT, Board, Set, insert};
 use cycle::CycleFinder;
+use map::TileMap;
 use measure::Measures;
-use round::{Desk, Round};
-use tile::{Edges, HALO, SIDE, Tile};
+use round::{Round, Worker};
+use set::TileSet;
+use tile::{HALO, SIDE, Tile};
 
 /// A burst ends after this many rounds, or about a millisecond of tile steps.
 const BURST_ROUNDS: u64 = 128;
 const BURST_TILE_STEPS: usize = 8192;
+/// The fewest awake tiles that are worth a thread of their own.
+const PER_THREAD: usize = 32;
 /// Gathering and storing a window costs as much as this many generations of it.
 const OVERHEAD_GENERATIONS: u64 = 3;
 
 pub struct Tiles {
-    board: Board,
-    desks: Vec<Desk>,
+    map: TileMap,
+    workers: Vec<Worker>,
     instructions: InstructionSet,
     /// Generations per round. A tile's sleep holds only while this stays the same.
     stride: u32,
-    edges: Edges,
     /// Rounds at this stride; the current state is `round % 2`.
     round: u64,
-    awake: Set,
+    awake: TileSet,
     measures: [Measures; 2],
     cycle: CycleFinder,
     /// Empty tiles are removed when there are this many tiles.
-    crowd: usize,
+    sweep_at: usize,
 }
 
 impl Tiles {
@@ -62,17 +67,16 @@ impl Tiles {
         threads: usize,
         room: Reservation,
     ) -> Result<Self, OutOfMemory> {
-        let mut board = Board::new(grid, room)?;
-        convert::fill(&mut board, tree)?;
+        let mut map = TileMap::new(grid, room)?;
+        convert::fill(&mut map, tree)?;
         let mut tiles = Self {
-            crowd: next_crowd(&board),
-            board,
-            desks: (0..threads).map(|_| Desk::new(stepper.clone())).collect(),
+            sweep_at: next_sweep(&map),
+            map,
+            workers: (0..threads).map(|_| Worker::new(stepper.clone())).collect(),
             instructions: stepper.instructions(),
             stride: 0,
-            edges: Edges::of_depth(HALO),
             round: 0,
-            awake: Set::new(),
+            awake: TileSet::default(),
             measures: Default::default(),
             cycle: CycleFinder::default(),
         };
@@ -81,12 +85,12 @@ impl Tiles {
     }
 
     pub fn to_square(&self, store: &mut Store) -> Result<Square, OutOfMemory> {
-        convert::to_square(&self.board, self.state(), store)
+        convert::to_square(&self.map, self.state(), store)
     }
 
     pub fn extent(&mut self) -> Extent {
         let state = self.state();
-        self.measures[state].total(&self.board, state, self.instructions)
+        self.measures[state].total(&self.map, state, self.instructions)
     }
 
     pub fn stride(&self) -> u32 {
@@ -94,11 +98,11 @@ impl Tiles {
     }
 
     pub fn count(&self) -> usize {
-        self.board.count()
+        self.map.count()
     }
 
     pub fn bytes(&self) -> usize {
-        self.board.bytes() + self.cycle.bytes()
+        self.map.bytes() + self.cycle.bytes()
     }
 
     fn state(&self) -> usize {
@@ -106,7 +110,7 @@ impl Tiles {
     }
 
     /// Advances for a short while, by at least one and at most `wanted` generations, and returns by
-    /// how many. A board that has fallen into a cycle skips whole periods.
+    /// how many. A map that has fallen into a cycle skips whole periods.
     pub fn burst(
         &mut self,
         wanted: &BigUint,
@@ -133,7 +137,7 @@ impl Tiles {
         Ok((done * stride).into())
     }
 
-    /// The period in rounds, if the board is known to have one.
+    /// The period in rounds, if the map is known to have one.
     fn period(&mut self, stepped: usize, rounds_left: u64) -> Option<u64> {
         if self.state() != 0 {
             return None;
@@ -141,15 +145,15 @@ impl Tiles {
         if stepped == 0 {
             return Some(2);
         }
-        let population = || self.measures[0].total(&self.board, 0, self.instructions).population;
-        self.cycle.period(&self.board, self.round, rounds_left, population)
+        let population = || self.measures[0].total(&self.map, 0, self.instructions).population;
+        self.cycle.period(&self.map, self.round, rounds_left, population)
     }
 
     /// Long strides are cheaper, but each change of stride wakes every tile for two rounds. A series
     /// of equal advances is therefore best served by a stride that divides them.
     fn cheapest_stride(&self, generations: u64) -> u32 {
-        let longest = generations.min(rim::longest_stride(self.board.grid) as u64);
-        let awake = u128::from(self.awake.iter().map(|word| word.count_ones()).sum::<u32>()) + 1;
+        let longest = generations.min(rim::longest_stride(self.map.grid) as u64);
+        let awake = self.awake.count() as u128 + 1;
         let cost = |&stride: &u64| {
             let is_new = stride != u64::from(self.stride) && self.round > 0;
             let restarts = u128::from(is_new) + 2 * u128::from(!generations.is_multiple_of(stride));
@@ -163,27 +167,26 @@ impl Tiles {
         }
     }
 
-    /// Makes as if the board had been empty until now, which wakes every tile that has cells.
+    /// Starts again at round 0. The state of two rounds ago is unknown, so it is taken as empty: every
+    /// live cell then counts as a change, and wakes the tiles within its reach.
     fn restart(&mut self, stride: u32) {
         if self.state() == 1 {
-            self.board.states.swap(0, 1);
+            self.map.states.swap(0, 1);
             self.measures.swap(0, 1);
         }
-        (self.stride, self.edges, self.round) = (stride, Edges::of_depth(stride as usize), 0);
-        self.cycle = CycleFinder::default();
-        let Board { states: [current, other], sites, by_position, .. } = &mut self.board;
-        let desk = &mut self.desks[0];
-        desk.woken.resize(sites.len().div_ceil(board::GROUP), 0);
-        let mut all = vec![0; desk.woken.len()];
+        (self.stride, self.round, self.cycle) = (stride, 0, CycleFinder::default());
+        let TileMap { states: [current, other], sites, by_position, .. } = &mut self.map;
+        let (worker, mut all) = (&mut self.workers[0], TileSet::default());
         self.instructions.vectorised(
             #[inline(always)]
             || {
                 for (at, site) in sites.iter().enumerate() {
-                    let mut window = crate::kernel::Window::EMPTY;
+                    let mut window = Window::EMPTY;
                     window.rows[HALO..HALO + SIDE].copy_from_slice(&current.get(at).rows);
-                    desk.wake(site, { Tile::EMPTY }.replace(&window, &self.edges), by_position);
+                    let change = { Tile::EMPTY }.replace(&window, 0..SIDE, stride as usize);
+                    worker.wake(site, change.reach, by_position);
                     other.as_mut_slice()[at] = Tile::EMPTY;
-                    insert(&mut all, at as u32);
+                    all.insert(at as u32);
                 }
             },
         );
@@ -194,59 +197,49 @@ impl Tiles {
 
     /// One round. Returns the number of tiles stepped. On failure nothing has been stepped.
     fn step(&mut self, from_odd: bool, pool: Pool) -> Result<usize, OutOfMemory> {
-        if self.count() >= self.crowd || self.add_wanted().is_err() {
-            self.board.remove_empty(&self.awake);
-            self.crowd = next_crowd(&self.board);
+        if self.count() >= self.sweep_at || self.add_wanted().is_err() {
+            self.map.remove_empty(&self.awake);
+            self.sweep_at = next_sweep(&self.map);
             self.add_wanted()?;
         }
-        if self.bytes() > self.board.room.bytes() {
+        if self.bytes() > self.map.room.bytes() {
             self.cycle = CycleFinder::default();
         }
-        let round = Round {
-            awake: &self.awake,
-            awake_count: self.awake.iter().map(|word| word.count_ones() as usize).sum(),
-            from: self.state(),
-            generations: self.stride,
-            from_odd,
-            edges: &self.edges,
-        };
-        let (desks_used, stepped) =
-            (round.run(&mut self.board, &mut self.desks, pool), round.awake_count);
+        let stepped = self.awake.count();
+        let threads = pool.threads_for(stepped, PER_THREAD);
+        let round =
+            Round { awake: &self.awake, number: self.round, generations: self.stride, from_odd };
+        round.run(&mut self.map, &mut self.workers[..threads], pool);
         self.round += 1;
         self.measures[self.state()].mark_stale(&self.awake);
-        // The state that a restart found did not come from the empty one it pretended, so the round
-        // that writes over it cannot skip its tiles.
+        // A tile may sleep only if the state to be overwritten was stepped from the one now compared with.
+        // Round 1 overwrites the state that `restart` found, which was not, so the tiles of round 0 stay awake.
         if self.round > 1 {
             self.awake.clear();
         }
-        self.gather_woken(desks_used);
+        self.gather_woken(threads);
         Ok(stepped)
     }
 
-    fn gather_woken(&mut self, desks_used: usize) {
-        self.awake.resize(self.board.groups(), 0);
-        for desk in &mut self.desks[..desks_used] {
-            self.awake
-                .iter_mut()
-                .zip(&mut desk.woken)
-                .for_each(|(awake, woken)| *awake |= std::mem::take(woken));
+    fn gather_woken(&mut self, threads: usize) {
+        for worker in &mut self.workers[..threads] {
+            self.awake.add(&worker.woken);
+            worker.woken.clear();
         }
-        self.awake[0] &= !(1 << ABSENT);
     }
 
     fn add_wanted(&mut self) -> Result<(), OutOfMemory> {
-        for desk in &mut self.desks {
-            while let Some(&position) = desk.wanted.last() {
-                let tile = self.board.find_or_add(position)?;
-                self.awake.resize(self.board.groups(), 0);
-                insert(&mut self.awake, tile);
-                desk.wanted.pop();
+        for worker in &mut self.workers {
+            while let Some(&position) = worker.wanted.last() {
+                let tile = self.map.find_or_add(position)?;
+                self.awake.insert(tile);
+                worker.wanted.pop();
             }
         }
         Ok(())
     }
 }
 
-fn next_crowd(board: &Board) -> usize {
-    board.count() + board.count() / 4 + 16
+fn next_sweep(map: &TileMap) -> usize {
+    map.count() + map.count() / 4 + 16
 }

@@ -1,13 +1,18 @@
-//! One tile: 48 x 48 cells, which with a halo of 8 from its neighbours fill a window.
+//! One tile: 52 x 52 cells, which with a halo of 6 from its neighbours fill a window.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::kernel::Window;
 
-/// Cells borrowed on each side, and so the most generations in a round.
-pub const HALO: usize = 8;
+/// Cells borrowed on each side, and so the most generations in a round. Whatever repeats after two
+/// rounds can sleep, so 6 serves the commonest periods: 1, 2, 3, 4 and 6.
+pub const HALO: usize = 6;
 pub const SIDE: usize = Window::SIDE - 2 * HALO;
 const OWN_COLUMNS: u64 = ((1 << SIDE) - 1) << HALO;
+/// Rows that are copied or compared at once.
+const STRIP: usize = 4;
 
 /// A tile's place in the plane of tiles, as (x, y).
 pub type Position = (i64, i64);
@@ -19,29 +24,20 @@ pub const ITSELF: usize = 4;
 
 /// Each row has its cells where a window has them: column `x` is bit `HALO + x`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 pub struct Tile {
     pub rows: [u64; SIDE],
 }
 
-/// The cells of a tile that can affect its neighbours within one round.
-pub struct Edges {
-    top: [u64; HALO],
-    bottom: [u64; HALO],
-    left: u64,
-    right: u64,
-}
-
-impl Edges {
-    pub fn of_depth(depth: usize) -> Self {
-        let columns = (1 << depth) - 1;
-        Self {
-            top: std::array::from_fn(|y| if y < depth { !0 } else { 0 }),
-            bottom: std::array::from_fn(|y| if y >= HALO - depth { !0 } else { 0 }),
-            left: columns << HALO,
-            right: columns << (HALO + SIDE - depth),
-        }
-    }
+/// How a round left a tile, compared with two rounds before.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    /// A bit for each row that may differ.
+    pub rows: u64,
+    /// A bit for each of [`AROUND`] that the difference can affect within one round.
+    pub reach: u16,
+    /// The low bits of the round's number. The record of a sleeping tile is of an old round.
+    pub round: u32,
 }
 
 impl Tile {
@@ -52,48 +48,108 @@ impl Tile {
         self.rows.iter().fold(0, |any, row| any | row) == 0
     }
 
-    /// The window around the middle one of nine tiles.
+    /// Fills at least `rows` of the window around the middle one of nine tiles.
+    /// Returns a bit for each of those rows that may have a live cell.
     #[inline(always)]
-    pub fn window(tiles: &[Self], around: &[u32; 9]) -> Window {
-        let mut window = Window::EMPTY;
-        let (above, rest) = window.rows.split_at_mut(HALO);
-        let (beside, below) = rest.split_at_mut(SIDE);
-        Self::fill(above, tiles, &around[..3], SIDE - HALO);
-        Self::fill(beside, tiles, &around[3..6], 0);
-        Self::fill(below, tiles, &around[6..], 0);
-        window
-    }
-
-    #[inline(always)]
-    fn fill(rows: &mut [u64], tiles: &[Self], side_by_side: &[u32], first_row: usize) {
-        let source = |at: usize| &tiles[side_by_side[at] as usize].rows[first_row..];
-        let (west, middle, east) = (source(0), source(1), source(2));
-        for (y, row) in rows.iter_mut().enumerate() {
-            *row = west[y] >> SIDE | middle[y] | east[y] << SIDE;
+    pub fn gather(
+        tiles: &[Self],
+        around: &[u32; 9],
+        rows: Range<usize>,
+        window: &mut Window,
+    ) -> u64 {
+        let own =
+            whole_strips(rows.start.saturating_sub(HALO)..rows.end.saturating_sub(HALO).min(SIDE));
+        let mut occupied = Self::fill(tiles, &around[3..6], own.clone(), window, HALO + own.start);
+        if rows.start < HALO {
+            occupied |= Self::fill(tiles, &around[..3], SIDE - HALO..SIDE, window, 0);
         }
+        if rows.end > HALO + SIDE {
+            occupied |= Self::fill(tiles, &around[6..], 0..HALO, window, HALO + SIDE);
+        }
+        occupied
     }
 
-    /// Takes the middle of a window. Returns a bit for each of [`AROUND`] that the change reaches.
+    /// Copies `rows` of three tiles into a window, from its row `top` on.
     #[inline(always)]
-    pub fn replace(&mut self, window: &Window, edges: &Edges) -> u16 {
-        let mut changes = [0; SIDE];
-        for (y, change) in changes.iter_mut().enumerate() {
-            let row = window.rows[HALO + y] & OWN_COLUMNS;
-            *change = std::mem::replace(&mut self.rows[y], row) ^ row;
+    fn fill(
+        tiles: &[Self],
+        side_by_side: &[u32],
+        rows: Range<usize>,
+        window: &mut Window,
+        top: usize,
+    ) -> u64 {
+        let tile = |at: usize| &tiles[side_by_side[at] as usize];
+        let (west, middle, east, mut occupied) = (tile(0), tile(1), tile(2), 0);
+        for y in strips(rows.clone()) {
+            let (west, middle, east) = (west.strip(y), middle.strip(y), east.strip(y));
+            let mut strip = [0; STRIP];
+            for at in 0..STRIP {
+                strip[at] = west[at] >> SIDE | middle[at] | east[at] << SIDE;
+            }
+            let target = top + y - rows.start;
+            window.rows[target..][..STRIP].copy_from_slice(&strip);
+            occupied |= (u64::from(strip != [0; STRIP]) * 0b1111) << target;
+        }
+        occupied
+    }
+
+    #[inline(always)]
+    fn strip(&self, y: usize) -> [u64; STRIP] {
+        *self.rows[y..].first_chunk().expect("strips end inside the tile")
+    }
+
+    /// Takes whole strips of `rows` from the middle of a window. A difference within `depth`
+    /// cells of a side reaches the tile beyond.
+    #[inline(always)]
+    pub fn replace(&mut self, window: &Window, rows: Range<usize>, depth: usize) -> Change {
+        let (mut changes, mut changed_rows) = ([0; SIDE], 0);
+        for y in strips(rows) {
+            let (old, mut new, mut change) = (self.strip(y), [0; STRIP], [0; STRIP]);
+            new.copy_from_slice(&window.rows[HALO + y..][..STRIP]);
+            for at in 0..STRIP {
+                new[at] &= OWN_COLUMNS;
+                change[at] = old[at] ^ new[at];
+            }
+            self.rows[y..][..STRIP].copy_from_slice(&new);
+            changes[y..][..STRIP].copy_from_slice(&change);
+            changed_rows |= (u64::from(change != [0; STRIP]) * 0b1111) << y;
+        }
+        if changed_rows == 0 {
+            return Change::default();
         }
         let (mut top, mut anywhere, mut bottom) = (0, 0, 0);
         for y in 0..HALO {
-            top |= changes[y] & edges.top[y];
-            bottom |= changes[SIDE - HALO + y] & edges.bottom[y];
+            let is_near = if y < depth { !0 } else { 0 };
+            top |= changes[y] & is_near;
+            bottom |= changes[SIDE - 1 - y] & is_near;
         }
         for change in changes {
             anywhere |= change;
         }
+        let near = (1 << depth) - 1;
         let reach = |change: u64| {
-            u16::from(change & edges.left != 0)
+            u16::from(change & near << HALO != 0)
                 | u16::from(change != 0) << 1
-                | u16::from(change & edges.right != 0) << 2
+                | u16::from(change & near << (HALO + SIDE - depth) != 0) << 2
         };
-        reach(top) | reach(anywhere) << 3 | reach(bottom) << 6
+        Change {
+            rows: changed_rows,
+            reach: reach(top) | reach(anywhere) << 3 | reach(bottom) << 6,
+            round: 0,
+        }
     }
+}
+
+/// The first row of each strip. If `rows` are not whole strips, the last two overlap.
+#[inline(always)]
+fn strips(rows: Range<usize>) -> impl Iterator<Item = usize> {
+    (0..rows.len().div_ceil(STRIP)).map(move |at| (rows.start + at * STRIP).min(rows.end - STRIP))
+}
+
+/// Lengthens rows of a tile to a whole number of strips, and at least one.
+#[inline(always)]
+pub fn whole_strips(rows: Range<usize>) -> Range<usize> {
+    let len = rows.len().max(1).next_multiple_of(STRIP);
+    let start = rows.start.min(SIDE - len);
+    start..start + len
 }

@@ -3,28 +3,19 @@
 use ahash::AHashMap;
 
 use super::rim::{self, Rim};
-use super::tile::{AROUND, ITSELF, Position, Tile};
+use super::set::{GROUP, TileSet};
+use super::tile::{AROUND, Change, ITSELF, Position, Tile};
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 use crate::rule::Grid;
 use crate::tree::Region;
 
-/// Tiles to a word of a [`Set`], and to a job.
-pub const GROUP: usize = u32::BITS as usize;
 /// Stands in for every tile that does not exist. It stays empty.
 pub const ABSENT: u32 = 0;
 /// Two states, the site, its measures, and its entry in a map that may be doubling.
-pub const BYTES_PER_TILE: usize = 2 * size_of::<Tile>() + 320;
+pub const BYTES_PER_TILE: usize = 2 * (size_of::<Tile>() + size_of::<Change>()) + 320;
 /// A rim with its sources and patches, at worst.
 const BYTES_PER_RIM: usize = 6 << 10;
-
-/// A bit for each tile.
-pub type Set = Vec<u32>;
-
-#[inline(always)]
-pub fn insert(set: &mut [u32], tile: u32) {
-    set[tile as usize / GROUP] |= 1 << (tile as usize % GROUP);
-}
 
 #[derive(Default)]
 pub struct Site {
@@ -36,10 +27,12 @@ pub struct Site {
     pub rim: Option<Box<Rim>>,
 }
 
-pub struct Board {
+pub struct TileMap {
     pub grid: Option<Grid>,
     /// The state after an even number of rounds, and after an odd one.
     pub states: [Region<Tile>; 2],
+    /// How each state came about.
+    pub changes: [Vec<Change>; 2],
     pub sites: Vec<Site>,
     pub by_position: AHashMap<Position, u32>,
     free: Vec<u32>,
@@ -48,11 +41,12 @@ pub struct Board {
     pub room: Reservation,
 }
 
-impl Board {
+impl TileMap {
     pub fn new(grid: Option<Grid>, room: Reservation) -> Result<Self, OutOfMemory> {
         Ok(Self {
             grid,
             states: [Region::new(4 * GROUP)?, Region::new(4 * GROUP)?],
+            changes: [vec![Change::default()], vec![Change::default()]],
             sites: vec![Site::default()],
             by_position: AHashMap::new(),
             free: Vec::new(),
@@ -115,7 +109,9 @@ impl Board {
             .try_reserve(1)
             .and_then(|()| self.by_position.try_reserve(1))
             .or(Err(OutOfMemory))?;
-        for state in &mut self.states {
+        for (state, changes) in self.states.iter_mut().zip(&mut self.changes) {
+            changes.try_reserve(1).or(Err(OutOfMemory))?;
+            changes.resize(tile + 1, Change::default());
             if tile == state.len() {
                 state.resize(2 * tile, self.room.budget())?;
             }
@@ -133,10 +129,10 @@ impl Board {
     }
 
     /// Frees the tiles that are empty in both states and not in `needed`.
-    pub fn remove_empty(&mut self, needed: &[u32]) {
+    pub fn remove_empty(&mut self, needed: &TileSet) {
         for tile in 1..self.sites.len() {
             let is_spare = self.sites[tile].around[ITSELF] != ABSENT
-                && needed[tile / GROUP] >> (tile % GROUP) & 1 == 0
+                && !needed.contains(tile)
                 && self.states.iter().all(|state| state.get(tile).is_empty());
             if is_spare {
                 let site = std::mem::take(&mut self.sites[tile]);
