@@ -30,6 +30,12 @@ pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft, wanted: Wanted) -> Re
         let is_all = head.len() < bytes || bytes >= limits::PREAMBLE;
         guess = by_opening(head, wanted).or_else(|| by_signature(head));
         guess = guess.or_else(|| by_cells(head, is_all));
+        if guess.is_none() && is_all && draft.is_rule_replaced() {
+            // A word such as `BA!` is taken for cells only where the caller gives it a rule.
+            let first = lines(head).find(|(_, line)| !is_neutral(line));
+            let body = first.filter(|(_, line)| line.strip_suffix('!').is_some_and(rle::has_only_states));
+            guess = body.map(|(offset, _)| (Format::Rle, offset));
+        }
         if guess.is_none() && is_all {
             return Err(explain(head));
         }

@@ -78,6 +78,8 @@ fn mcell_and_bodies_without_a_header_have_states() {
     );
     let bare = read_with(".BC$A!", |options| options.rule_name = Some("3/2/4".into()));
     assert_eq!(summary(&bare), "3/2/4 .BC$A!");
+    let word = read_with("BA!", |options| options.rule_name = Some("3/2/4".into()));
+    assert_eq!(summary(&word), "3/2/4 BA!");
 }
 
 #[test]

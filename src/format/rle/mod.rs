@@ -6,5 +6,5 @@ mod read;
 mod write;
 
 pub use header::{find_header, is_header};
-pub use read::{is_body, read};
+pub use read::{has_only_states, is_body, read};
 pub use write::write;

@@ -211,7 +211,7 @@ pub fn is_body(line: &str) -> bool {
     let count = |wanted: &[u8]| cells.bytes().filter(|byte| wanted.contains(byte)).count();
     let (digits, rows, is_closed) = (count(b"0123456789"), count(b"$"), cells.len() < line.len());
     let (small, capitals) = (count(b"bo"), count(b"BO").max(count(b".A")));
-    if is_closed && digits + rows > 0 && is_multi_state(cells) {
+    if is_closed && digits + rows > 0 && cells.contains(['$', '.']) && has_only_states(cells) {
         return true;
     }
     let (known, all) = (digits + rows + small.max(capitals), cells.len() - count(b" \t"));
@@ -225,9 +225,8 @@ pub fn is_body(line: &str) -> bool {
 }
 
 /// Whether text is nothing but runs, with a state among them that two-state RLE lacks.
-fn is_multi_state(cells: &str) -> bool {
+pub fn has_only_states(cells: &str) -> bool {
     cells.contains(|c| matches!(c, 'B'..='X'))
-        && cells.contains(['$', '.'])
         && cells
             .bytes()
             .all(|byte| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'A'..=b'X' | b'p'..=b'y'))
