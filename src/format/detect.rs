@@ -33,7 +33,8 @@ pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft, wanted: Wanted) -> Re
         if guess.is_none() && is_all && draft.is_rule_replaced() {
             // A word such as `BA!` is taken for cells only where the caller gives it a rule.
             let first = lines(head).find(|(_, line)| !is_neutral(line));
-            let body = first.filter(|(_, line)| line.strip_suffix('!').is_some_and(rle::has_only_states));
+            let body =
+                first.filter(|(_, line)| line.strip_suffix('!').is_some_and(rle::has_only_states));
             guess = body.map(|(offset, _)| (Format::Rle, offset));
         }
         if guess.is_none() && is_all {

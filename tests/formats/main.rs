@@ -1,7 +1,9 @@
 //! Reading and writing pattern files, through the library.
 
+mod any_file;
 mod directives;
 mod limits;
+mod mutations;
 mod placement;
 mod refusals;
 mod round_trip;
