@@ -16,7 +16,6 @@ pub type Span = Range<usize>;
 /// Squares in a job: few enough for their cache lines to stay close, and to share out evenly. Each
 /// makes at most ten look-ups, five in each of two layers.
 const JOB: usize = (MOST_JOINS - 1) / 10;
-const SMALLEST_SHARED_JOB: usize = 10;
 
 /// What a pass does for each of its squares.
 #[derive(Clone, Copy)]
@@ -65,7 +64,7 @@ impl Solver<'_> {
         let size = if threads == 1 {
             JOB
         } else {
-            (count / (2 * threads)).clamp(SMALLEST_SHARED_JOB, JOB)
+            (count / (2 * threads)).min(JOB)
         };
         let jobs = (0..count).step_by(size).map(|first| {
             let squares = first..count.min(first + size);

@@ -9,7 +9,7 @@ use super::{BASE_LEVEL, Interruption, Solver};
 use crate::tree::{Id, Pace, Room};
 
 pub const PER_THREAD: usize = 28;
-const PER_THREAD_AT_BASE: usize = 10;
+const PER_THREAD_AT_BASE: usize = 4;
 
 /// The part of the whole step that some work stands for, to show progress by.
 #[derive(Clone, Copy)]
