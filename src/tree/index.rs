@@ -109,7 +109,6 @@ impl IndexView<'_> {
         // With a free slot and no match, the last place is zero too.
         let (mut bucket, mut matches, is_full) = look(probe.home);
         if (matches == 0) & (is_full != 0) {
-            std::hint::cold_path();
             (bucket, matches, _) = look(probe.home ^ 1);
         }
         bucket.places[first_slot(matches | LAST_BIT)].load(Acquire)
@@ -140,7 +139,6 @@ impl IndexView<'_> {
             }
             let free = !tags & HIGH_BITS;
             if free == 0 {
-                std::hint::cold_path();
                 let is_first_half = at % 2 == probe.home % 2;
                 at =
                     if is_first_half { at ^ 1 } else { ((at ^ 1) + 2) % self.buckets.len() as u32 };
