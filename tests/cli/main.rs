@@ -3,6 +3,7 @@
 
 mod all;
 mod analyze;
+mod building;
 mod commands;
 mod conventions;
 mod kept;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use life_explorer::{AtomicFile, Error, Format, Loaded, Settings, Source, Universe};
+use life_explorer::{AtomicFile, Error, Format, Loaded, Rule, Settings, Source, Universe};
 
 use crate::args::Input;
 use crate::output::previous;
@@ -33,6 +33,28 @@ pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Res
     let origin = resolve(argument)?;
     let loaded = origin.read_with(&input.options(settings), observer(&origin));
     Pattern::new(origin, None, input, loaded)
+}
+
+/// Like [`load`], but in this rule or else the pattern's own, whatever `--rule` says.
+pub fn load_in_rule(
+    argument: &OsStr,
+    input: &Input,
+    settings: &Settings,
+    rule: Option<&Rule>,
+) -> anyhow::Result<Pattern> {
+    let (origin, mut options) = (resolve(argument)?, input.options(settings));
+    (options.rule, options.rule_name) = (rule.cloned(), None);
+    options.marks = rule.is_some_and(Rule::has_marks);
+    let loaded = origin.read_with(&options, observer(&origin));
+    Pattern::new(origin, None, input, loaded)
+}
+
+/// Refuses arguments of which more than one is standard input.
+pub fn check_one_stdin<'a>(arguments: impl IntoIterator<Item = &'a OsString>) -> Result<(), Usage> {
+    match arguments.into_iter().filter(|&argument| argument == "-").count() {
+        0 | 1 => Ok(()),
+        _ => Err(Usage("only one of the patterns can come from standard input".to_owned())),
+    }
 }
 
 /// Like [`load`], for each pattern of a source that may hold many.

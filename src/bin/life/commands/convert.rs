@@ -33,6 +33,14 @@ pub const FLIPS: [(&str, Orientation); 4] = [
     ("antidiagonal", Orientation::FlipAntidiagonal),
 ];
 
+/// The values of `--rotate` and `--flip` that make an orientation.
+pub fn names_of(orientation: Orientation) -> (u16, Option<&'static str>) {
+    let name_in = |names: &[(&'static str, Orientation)]| {
+        names.iter().find(|(_, named)| *named == orientation).map(|&(name, _)| name)
+    };
+    (name_in(&ROTATIONS).and_then(|degrees| degrees.parse().ok()).unwrap_or(0), name_in(&FLIPS))
+}
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

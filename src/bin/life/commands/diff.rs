@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use life_explorer::{BigInt, BigUint, Match, Orientation};
 use serde::Serialize;
 
-use super::convert::{FLIPS, ROTATIONS};
+use super::convert::names_of;
 use crate::args::{Input, Memory, TimeLimit};
 use crate::output::report::{Decimal, Report, Reporter, Row, Style};
-use crate::process::exit::{Exit, Usage};
+use crate::process::exit::Exit;
 use crate::process::messages;
 use crate::source::{self, Pattern};
 use crate::text::grouped;
@@ -45,10 +45,7 @@ enum Tolerance {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    if args.a == "-" && args.b == "-" {
-        return Err(Usage("only one of the two can come from standard input".to_owned()).into());
-    }
-    args.time_limit.enforce();
+    source::check_one_stdin([&args.a, &args.b])?;
     // Comparing builds a third tree beside the two.
     let settings = args.memory.settings(3);
     let a = source::load(&args.a, &args.input, &settings)?;
@@ -113,15 +110,8 @@ impl Side {
 
 impl Transform {
     fn of(Match { orientation, dx, dy, .. }: Match) -> Self {
-        let name_in = |names: &[(&'static str, Orientation)]| {
-            names.iter().find(|(_, named)| *named == orientation).map(|&(name, _)| name)
-        };
-        Self {
-            rotate: name_in(&ROTATIONS).and_then(|degrees| degrees.parse().ok()).unwrap_or(0),
-            flip: name_in(&FLIPS),
-            shift: Point { x: Decimal(dx), y: Decimal(dy) },
-            orientation,
-        }
+        let (rotate, flip) = names_of(orientation);
+        Self { rotate, flip, shift: Point { x: Decimal(dx), y: Decimal(dy) }, orientation }
     }
 
     fn in_words(&self) -> String {

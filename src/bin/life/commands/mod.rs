@@ -1,11 +1,16 @@
 //! The commands. Each has a module with its `Args`, its `EXAMPLES` and a function `run`.
 
 mod analyze;
+mod built;
+mod collide;
 mod completions;
+mod compose;
 mod convert;
 mod diff;
+mod find;
 mod info;
 mod manpages;
+mod metafy;
 mod patterns;
 mod plot;
 mod render;
@@ -59,6 +64,18 @@ pub enum Command {
     /// Say what a pattern is, or what it becomes
     #[command(before_help = examples(analyze::EXAMPLES))]
     Analyze(analyze::Args),
+    /// Put parts together: each advanced, turned, placed and repeated
+    #[command(before_help = examples(compose::EXAMPLES))]
+    Compose(compose::Args),
+    /// List, count or replace the places of an object in a pattern
+    #[command(before_help = examples(find::EXAMPLES))]
+    Find(find::Args),
+    /// Try every way in which a spaceship can meet another object
+    #[command(before_help = examples(collide::EXAMPLES))]
+    Collide(collide::Args),
+    /// Replace each cell by a tile, such as a metapixel
+    #[command(before_help = examples(metafy::EXAMPLES))]
+    Metafy(metafy::Args),
     /// Draw a pattern in the terminal
     #[command(before_help = examples(show::EXAMPLES))]
     Show(show::Args),
@@ -90,6 +107,10 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Analyze(args) => analyze::run(args),
+            Self::Compose(args) => compose::run(args),
+            Self::Find(args) => find::run(args),
+            Self::Collide(args) => collide::run(args),
+            Self::Metafy(args) => metafy::run(args),
             Self::Show(args) => show::run(args),
             Self::View(args) => view::run(args),
             Self::Render(args) => render::run(args),

@@ -72,6 +72,15 @@ impl Reporter {
         }
     }
 
+    /// Prints the header of CSV now, for a list that may turn out to be empty.
+    pub fn start<R: Report>(&mut self) -> io::Result<()> {
+        if !self.style.csv {
+            return Ok(());
+        }
+        self.started = true;
+        stdio::write_report(self.stream, format!("{}\n", R::COLUMNS).as_bytes())
+    }
+
     pub fn print<R: Report>(&mut self, report: &R) -> io::Result<()> {
         if self.style.json {
             let mut json = serde_json::Serializer::with_formatter(&mut self.line, EscapeControls);

@@ -1,7 +1,7 @@
 //! `life analyze`: what a pattern is, or what it becomes.
 
-mod batch;
-mod prose;
+pub(super) mod batch;
+pub(super) mod prose;
 mod record;
 
 use std::num::NonZeroUsize;

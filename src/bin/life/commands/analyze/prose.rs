@@ -113,7 +113,7 @@ fn motion(motion: &Motion) -> String {
     }
 }
 
-fn census(tallies: &[Tally]) -> String {
+pub fn census(tallies: &[Tally]) -> String {
     let words = |it: &Tally| format!("{} {}", grouped(it.count), it.name.unwrap_or(&it.apgcode));
     tallies.iter().map(words).collect::<Vec<_>>().join(", ")
 }

@@ -201,7 +201,8 @@ impl<'a, 'b> Job<'a, 'b> {
         stopped: Option<&'static str>,
     ) -> anyhow::Result<()> {
         let universe = cropped.unwrap_or(&self.pattern.universe);
-        let mut sample = Sample::of(universe, self.pattern, &self.rule, self.layout);
+        let mut sample = Sample::of(universe, &self.pattern.name, &self.rule, self.layout);
+        sample.index = self.pattern.index;
         (sample.verified, sample.stopped) = (self.shared.args.verify && stopped.is_none(), stopped);
         // Neither a table nor CSV has columns for these, and they cost a walk of the tree.
         let style = self.shared.args.style;

@@ -23,6 +23,7 @@ use crate::process::exit::{self, Exit, Usage};
 use crate::process::{messages, stop};
 use crate::source;
 use job::Job;
+pub use sample::{Layout, Sample};
 
 pub const EXAMPLES: &str = "\
 life run rpentomino --gens 100000

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::output::report::{BoundingBox, Decimal, Report, Row};
 use crate::output::states::StateCounts;
-use crate::source::Pattern;
 use crate::text::{self, grouped};
 
 /// How a sample looks as text.
@@ -23,7 +22,7 @@ pub enum Layout {
 pub struct Sample<'a> {
     pattern: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    index: Option<usize>,
+    pub index: Option<usize>,
     rule: &'a str,
     generation: Decimal<&'a BigUint>,
     population: Decimal<BigUint>,
@@ -40,10 +39,10 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn of(universe: &'a Universe, pattern: &'a Pattern, rule: &'a str, layout: Layout) -> Self {
+    pub fn of(universe: &'a Universe, pattern: &'a str, rule: &'a str, layout: Layout) -> Self {
         Self {
-            pattern: &pattern.name,
-            index: pattern.index,
+            pattern,
+            index: None,
             rule,
             generation: Decimal(universe.generation()),
             population: Decimal(universe.population()),

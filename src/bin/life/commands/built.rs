@@ -1,0 +1,75 @@
+//! What the commands that build a pattern share: progress, saving, and the report.
+
+use std::ffi::OsStr;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use life_explorer::{Progress, Universe};
+
+use super::run::{Layout, Sample};
+use crate::output::pattern::{Saver, Saving};
+use crate::output::report::{Reporter, Style};
+use crate::output::states::StateCounts;
+use crate::output::{file, template};
+use crate::process::exit::{Exit, Usage};
+use crate::process::{progress, stop};
+
+#[derive(clap::Args)]
+pub struct Outputs {
+    /// Save the result here; the extension picks the format, and - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    style: Style,
+}
+
+/// Where a result and its report go.
+pub struct Destination {
+    file: Option<(PathBuf, Saver)>,
+    pub reporter: Reporter,
+}
+
+impl Destination {
+    /// Finds out before the work whether the file can be written. `stem` fills in `{name}`.
+    pub fn new(outputs: &Outputs, stem: &OsStr) -> anyhow::Result<Self> {
+        let reporter = Reporter::new(outputs.style);
+        let Some(template) = &outputs.output else {
+            return Ok(Self { file: None, reporter });
+        };
+        let saver = Saver::new(template, &outputs.saving)?;
+        let index = template::has(template, template::INDEX).then_some(template::INDEX);
+        if let Some(word) = template::unknown_placeholder(template).or(index) {
+            bail!(Usage(format!("-o fills in {{gen}} and {{name}}, but not {word}")));
+        }
+        let path = template::with_name(template, stem);
+        file::check(&path)?;
+        Ok(Self { reporter: reporter.on_stderr(file::is_stdout(&path)), file: Some((path, saver)) })
+    }
+
+    pub fn save(&mut self, result: &Universe) -> anyhow::Result<()> {
+        let Some((path, saver)) = &mut self.file else { return Ok(()) };
+        let path = template::with_generation(path, result.generation(), result.generation());
+        saver.save(result, &path, true)
+    }
+
+    /// Saves, and reports as `life run` does.
+    pub fn deliver(mut self, result: &Universe, name: &str) -> anyhow::Result<Exit> {
+        self.save(result)?;
+        let rule = result.rule().to_string();
+        let mut sample = Sample::of(result, name, &rule, Layout::Alone);
+        sample.states = StateCounts::of(result)?;
+        self.reporter.print(&sample)?;
+        Ok(Exit::Done)
+    }
+}
+
+/// An observer that shows what is being done, and obeys a request to stop.
+pub fn observer(action: &str) -> impl FnMut(&Progress) -> ControlFlow<()> {
+    move |_| {
+        progress::show(|| (None, action.to_owned()));
+        stop::flow()
+    }
+}

@@ -1,0 +1,216 @@
+//! `life collide`: every way in which two objects can meet, and what comes of each.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+use anyhow::{Context, bail};
+use life_explorer::analysis::{Analysis, Ending, Limit, Options, Record, Tally};
+use life_explorer::{Error, Format, Settings, Source, Universe};
+use serde::Serialize;
+
+use super::analyze::{batch, prose};
+use super::built::observer;
+use crate::args::{Input, Resources, TimeLimit};
+use crate::output::report::{Report, Reporter, Row, Style};
+use crate::process::exit::Exit;
+use crate::process::{messages, progress, stop};
+use crate::source;
+use crate::text::grouped;
+
+pub const EXAMPLES: &str = "\
+life collide glider glider
+life collide glider glider --makes eater
+life collide lwss blinker --csv > collisions.csv";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A spaceship: a file, - for standard input, a built-in name, or inline RLE or an apgcode
+    #[arg(value_name = "A")]
+    a: OsString,
+    /// Another spaceship, a still life or an oscillator
+    #[arg(value_name = "B")]
+    b: OsString,
+    /// Keep those that leave this object: its name in a census, or a PATTERN; may be repeated
+    #[arg(long, value_name = "NAME")]
+    makes: Vec<OsString>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    time_limit: TimeLimit,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
+    source::check_one_stdin([&args.a, &args.b].into_iter().chain(&args.makes))?;
+    // The phases of each object, and the list of collisions, which the analyses come after.
+    let settings = args.resources.settings(3);
+    let a = source::load(&args.a, &args.input, &settings)?;
+    let b = source::load(&args.b, &args.input, &settings)?;
+    let wanted =
+        args.makes.iter().map(|name| Wanted::of(name, &a.universe, &args.input, &settings));
+    let wanted = wanted.collect::<anyhow::Result<Vec<_>>>()?;
+    let action = format!("colliding {} with {}", a.origin.label(), b.origin.label());
+    let collisions =
+        a.universe.collisions_with(&b.universe, observer(&action)).context(action.clone())?;
+
+    let (all, options) = (collisions.len(), Options::default());
+    let workers = args.resources.threads.count().get();
+    let mut settings = args.resources.settings(2 * workers);
+    settings.threads = Some(NonZeroUsize::MIN);
+    let analyze = |(done, pattern): (usize, Result<Universe, Error>),
+                   is_wanted: &dyn Fn() -> bool| {
+        let mut pattern = pattern?;
+        pattern.set_settings(&settings)?;
+        let analysis = pattern.analyze_with(&options, |_| {
+            progress::show(|| (Some(done as f64 / all as f64), action.clone()));
+            if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        match analysis {
+            Analysis::Undecided(it) if it.limit == Limit::Memory => Err(Error::OutOfMemory),
+            Analysis::Undecided(it) if it.limit == Limit::Cancelled => Err(Error::Cancelled),
+            _ => Ok(Collision {
+                rle: bare_rle(&pattern)?,
+                record: Record::new(&pattern, analysis, &options),
+            }),
+        }
+    };
+
+    let (mut reporter, mut kept, mut failure) = (Reporter::new(args.style), 0, None);
+    reporter.start::<Collision>()?;
+    let printed = batch::in_order(collisions.enumerate(), workers, analyze, |collision| {
+        let collision = collision.map_err(|error| {
+            failure = Some(error);
+            io::ErrorKind::Other
+        })?;
+        let (analysis, rle) = (&collision.record.analysis, &collision.rle);
+        let census = ending(analysis).map_or(&[][..], |ending| &ending.census);
+        if wanted.iter().all(|wanted| wanted.is_in(census)) {
+            kept += 1;
+            return reporter.print(&collision);
+        }
+        if ending(analysis).is_none() {
+            messages::note(format_args!(
+                "left out, since it has no final census ({}): {rle}",
+                analysis.kind()
+            ));
+        }
+        Ok(())
+    });
+    failure.map_or(Ok(()), Err)?;
+    printed.and_then(|()| stop::check())?;
+    if kept == 0 && !wanted.is_empty() {
+        messages::note(format_args!("none of the {} collisions leaves that", grouped(all)));
+    }
+    Ok(Exit::Done)
+}
+
+fn ending(analysis: &Analysis) -> Option<&Ending> {
+    match analysis {
+        Analysis::Dies(ending) | Analysis::Settles(ending) => Some(ending),
+        _ => None,
+    }
+}
+
+/// The cells alone, on one line.
+fn bare_rle(pattern: &Universe) -> Result<String, Error> {
+    let mut file = Vec::new();
+    pattern.write(&mut file, Format::Rle)?;
+    let file = String::from_utf8_lossy(&file);
+    let mut lines = file.lines().skip_while(|line| line.starts_with('#')).skip(1);
+    let mut body = String::new();
+    while !body.ends_with('!')
+        && let Some(line) = lines.next()
+    {
+        body += line;
+    }
+    Ok(body)
+}
+
+/// What `--makes` asks for.
+enum Wanted {
+    Name(String),
+    /// The objects of a pattern, of which there may be several.
+    Objects(Vec<Tally>),
+}
+
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+impl Wanted {
+    fn of(
+        argument: &OsStr,
+        like: &Universe,
+        input: &Input,
+        settings: &Settings,
+    ) -> anyhow::Result<Self> {
+        if Source::resolve(argument).is_err() {
+            return Ok(Self::Name(letters(&argument.to_string_lossy())));
+        }
+        let pattern = source::load_in_rule(argument, input, settings, Some(like.rule()))?;
+        match pattern.universe.analyze()? {
+            Analysis::Periodic(periodic) if !periodic.census.is_empty() => {
+                Ok(Self::Objects(periodic.census))
+            }
+            _ => bail!(
+                "--makes: {} is not a still life, an oscillator or a spaceship",
+                pattern.origin.label()
+            ),
+        }
+    }
+
+    fn is_in(&self, census: &[Tally]) -> bool {
+        match self {
+            Self::Name(name) => {
+                census.iter().filter_map(|left| left.name).any(|left| letters(left) == *name)
+            }
+            Self::Objects(objects) => objects.iter().all(|object| {
+                census
+                    .iter()
+                    .any(|left| left.apgcode == object.apgcode && left.count >= object.count)
+            }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Collision {
+    rle: String,
+    #[serde(flatten)]
+    record: Record,
+}
+
+impl Report for Collision {
+    const COLUMNS: &'static str = "rle,rule,kind,lifespan,final_population,census";
+
+    fn csv(&self, row: &mut Row) {
+        let end = ending(&self.record.analysis);
+        row.text(&self.rle).text(&self.record.rule.to_string()).text(self.record.analysis.kind());
+        row.optional(end.map(|end| &end.lifespan)).optional(end.map(|end| &end.population));
+        let census = end.iter().flat_map(|end| &end.census);
+        row.text(
+            &Vec::from_iter(census.map(|it| format!("{}*{}", it.apgcode, it.count))).join(" "),
+        );
+    }
+
+    fn text(&self) -> Vec<String> {
+        let outcome = match ending(&self.record.analysis) {
+            Some(end) if end.census.is_empty() => {
+                format!("dies at generation {}", grouped(&end.lifespan))
+            }
+            Some(end) => format!(
+                "settles at generation {}: {}",
+                grouped(&end.lifespan),
+                prose::census(&end.census)
+            ),
+            None => prose::describe(&self.record.analysis, &self.record.options).0,
+        };
+        vec![format!("{} {outcome}", self.rle)]
+    }
+}

@@ -1,0 +1,136 @@
+//! `compose`, `find`, `collide` and `metafy`.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// `life compose` with parts that have spaces in them, and then other arguments.
+fn compose(sandbox: &Sandbox, parts: &[&str], rest: &str) -> Outcome {
+    sandbox.command("compose").args(parts).args(rest.split_whitespace()).output().unwrap().into()
+}
+
+fn cells(parts: &[&str]) -> String {
+    let saved = compose(&Sandbox::new(), parts, "-o - --format rle").done().stdout;
+    saved.lines().last().unwrap().to_owned()
+}
+
+#[test]
+fn the_words_of_a_part_act_in_one_order() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run glider --gens 1 -o later.rle").done();
+    sandbox.life("convert later.rle --rotate 90 --flip vertical --shift 1e30,-8 -o far.mc").done();
+    compose(&sandbox, &["glider at=1e30,-7 flip=vertical rotate=90 gens=1"], "-o out.mc").done();
+    sandbox.life("diff far.mc out.mc").done();
+    compose(&sandbox, &["glider gens=-4e30"], "-o back.mc").done();
+    sandbox.life("run back.mc --gens 4e30 -o again.rle").done();
+    sandbox.life("diff glider again.rle").done();
+}
+
+#[test]
+fn each_mode_and_repetition_has_its_name() {
+    let with = |mode: &str| cells(&["4o!", &format!("obobo! at=1,0 mode={mode}")]);
+    let modes = ["or", "xor", "and", "subtract", "copy"];
+    assert_eq!(modes.map(with), ["4obo!", "obo2bo!", "obo!", "obo!", "2obobo!"]);
+    assert_eq!(cells(&["o! repeat=3,2 step=2,3"]), "obobo3$obobo!");
+    assert_eq!(cells(&["o! repeat=3 step=2,1"]), "o$2bo$4bo!");
+}
+
+#[test]
+fn parts_that_meet_get_a_note() {
+    let sandbox = Sandbox::new();
+    let with = |part| compose(&sandbox, &["block", part], "").done();
+    assert_eq!(with("block at=3,0").stderr, "");
+    with("block at=2,2").says("part 2 (block) touches");
+    with("block at=1,1").says("part 2 (block) overlaps");
+    with("block at=9,0 repeat=5 step=2,0").says("its own copies");
+}
+
+#[test]
+fn a_bad_part_is_named() {
+    let sandbox = Sandbox::new();
+    let with = |part| compose(&sandbox, &["block", part], "-o out.rle");
+    with("glider spin=90").refuses(2, "part 2: 'spin' is none of the keys");
+    with("glider rotate=45").refuses(2, "rotate=45: write one of");
+    with("glider at=1,1 at=2,2").refuses(2, "twice");
+    with("glider repeat=3").refuses(2, "step=X,Y");
+    with("at=3,3").refuses(2, "quotes");
+    with("gosper gens=-1").refuses(1, "is not a still life, an oscillator or a spaceship");
+    sandbox.write("high life.rle", "x = 3, y = 1, rule = B36/S23\n3o!");
+    with("high life.rle at=9,9").refuses(1, "--rule");
+    assert_eq!(sandbox.list(""), ["high life.rle"]);
+    let ruled =
+        compose(&sandbox, &["block", "high life.rle at=9,9"], "--rule B38/S23 --json").done();
+    assert_eq!(ruled.each("rule"), ["B38/S23"]);
+}
+
+#[test]
+fn a_list_of_parts_finds_the_files_beside_it() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("kit")).unwrap();
+    sandbox.write("kit/dot.rle", "o!");
+    sandbox.write("kit/list.txt", "# Two dots\n\ndot.rle at=5,0\r\ndot.rle at=7,0\n");
+    let built = sandbox.life("compose block --parts kit/list.txt --json").done();
+    assert_eq!(built.each("population"), ["6"]);
+    sandbox.life_reading("compose --parts -", "block\nblock at=x,1").refuses(1, "line 2: at=x,1");
+}
+
+#[test]
+fn what_find_lists_is_a_list_of_parts() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run rpentomino --gens 1201 -o ash.rle").done();
+    let find = "find glider ash.rle --any-phase --any-orientation";
+    assert_eq!(
+        sandbox.life(&format!("{find} --count --json")).done().stdout,
+        "{\"count\":\"6\"}\n"
+    );
+    assert_eq!(sandbox.life(&format!("{find} --limit 2 --json")).done().each("x").len(), 2);
+    let replaced = sandbox.life(&format!("{find} --replace nothing -o rest.rle")).done();
+    assert_eq!(replaced.stdout, "6 replaced\n");
+    sandbox.life("diff ash.rle rest.rle").exits(4);
+    let list = sandbox.life(find).done().stdout;
+    sandbox.life_reading("compose rest.rle --parts - -o again.rle", &list).done();
+    sandbox.life("diff ash.rle again.rle").done();
+}
+
+#[test]
+fn an_object_is_read_in_the_rule_of_the_pattern() {
+    let sandbox = Sandbox::new();
+    sandbox.write("move.rle", "x = 4, y = 2, rule = B2/S\no2bo$b2o!");
+    assert_eq!(sandbox.life("find o2bo$b2o! move.rle --any-phase --count").done().stdout, "1\n");
+    assert_eq!(sandbox.life("find block move.rle --csv").done().stdout, "x,y,rotate,flip,phase\n");
+    sandbox.life("find block move.rle --any-phase").refuses(1, "spaceship in B2/S");
+    sandbox.life("find block move.rle -o out.rle").refuses(2, "--replace");
+    sandbox.life("find - -").refuses(2, "standard input");
+}
+
+#[test]
+fn an_endless_list_obeys_the_timeout() {
+    let sandbox = Sandbox::new();
+    compose(&sandbox, &["block repeat=1e20,1e20 step=4,4"], "-o field.mc").done();
+    let mut listing = sandbox.command("find block field.mc --timeout 200ms");
+    let outcome: Outcome = listing.stdout(std::process::Stdio::null()).output().unwrap().into();
+    outcome.exits(3).says("--timeout");
+}
+
+#[test]
+fn collisions_are_reported_as_analyze_would() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.life("collide glider glider --json").done().each("rle").len(), 71);
+    let eaters = sandbox.life("collide glider glider --makes eater --json").done();
+    let analyzed = sandbox.life(&format!("analyze {} --json", eaters.each("rle").join(" "))).done();
+    assert!(analyzed.stdout.lines().all(|line| line.contains("xs7_178c")));
+    assert_eq!(analyzed.each("lifespan"), eaters.each("lifespan"));
+    let making = |name: &str| sandbox.life(&format!("collide glider glider --makes {name}")).done();
+    assert_eq!(making("xs4_33").stdout, making("block").stdout);
+    making("pulsar").says("none of the 71");
+    sandbox.life("collide block blinker").refuses(1, "neither object is a spaceship");
+}
+
+#[test]
+fn tiles_cover_the_box_and_its_margin() {
+    let sandbox = Sandbox::new();
+    let tiled = |more: &str| {
+        sandbox.life(&format!("metafy glider --on block --pitch 1e9 --json {more}")).done()
+    };
+    assert_eq!(tiled("").json()["bounding_box"]["width"], "2000000002");
+    assert_eq!(tiled("--off o!").each("population"), ["24"]);
+    assert_eq!(tiled("--off o! --margin 1").each("population"), ["40"]);
+}
