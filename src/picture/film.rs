@@ -58,14 +58,8 @@ impl Film {
             None if *every <= LONGEST_PERIOD.into() => SEARCH_FOR_FRAMES,
             _ => SEARCH_FOR_CAMERA,
         };
-        let population = universe.population().to_u64().unwrap_or(u64::MAX);
-        let searched = (work / population.max(1)).min(LONGEST_PERIOD);
-        let status = Status { action: "looking for a period".to_owned(), share: None };
-        let mut motion = match searched {
-            0 | 1 => None,
-            _ => universe.find_period(searched, |_| observer(&status))?,
-        };
-        let frames = frames.or(population.is_zero().then_some(1));
+        let (mut motion, searched) = look_for_period(universe, work, observer)?;
+        let frames = frames.or(universe.bounding_box().is_none().then_some(1));
         if frames.is_none() && motion.is_none() {
             let mut film = Self::unmeasured(times(USUAL_FRAMES), None);
             motion = film.measure(universe, part, true, observer)?;
@@ -81,7 +75,7 @@ impl Film {
         let motion = motion.filter(|motion| !(is_fixed && motion.moves()));
         let one_loop = |motion: &Motion| (&motion.period / motion.period.gcd(every)).to_u32();
         let frames = frames.or_else(|| one_loop(motion.as_ref()?));
-        let hint = Hint::NoPeriod { generations: searched.into(), frames: USUAL_FRAMES };
+        let hint = Hint::NoPeriod { generations: LONGEST_PERIOD.into(), frames: USUAL_FRAMES };
         let film =
             Self::unmeasured(times(frames.unwrap_or(USUAL_FRAMES)), motion.filter(Motion::moves));
         Self { hint: frames.is_none().then_some(hint), ..film }.measured(universe, part, observer)
@@ -158,11 +152,41 @@ impl Film {
     }
 }
 
+/// Steps a copy until it is back, or until its populations add up to `work`. Gives the generations
+/// that it got through as well.
+fn look_for_period(
+    start: &Universe,
+    work: u64,
+    observer: Observer,
+) -> Result<(Option<Motion>, u64), Error> {
+    let mut done = start.population();
+    if done.is_zero() || &done * 2u8 > work.into() {
+        return Ok((None, 0));
+    }
+    let status = Status { action: "looking for a period".to_owned(), share: None };
+    let mut later = super::working_copy(start, 0)?;
+    for age in 1..=LONGEST_PERIOD {
+        super::advance(&mut later, 1u8.into(), &status, observer)?;
+        done += later.population();
+        let motion = recurrence(start, &later)?;
+        if motion.is_some() || done > work.into() {
+            return Ok((motion, age));
+        }
+    }
+    Ok((None, LONGEST_PERIOD))
+}
+
+/// How `start` has moved, if `later` is the same again and has the same future.
 fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, Error> {
-    let period = later.generation() - start.generation();
+    let (rule, period) = (start.rule(), later.generation() - start.generation());
+    if rule.alternates() && period.is_odd() {
+        return Ok(None);
+    }
+    let (width, height) = rule.grid_size().unwrap_or_default();
     let found = start.find_match_among(later, &[Orientation::Identity])?;
-    let motion = found.map(|found| Motion { period, dx: found.dx, dy: found.dy });
-    Ok(motion.filter(|motion| !motion.moves() || start.rule().grid_size().is_none()))
+    let found =
+        found.filter(|it| (width == 0 || it.dx.is_zero()) && (height == 0 || it.dy.is_zero()));
+    Ok(found.map(|found| Motion { period, dx: found.dx, dy: found.dy }))
 }
 
 impl Motion {

@@ -5,8 +5,8 @@ use std::io::Cursor;
 
 use crate::program::{HOSTILE, assert_refused, bytes, life_with_input, text};
 
-type Rgb = [u8; 3];
-type Cells = BTreeSet<(i64, i64)>;
+pub type Rgb = [u8; 3];
+pub type Cells = BTreeSet<(i64, i64)>;
 
 const WHITE: Rgb = [255; 3];
 
@@ -27,7 +27,7 @@ impl Image {
     }
 
     /// Each frame as it is seen, over the ones before it.
-    fn gif(bytes: Vec<u8>) -> Vec<Self> {
+    pub fn gif(bytes: Vec<u8>) -> Vec<Self> {
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
         let mut decoder = options.read_info(Cursor::new(bytes)).unwrap();
@@ -53,26 +53,26 @@ impl Image {
         (self.width, self.pixels.len() / self.width)
     }
 
-    fn at(&self, x: usize, y: usize) -> Rgb {
+    pub fn at(&self, x: usize, y: usize) -> Rgb {
         self.pixels[y * self.width + x]
     }
 
-    fn marked(&self) -> Cells {
+    pub fn marked(&self) -> Cells {
         let marked = (0..).zip(&self.pixels).filter(|&(_, &pixel)| pixel != WHITE);
         marked.map(|(at, _)| (at % self.width as i64, at / self.width as i64)).collect()
     }
 }
 
-fn render(options: &str) -> Image {
+pub fn render(options: &str) -> Image {
     Image::png(bytes(&format!("render {options} -o - --format png")))
 }
 
-fn animate(options: &str) -> Vec<Image> {
+pub fn animate(options: &str) -> Vec<Image> {
     Image::gif(bytes(&format!("render {options} -o - --format gif")))
 }
 
 /// The cells that `life run` finds, by a path that does not pass through the rasteriser.
-fn cells(options: &str) -> Cells {
+pub fn cells(options: &str) -> Cells {
     let list = text(&format!("run {options} -o - --format lif"));
     let pair = |line: &str| {
         let (x, y) = line.split_once(' ')?;

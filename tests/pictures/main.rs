@@ -2,6 +2,12 @@
 
 mod catalog;
 #[cfg(feature = "cli")]
+mod colours;
+#[cfg(all(feature = "cli", unix))]
+mod editor;
+#[cfg(feature = "cli")]
+mod framing;
+#[cfg(feature = "cli")]
 mod images;
 #[cfg(feature = "cli")]
 mod plots;

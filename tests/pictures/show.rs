@@ -75,6 +75,33 @@ fn a_bounded_grid_is_shown_whole_with_its_edge() {
 }
 
 #[test]
+fn generations_stand_side_by_side_in_one_window_and_the_last_is_kept() {
+    assert_eq!(
+        text("show glider --gens 5 --every 2 --ascii --size 20x20"),
+        "\
+Glider, generations 0 to 5
+gen 0  gen 2  gen 4
+pop 5  pop 5  pop 5
+.O..   ....   ....
+..O.   ..O.   ..O.
+OOO.   O.O.   ...O
+....   .OO.   .OOO
+....   ....   ....
+gen 5
+pop 5
+....
+....
+.O.O
+..OO
+..O.
+4 x 5 from (0, 0), scale 1:1
+"
+    );
+    assert_refused("show glider --every 2", 2, "needs --gens");
+    assert_refused("show glider --gens 1e30 --every 1", 2, "larger --every");
+}
+
+#[test]
 fn nothing_is_drawn_of_nothing() {
     assert_eq!(text("show diehard --gens 130"), "Diehard, generation 130, population 0\n");
 }

@@ -16,6 +16,8 @@ pub struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     emulator: vt100::Parser,
+    /// All that the program has written so far.
+    pub written: Vec<u8>,
     /// The terminal's modes before the program began.
     modes: String,
 }
@@ -39,7 +41,7 @@ impl Terminal {
             }
         });
         let (keyboard, emulator) = (pair.master.take_writer().unwrap(), vt100::Parser::default());
-        Self { master: pair.master, child, keyboard, output, emulator, modes }
+        Self { master: pair.master, child, keyboard, output, emulator, written: Vec::new(), modes }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -65,7 +67,10 @@ impl Terminal {
         while !holds(&self.text()) {
             let left = deadline.checked_duration_since(Instant::now());
             match left.and_then(|left| self.output.recv_timeout(left).ok()) {
-                Some(bytes) => self.emulator.process(&bytes),
+                Some(bytes) => {
+                    self.emulator.process(&bytes);
+                    self.written.extend(bytes);
+                }
                 None => panic!("never saw {wanted:?}; the screen is:\n{}", self.text()),
             }
         }
@@ -92,7 +97,7 @@ impl Terminal {
             }
         }
         let screen = self.emulator.screen();
-        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(modes_of(&*self.master), self.modes);
         self.child.wait().unwrap().exit_code()

@@ -19,7 +19,7 @@ fn view(options: &str) -> Terminal {
 }
 
 /// The screen above the two lines at the bottom.
-fn picture(screen: &str) -> String {
+pub fn picture(screen: &str) -> String {
     let lines: Vec<_> = screen.lines().map(str::trim_end).collect();
     lines[..lines.len() - 2].join("\n")
 }

@@ -61,11 +61,7 @@ impl Solver<'_> {
         self.stack.resize(start + count * shape.outputs, Id::EMPTY);
         let (stack, mut unassigned) = self.stack.split_at_mut(start);
         let stack = &*stack;
-        let size = if threads == 1 {
-            JOB
-        } else {
-            (count / (2 * threads)).min(JOB)
-        };
+        let size = if threads == 1 { JOB } else { (count / (2 * threads)).min(JOB) };
         let jobs = (0..count).step_by(size).map(|first| {
             let squares = first..count.min(first + size);
             let output =

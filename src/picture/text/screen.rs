@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use num_integer::Integer;
+
 use super::{Character, Glyphs};
 use crate::picture::Zoom;
 use crate::picture::palette::Palette;
@@ -20,9 +22,9 @@ impl Screen {
     /// So many columns and lines, with `middle` in their middle. The zoom counts dots.
     pub fn around(middle: &Rect, zoom: Zoom, glyphs: Glyphs, size: [u16; 2]) -> Self {
         let mut shot = Shot::around(middle, zoom, glyphs.dots(size.map(u32::from)));
-        if glyphs == Glyphs::Blocks && zoom.dot() > 1 {
+        for (corner, dots) in shot.corner.iter_mut().zip(glyphs.dots([1, 1])) {
             // Large cells look sharper in whole characters.
-            shot.corner[1].set_bit(0, false);
+            *corner -= corner.mod_floor(&zoom.dot().min(dots).into());
         }
         Self { shot, glyphs }
     }
@@ -49,7 +51,9 @@ impl Screen {
         let (pixels, dots) = (self.shot.pixels_over(area), self.glyphs.dots([1, 1]));
         from_fn(|axis| match &pixels[axis] {
             pixels if pixels.is_empty() => 0..0,
-            Range { start, end } => (start / dots[axis]) as u16..end.div_ceil(dots[axis]) as u16,
+            Range { start, end } => {
+                (start / dots[axis]) as u16..u32::div_ceil(*end, dots[axis]) as u16
+            }
         })
     }
 

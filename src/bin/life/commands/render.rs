@@ -98,7 +98,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.check(&settings).map_err(refusal)?;
 
     let (mut pattern, target) = args.subject.load(&settings)?;
-    options.name = Some(pattern.name.clone());
+    // A caption is for others to see, so it names a file without its folder.
+    let has_no_name = args.caption.is_some() && pattern.name == pattern.origin.label();
+    let name =
+        if has_no_name { pattern.stem().display().to_string() } else { pattern.name.clone() };
+    options.name = Some(name);
     let path = file::destination(&args.output, &pattern, &target)?;
     subject::advance(&mut pattern, &target)?;
     let hints = output::file::write(&path, |sink| {

@@ -67,16 +67,46 @@ impl Camera {
 
     /// What to draw, and in which characters.
     pub fn screen(&self) -> Screen {
+        self.screen_around(&self.centre)
+    }
+
+    pub fn screen_around(&self, centre: &Point) -> Screen {
         let (glyphs, level) = match self.glyphs {
             // A half block is two dots by two.
             None if self.level > 0 => (Glyphs::Blocks, self.level - 1),
             _ => (self.counted_glyphs(), self.level),
         };
-        Screen::around(&single_cell(&self.centre), Zoom::at_level(level), glyphs, self.room)
+        Screen::around(&single_cell(centre), Zoom::at_level(level), glyphs, self.room)
     }
 
     pub fn window(&self) -> Rect {
         self.screen().window()
+    }
+
+    /// The first character that shows a part of an area, if any does.
+    pub fn place_of(&self, area: &Rect) -> Option<[u16; 2]> {
+        let [mut columns, mut rows] = self.screen().characters_over(area);
+        Some([columns.next()?, rows.next()?])
+    }
+
+    /// The cell in the middle of a character.
+    pub fn cell_under(&self, place: [u16; 2]) -> Point {
+        middle_of(&self.screen().cells_under(place))
+    }
+
+    /// Whether no character shows more than one cell.
+    pub fn parts_cells(&self) -> bool {
+        self.level >= self.level_of_single_cells()
+    }
+
+    /// Centres on a cell, just close enough to tell it from its neighbours.
+    pub fn close_in_on(&mut self, cell: Point) {
+        self.level = self.level_of_single_cells();
+        self.move_to(cell);
+    }
+
+    fn level_of_single_cells(&self) -> i32 {
+        self.counted_glyphs().dots([1, 1])[1].ilog2() as i32
     }
 
     pub fn next_glyphs(&mut self) {
@@ -185,7 +215,7 @@ impl Camera {
         let window = self.window();
         if !is_settled || level > self.level + 1 || window.union(area) != window {
             self.level = level;
-            self.centre = [(area.left() + area.right()) >> 1, (area.top() + area.bottom()) >> 1];
+            self.centre = middle_of(area);
         }
     }
 
@@ -199,6 +229,10 @@ impl Camera {
     fn counted_glyphs(&self) -> Glyphs {
         self.glyphs.unwrap_or(Glyphs::Braille)
     }
+}
+
+pub fn middle_of(area: &Rect) -> Point {
+    [(area.left() + area.right()) >> 1, (area.top() + area.bottom()) >> 1]
 }
 
 pub fn single_cell([x, y]: &Point) -> Rect {

@@ -8,7 +8,8 @@ use life_explorer::picture::Character;
 use life_explorer::{Error, Universe};
 
 use super::camera::Camera;
-use super::prompt::Prompt;
+use super::edit::Editor;
+use super::prompt::{Prompt, Question};
 use super::timeline::Timeline;
 use super::worker::Outcome;
 use crate::output::template;
@@ -17,10 +18,10 @@ use crate::process::memory;
 use crate::text::abridged;
 
 /// Text laid over the picture until the next key.
-#[derive(Clone, Copy)]
 pub enum Overlay {
     Help,
     Details,
+    Analysis(Vec<String>),
 }
 
 /// Where the mouse was last with its button down.
@@ -33,6 +34,7 @@ pub struct Explorer {
     pub name: String,
     pub timeline: Timeline,
     pub camera: Camera,
+    pub editor: Editor,
     pub overlay: Option<Overlay>,
     pub prompt: Option<Prompt>,
     /// Shown until the next key.
@@ -45,14 +47,53 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    pub fn new(name: String, stem: OsString, timeline: Timeline, camera: Camera) -> Self {
+    pub fn new(
+        name: String,
+        stem: OsString,
+        timeline: Timeline,
+        camera: Camera,
+        editor: Editor,
+    ) -> Self {
         let (overlay, prompt, notice, grip, leaving) = (None, None, None, None, None);
         let picture = Vec::new();
-        Self { name, timeline, camera, overlay, prompt, notice, grip, picture, stem, leaving }
+        Self {
+            name,
+            timeline,
+            camera,
+            editor,
+            overlay,
+            prompt,
+            notice,
+            grip,
+            picture,
+            stem,
+            leaving,
+        }
     }
 
     pub fn say(&mut self, notice: impl Into<String>) {
         self.notice = Some(notice.into());
+    }
+
+    /// A question is about the present generation, which therefore has to stand still.
+    pub fn ask(&mut self, question: Question) {
+        self.stand_still();
+        self.prompt = Prompt::new(question);
+    }
+
+    pub fn stand_still(&mut self) {
+        if self.timeline.is_playing() || self.timeline.activity().is_some() {
+            self.timeline.halt();
+        }
+    }
+
+    /// Leaves, but asks first if that would lose edits.
+    pub fn quit(&mut self, exit: Exit) {
+        let will_be_saved = exit == Exit::Done && self.timeline.is_saving_this();
+        if will_be_saved || self.editor.versions.is_saved(&self.timeline.version()) {
+            return self.leave(exit);
+        }
+        self.ask(Question::Quit(exit));
     }
 
     pub fn leave(&mut self, exit: Exit) {
@@ -92,7 +133,8 @@ impl Explorer {
     pub fn receive(&mut self, answer: anyhow::Result<Outcome>) {
         match self.timeline.receive(answer) {
             None | Some(Ok(Outcome::Arrived(_))) => {}
-            Some(Ok(Outcome::Saved { generation, path, notes })) => {
+            Some(Ok(Outcome::Saved { version, generation, path, notes })) => {
+                self.editor.versions.mark_saved(&version);
                 let notes: String = notes.iter().map(|note| format!("; {note}")).collect();
                 let (generation, path) = (abridged(generation), path.display());
                 self.say(format!("Saved generation {generation} as {path}{notes}"));
@@ -103,11 +145,12 @@ impl Explorer {
             Some(Ok(Outcome::Tracked(None))) => {
                 self.say("No spaceship found: put one in the middle, and try again");
             }
+            Some(Ok(Outcome::Analyzed(lines))) => self.overlay = Some(Overlay::Analysis(lines)),
             Some(Err(error)) => self.report(&error),
         }
     }
 
-    fn report(&mut self, error: &anyhow::Error) {
+    pub fn report(&mut self, error: &anyhow::Error) {
         // A save that has failed must not go unseen.
         self.leaving.take_if(|exit| *exit == Exit::Done);
         match error.downcast_ref() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use life_explorer::{BigUint, Error, Rect, Universe};
+use life_explorer::{BigUint, Error, Rect, Rule, Universe};
 
 const MOST_SNAPSHOTS: usize = 256;
 /// The pages that even an empty universe touches.
@@ -14,7 +14,7 @@ pub struct Snapshot {
     pub generation: BigUint,
     pub population: BigUint,
     pub bounds: Option<Rect>,
-    pub rule: String,
+    pub rule: Rule,
     /// The worker holds the lock only while it copies them to go back in time.
     pub cells: Mutex<Universe>,
     bytes: usize,
@@ -26,30 +26,55 @@ impl Snapshot {
             generation: cells.generation().clone(),
             population: cells.population(),
             bounds: cells.bounding_box(),
-            rule: cells.rule().to_string(),
+            rule: cells.rule().clone(),
             bytes: cells.memory_used() + OVERHEAD_BYTES,
             cells: Mutex::new(cells),
         })
     }
 
     pub fn copy(&self) -> Result<Universe, Error> {
-        self.cells.lock().map_err(|_| Error::Cancelled)?.try_clone()
+        self.read(Universe::try_clone)
+    }
+
+    /// Waits for the cells if the worker has them.
+    pub fn read<T>(&self, work: impl FnOnce(&Universe) -> Result<T, Error>) -> Result<T, Error> {
+        work(&*self.cells.lock().map_err(|_| Error::Cancelled)?)
+    }
+}
+
+/// The pattern as it was read or as an edit left it, and a generation that it has been run to.
+#[derive(Clone)]
+pub struct Version {
+    pub origin: Arc<Snapshot>,
+    pub shown: Arc<Snapshot>,
+}
+
+impl Version {
+    pub fn new(cells: Universe) -> Self {
+        let origin = Snapshot::new(cells);
+        Self { shown: Arc::clone(&origin), origin }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.origin.bytes
+            + if Arc::ptr_eq(&self.origin, &self.shown) { 0 } else { self.shown.bytes }
     }
 }
 
 pub struct History {
     origin: Arc<Snapshot>,
     later: BTreeMap<BigUint, Arc<Snapshot>>,
-    budget: usize,
+    pub budget: usize,
 }
 
 impl History {
-    pub fn new(origin: Universe, budget: usize) -> Self {
-        Self { origin: Snapshot::new(origin), later: BTreeMap::new(), budget }
+    pub fn new(Version { origin, shown }: Version, budget: usize) -> Self {
+        let later = (!Arc::ptr_eq(&origin, &shown)).then(|| (shown.generation.clone(), shown));
+        Self { origin, later: later.into_iter().collect(), budget }
     }
 
-    pub fn origin(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.origin)
+    pub fn is_of(&self, version: &Version) -> bool {
+        Arc::ptr_eq(&self.origin, &version.origin)
     }
 
     /// The last snapshot that is not after this generation.
@@ -95,7 +120,7 @@ mod tests {
     fn it_stays_within_its_budget_and_keeps_what_is_in_use() {
         const BUDGET: usize = 2 << 20;
         let mut universe: Universe = "b2o$2o$bo!".parse().unwrap();
-        let mut history = History::new(universe.try_clone().unwrap(), BUDGET);
+        let mut history = History::new(Version::new(universe.try_clone().unwrap()), BUDGET);
         let mut record_next = |history: &mut History| {
             universe.advance(1u8).unwrap();
             history.record(&universe).unwrap()

@@ -5,8 +5,9 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use life_explorer::picture::Part;
-use life_explorer::{BigUint, Viewport};
+use life_explorer::{BigUint, Error, Viewport};
 
+use super::edit;
 use super::explorer::{Explorer, Grip, Overlay};
 use super::prompt::{self, Prompt, Question};
 use super::terminal;
@@ -32,34 +33,63 @@ pub const HELP: &[(&str, &str)] = &[
     ("t", "follow the spaceship in the middle, or stop"),
     ("d", "draw in other characters"),
     ("i", "exact numbers"),
+    ("e", "edit: draw, select, paste, change the rule"),
     ("s", "save a snapshot"),
     ("q", "quit"),
 ];
 
 pub fn handle(explorer: &mut Explorer, event: Event) {
-    match event {
+    let outcome = match event {
         Event::Key(key) if key.kind != KeyEventKind::Release => press(explorer, key),
         Event::Mouse(mouse) => point(explorer, mouse),
-        _ => {}
+        Event::Paste(text) => paste(explorer, &text),
+        _ => Ok(()),
+    };
+    match outcome {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::OutOfMemory)) => {
+            explorer.report(&error)
+        }
+        Err(error) => explorer.say(format!("{error:#}")),
+        Ok(()) => {}
     }
 }
 
-fn press(explorer: &mut Explorer, key: KeyEvent) {
+fn press(explorer: &mut Explorer, key: KeyEvent) -> anyhow::Result<()> {
     explorer.notice = None;
     // AltGr, which types brackets on many keyboards, arrives as both Ctrl and Alt.
     if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
         match (key.code, &mut explorer.prompt) {
-            (KeyCode::Char('c'), _) => explorer.leave(Exit::Interrupted),
+            (KeyCode::Char('c'), Some(Prompt { question: Question::Quit(_), .. })) => {
+                explorer.leave(Exit::Interrupted);
+            }
+            (KeyCode::Char('c'), _) => explorer.quit(Exit::Interrupted),
             (KeyCode::Char('z'), _) => terminal::suspend(),
             (KeyCode::Char('u'), Some(prompt)) => prompt.answer.clear(),
             (KeyCode::Char('h'), Some(prompt)) => drop(prompt.answer.pop()),
+            (KeyCode::Char('x'), None) => explorer.cut()?,
+            (KeyCode::Char('v'), None) => explorer.paste()?,
             _ => {}
         }
     } else if let Some(prompt) = explorer.prompt.take() {
-        type_into(explorer, prompt, key.code);
-    } else if explorer.overlay.take().is_none() {
+        type_into(explorer, prompt, key.code)?;
+    } else if explorer.overlay.take().is_none() && !edit::keys::press(explorer, key)? {
         command(explorer, key);
     }
+    Ok(())
+}
+
+/// Text from the terminal is an answer if one is being typed, and else a pattern.
+fn paste(explorer: &mut Explorer, text: &str) -> anyhow::Result<()> {
+    (explorer.notice, explorer.overlay) = (None, None);
+    match &mut explorer.prompt {
+        Some(Prompt { question: Question::Insert, .. }) if text.trim().contains(['\r', '\n']) => {
+            explorer.prompt = None;
+            explorer.paste_text(text)?;
+        }
+        Some(prompt) => prompt.answer += text.trim(),
+        None => explorer.paste_text(text)?,
+    }
+    Ok(())
 }
 
 fn command(explorer: &mut Explorer, key: KeyEvent) {
@@ -101,42 +131,37 @@ fn command(explorer: &mut Explorer, key: KeyEvent) {
             }
         }
 
-        KeyCode::Char('g') => ask(explorer, |_| Question::Generation),
-        KeyCode::Char('s') => ask(explorer, |explorer| Question::File(explorer.usual_file())),
+        KeyCode::Char('g') => explorer.ask(Question::Generation),
+        KeyCode::Char('s') => ask_for_file(explorer),
         KeyCode::Char('m') => explorer.prompt = Prompt::new(Question::Place),
         KeyCode::Char('?') | KeyCode::F(1) => explorer.overlay = Some(Overlay::Help),
         KeyCode::Char('i') => explorer.overlay = Some(Overlay::Details),
-        KeyCode::Char('q') => explorer.leave(Exit::Done),
+        KeyCode::Char('q') => explorer.quit(Exit::Done),
         _ => {}
     }
 }
 
-/// Asks about the present generation, which therefore has to stand still.
-fn ask(explorer: &mut Explorer, question: fn(&Explorer) -> Question) {
-    if explorer.timeline.is_playing() || explorer.timeline.activity().is_some() {
-        explorer.timeline.halt();
-    }
-    explorer.prompt = Prompt::new(question(explorer));
+fn ask_for_file(explorer: &mut Explorer) {
+    explorer.stand_still();
+    explorer.ask(Question::File(explorer.usual_file()));
 }
 
-fn type_into(explorer: &mut Explorer, mut prompt: Prompt, key: KeyCode) {
+fn type_into(explorer: &mut Explorer, mut prompt: Prompt, key: KeyCode) -> anyhow::Result<()> {
     match (&prompt.question, key) {
         (Question::Replace(path), KeyCode::Char('y' | 'Y')) => {
-            return explorer.timeline.ask(Task::Save(path.clone()));
+            explorer.timeline.ask(Task::Save(path.clone()))
         }
-        (Question::Replace(_), _) => return explorer.say("Not saved"),
-        (_, KeyCode::Esc) => return,
-        (_, KeyCode::Enter) => {
-            if let Err(error) = obey(explorer, prompt.question, prompt.answer.trim()) {
-                explorer.say(format!("{error:#}"));
-            }
-            return;
+        (Question::Replace(_), _) => explorer.say("Not saved"),
+        (Question::Quit(exit), KeyCode::Char('y' | 'Y')) => explorer.leave(*exit),
+        (Question::Quit(_), KeyCode::Char('s' | 'S')) => ask_for_file(explorer),
+        (Question::Quit(_), _) | (_, KeyCode::Esc) => {}
+        (_, KeyCode::Enter) => obey(explorer, prompt.question, prompt.answer.trim())?,
+        _ => {
+            prompt.type_key(key);
+            explorer.prompt = Some(prompt);
         }
-        (_, KeyCode::Backspace) => drop(prompt.answer.pop()),
-        (_, KeyCode::Char(character)) => prompt.answer.push(character),
-        _ => {}
     }
-    explorer.prompt = Some(prompt);
+    Ok(())
 }
 
 fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Result<()> {
@@ -145,24 +170,46 @@ fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Re
             path if path.is_file() => explorer.prompt = Prompt::new(Question::Replace(path)),
             path => explorer.timeline.ask(Task::Save(path)),
         },
-        Question::Generation if !answer.is_empty() => {
-            explorer.timeline.go_to(prompt::generation(answer, &explorer.timeline)?);
+        Question::Density if answer.is_empty() => explorer.fill(prompt::USUAL_DENSITY)?,
+        _ if answer.is_empty() => {}
+        Question::Generation => {
+            explorer.timeline.go_to(prompt::generation(answer, &explorer.timeline)?)
         }
-        Question::Place if !answer.is_empty() => {
+        Question::Place => {
             explorer.camera.move_to(number::offset(answer).context(answer.to_owned())?.into());
+            explorer.editor.move_to(explorer.camera.centre.clone(), &explorer.camera);
         }
-        _ => {}
+        Question::Insert => explorer.insert(answer)?,
+        Question::Rule(_) => explorer.change_rule(answer)?,
+        Question::State => {
+            explorer.choose_state(number::within(0..=255)(answer).context(answer.to_owned())?)?
+        }
+        Question::Density => {
+            let percent = number::within(0..=100)(answer.trim_end_matches('%'));
+            explorer.fill(percent.context(answer.to_owned())?)?;
+        }
+        Question::Replace(_) | Question::Quit(_) => {}
     }
     Ok(())
 }
 
-fn point(explorer: &mut Explorer, mouse: MouseEvent) {
+fn point(explorer: &mut Explorer, mouse: MouseEvent) -> anyhow::Result<()> {
+    if explorer.editor.is_active && matches!(mouse.kind, MouseEventKind::Down(_)) {
+        explorer.notice = None;
+        // As a key would, a click only closes what covers the cells.
+        if explorer.overlay.take().is_some() || explorer.prompt.is_some() {
+            return Ok(());
+        }
+    }
+    if edit::keys::point(explorer, mouse)? {
+        return Ok(());
+    }
     let character = [mouse.column, mouse.row].map(i32::from);
     let Explorer { camera, grip, .. } = explorer;
     match (mouse.kind, &*grip) {
         (MouseEventKind::ScrollUp, _) => camera.zoom_at(character, 1),
         (MouseEventKind::ScrollDown, _) => camera.zoom_at(character, -1),
-        (MouseEventKind::Down(MouseButton::Left), _) => {
+        (MouseEventKind::Down(MouseButton::Left | MouseButton::Middle), _) => {
             let is_in_picture = mouse.row < camera.room()[1];
             *grip = is_in_picture.then_some(Grip { character, has_moved: false });
         }
@@ -175,6 +222,7 @@ fn point(explorer: &mut Explorer, mouse: MouseEvent) {
         }
         _ => {}
     }
+    Ok(())
 }
 
 /// Centres on the cell nearest to a character, or to the middle.

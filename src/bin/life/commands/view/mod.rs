@@ -5,6 +5,7 @@
 //! the latest snapshot, so that it never waits for the engine.
 
 mod camera;
+mod edit;
 mod explorer;
 mod history;
 mod keys;
@@ -31,25 +32,28 @@ use crate::process::exit::Exit;
 use crate::process::stop;
 use crate::source;
 use camera::Camera;
+use edit::Editor;
 use explorer::Explorer;
-use history::History;
+use history::{History, Version};
 use terminal::FullScreen;
 use timeline::{MOST_FPS, Timeline};
 use worker::{Outcome, Worker};
 
 pub const EXAMPLES: &str = "\
+life view
 life view gosper --play
 life view acorn --gens 1e30 --fit core
 life view big.mc --step 2^20 --memory 8G";
 
 /// How often to look for a signal, and to show the progress of a long step.
 const HEARTBEAT: Duration = Duration::from_millis(50);
+const EMPTY_PLANE: &str = "x = 0, y = 0\n!";
 const LARGEST_SNAPSHOT_FILE: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "PATTERN", help = source::HELP)]
-    pattern: OsString,
+    #[arg(value_name = "PATTERN", help = format!("{} [default: an empty plane to draw on]", source::HELP))]
+    pattern: Option<OsString>,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
@@ -76,23 +80,39 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     terminal::check()?;
     // The engine gets half of the memory, and the snapshots the other half.
     let settings = args.setup.resources.settings(2);
-    let pattern = source::load(&args.pattern, &args.setup.input, &settings)?;
-    let target = args.setup.span.target(pattern.universe.generation())?;
-    let (name, stem) = (pattern.name.clone(), pattern.stem());
+    let argument = args.pattern.as_deref().unwrap_or(EMPTY_PLANE.as_ref());
+    let pattern = source::load(argument, &args.setup.input, &settings)?;
+    let mut reading = args.setup.input.options(&settings);
+    (reading.rule, reading.rule_name) = (None, None);
+    let name = if args.pattern.is_some() { &pattern.name } else { "new pattern" }.to_owned();
+    let (stem, universe) = (pattern.stem(), pattern.universe);
+    let target = args.setup.span.target(universe.generation())?;
 
     let (sender, messages) = mpsc::channel();
-    let history = History::new(pattern.universe, settings.memory);
-    let origin = history.origin();
+    let version = Version::new(universe);
+    let (history, mut editor) =
+        (History::new(version.clone(), settings.memory), Editor::new(&version, reading));
     let saving = Saving { format: None, max_size: LARGEST_SNAPSHOT_FILE };
     let worker = Worker::start(history, saving, sender.clone())?;
-    let mut timeline = Timeline::new(worker, origin, args.step, args.fps);
+    let mut timeline = Timeline::new(worker, version, args.step, args.fps);
     timeline.go_to(target);
     timeline.set_playing(args.play);
-    let camera = Camera::new(args.aim.part(), args.glyphs.chosen());
+    let mut camera = Camera::new(args.aim.part(), args.glyphs.chosen());
+    if args.pattern.is_none() {
+        camera.close_in_on(
+            timeline
+                .shown
+                .read(|cells| args.aim.part().area(cells))?
+                .as_ref()
+                .map(camera::middle_of)
+                .unwrap_or_default(),
+        );
+        editor.begin(&mut camera);
+    }
 
     let _hold = stop::hold();
     let mut screen = FullScreen::enter(sender)?;
-    explore(Explorer::new(name, stem, timeline, camera), &mut screen, &messages)
+    explore(Explorer::new(name, stem, timeline, camera, editor), &mut screen, &messages)
 }
 
 fn explore(
@@ -117,6 +137,7 @@ fn explore(
         for message in first.into_iter().chain(messages.try_iter()) {
             match message {
                 Message::Worker(outcome) => explorer.receive(outcome),
+                Message::Terminal(Ok(Event::Resize(..))) => screen.forget_drawing()?,
                 Message::Terminal(event) => {
                     keys::handle(&mut explorer, event.context("cannot read the terminal")?);
                 }

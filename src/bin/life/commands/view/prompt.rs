@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use life_explorer::BigUint;
+use crossterm::event::KeyCode;
+use life_explorer::{BigUint, catalog};
 
 use super::timeline::Timeline;
 use crate::args::number;
 use crate::output::file;
+use crate::process::exit::Exit;
 use crate::text::abridged;
+
+pub const USUAL_DENSITY: u32 = 50;
 
 pub enum Question {
     Generation,
@@ -16,6 +20,13 @@ pub enum Question {
     /// With the name that an empty answer stands for.
     File(PathBuf),
     Replace(PathBuf),
+    /// With the way to end if the answer is yes.
+    Quit(Exit),
+    Insert,
+    /// With the present one.
+    Rule(String),
+    State,
+    Density,
 }
 
 pub struct Prompt {
@@ -34,8 +45,29 @@ impl Prompt {
             Question::Place => "Move to X,Y".to_owned(),
             Question::File(usual) => format!("Save as [{}]", usual.display()),
             Question::Replace(path) => format!("Replace {}? (y/n)", path.display()),
+            Question::Quit(_) => "Quit and lose the edits? (y/n, or s to save them)".to_owned(),
+            Question::Insert => "Insert a built-in (Tab completes), a file or RLE".to_owned(),
+            Question::Rule(present) => format!("Rule [{present}]"),
+            Question::State => "State to draw".to_owned(),
+            Question::Density => format!("Percent of the cells to fill [{USUAL_DENSITY}]"),
         };
         format!("{question}: {}", self.answer)
+    }
+
+    pub fn type_key(&mut self, key: KeyCode) {
+        match (key, self.completions().first()) {
+            (KeyCode::Backspace, _) => drop(self.answer.pop()),
+            (KeyCode::Char(character), _) => self.answer.push(character),
+            (KeyCode::Tab, Some(&first)) => self.answer = first.to_owned(),
+            _ => {}
+        }
+    }
+
+    /// The built-in patterns that the answer may be the start of.
+    pub fn completions(&self) -> Vec<&'static str> {
+        let keys = catalog::all().iter().map(catalog::Entry::key);
+        let is_offered = matches!(self.question, Question::Insert);
+        keys.filter(|key| is_offered && key.starts_with(&self.answer.to_lowercase())).collect()
     }
 }
 

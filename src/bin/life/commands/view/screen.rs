@@ -4,10 +4,11 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, Clear, Padding, Paragraph};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
 use super::explorer::{Explorer, Overlay};
-use super::{keys, status};
+use super::prompt::Prompt;
+use super::{edit, keys, status};
 use crate::text::{field, printable};
 
 const HINT: &str = "  ? help  q quit";
@@ -19,15 +20,20 @@ pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
     let line = status::numbers(explorer, numbers.width.into());
     frame.render_widget(Paragraph::new(line).reversed(), numbers);
     draw_state(frame, state, explorer);
-    match explorer.overlay {
+    match &explorer.overlay {
         Some(Overlay::Help) => {
-            let lines = keys::HELP.iter().map(|(keys, effect)| field(keys, effect));
+            let help = if explorer.editor.is_active { edit::keys::HELP } else { keys::HELP };
+            let lines = help.iter().map(|(keys, effect)| field(keys, effect));
             draw_overlay(frame, " Keys ", &lines.collect::<Vec<_>>());
         }
         Some(Overlay::Details) => {
             draw_overlay(frame, " Exact numbers ", &status::details(explorer))
         }
-        None => {}
+        Some(Overlay::Analysis(lines)) => draw_overlay(frame, " Analysis ", lines),
+        None => {
+            let names = explorer.prompt.iter().flat_map(Prompt::completions);
+            draw_names(frame, picture, &names.collect::<Vec<_>>());
+        }
     }
 }
 
@@ -48,6 +54,25 @@ fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
             }
         }
     }
+    if explorer.editor.is_active && !area.is_empty() {
+        explorer.editor.keep_in_view(&explorer.camera);
+        match edit::marks::draw(frame.buffer_mut(), &explorer.editor, &explorer.camera) {
+            Ok(Some([x, y])) if explorer.overlay.is_none() => frame.set_cursor_position((x, y)),
+            Ok(_) => {}
+            Err(error) => explorer.report(&error.into()),
+        }
+    }
+}
+
+/// At the foot of the picture, just above the question that they answer.
+fn draw_names(frame: &mut Frame, picture: Rect, names: &[&str]) {
+    let text = names.join(" ");
+    // Lines break between names, and so are not quite full.
+    let lines = text.len().div_ceil(usize::from(picture.width).saturating_sub(8).max(1));
+    let height = lines.min(picture.height.into()) as u16;
+    let area = Rect { y: picture.bottom() - height, height, ..picture };
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), area);
 }
 
 fn draw_state(frame: &mut Frame, area: Rect, explorer: &Explorer) {
@@ -86,8 +111,18 @@ fn draw_overlay(frame: &mut Frame, title: &str, text: &[String]) {
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }
 
-/// Printable lines of at most this many characters. A long number has no spaces to break at.
+/// Printable lines of at most this many characters. They break at spaces, unless that would leave
+/// half of a line empty, as before a long number.
 fn folded(text: &str, columns: u16) -> Vec<Line<'static>> {
-    let characters: Vec<_> = printable(text).chars().collect();
-    characters.chunks(columns.max(1).into()).map(|line| String::from_iter(line).into()).collect()
+    let (characters, columns) =
+        (Vec::from_iter(printable(text).chars()), usize::from(columns.max(1)));
+    let (mut rest, mut lines) = (&characters[..], Vec::new());
+    while !rest.is_empty() {
+        let space = rest.get(..=columns).and_then(|line| line.iter().rposition(|&it| it == ' '));
+        let space = space.filter(|&at| at > columns / 2);
+        let end = space.unwrap_or(columns.min(rest.len()));
+        lines.push(String::from_iter(&rest[..end]).into());
+        rest = &rest[end + usize::from(space.is_some())..];
+    }
+    lines
 }

@@ -2,6 +2,7 @@
 
 use life_explorer::{BigInt, BigUint};
 
+use super::edit;
 use super::explorer::Explorer;
 use super::worker::Task;
 use crate::args::number;
@@ -40,6 +41,9 @@ pub fn state(explorer: &Explorer) -> String {
     if let Some(activity) = activity(explorer) {
         return activity;
     }
+    if explorer.editor.is_active {
+        return edit::marks::state(explorer);
+    }
     let motion = match timeline.is_playing() {
         true => format!("Playing {}/s", timeline.fps),
         false => "Paused".to_owned(),
@@ -54,6 +58,7 @@ fn activity(explorer: &Explorer) -> Option<String> {
     let doing = match &job.task {
         Task::Save(path) => return Some(format!("Saving {}", path.display())),
         Task::Track(_) => "Looking for a spaceship".to_owned(),
+        Task::Analyze(_) => "Analysing".to_owned(),
         Task::Show => format!("Going to {}", abridged(&job.generation)),
     };
     let reached = progress.map(|progress| {
@@ -68,7 +73,7 @@ pub fn details(explorer: &Explorer) -> Vec<String> {
     let (shown, [x, y]) = (&explorer.timeline.shown, &explorer.camera.centre);
     let fields = [
         ("Pattern", explorer.name.clone()),
-        ("Rule", shown.rule.clone()),
+        ("Rule", shown.rule.to_string()),
         ("Generation", grouped(&shown.generation)),
         ("Population", grouped(&shown.population)),
         ("Bounding box", text::bounding_box(shown.bounds.as_ref())),
@@ -102,6 +107,6 @@ fn rough(count: &BigUint) -> String {
 }
 
 /// Without commas, since one parts x from y.
-fn coordinate(value: &BigInt) -> String {
+pub fn coordinate(value: &BigInt) -> String {
     abridged(value).replace(',', "")
 }

@@ -6,7 +6,10 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use anyhow::{Context, ensure};
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -63,6 +66,12 @@ impl FullScreen {
         self.canvas.draw(draw).map(drop)
     }
 
+    /// Makes the next drawing a whole one. The terminal may have lost what it showed, even if it is
+    /// back at its old size.
+    pub fn forget_drawing(&mut self) -> io::Result<()> {
+        self.canvas.resize(self.canvas.size()?.into())
+    }
+
     /// Lets a signal end or suspend the program, with the terminal given back meanwhile.
     pub fn obey_signals(&mut self) -> io::Result<()> {
         #[cfg(unix)]
@@ -89,15 +98,23 @@ pub fn suspend() {
     let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTSTP);
 }
 
+/// Asks the terminal to put text on the system's clipboard, which it is free to refuse.
+pub fn copy(text: &[u8]) -> io::Result<()> {
+    execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
+}
+
 fn take_over() -> io::Result<Canvas> {
     const FRAME_BYTES: usize = 64 << 10;
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)?;
+    // An old Windows console has no such mode.
+    let _ = execute!(io::stdout(), EnableBracketedPaste);
     Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout())))
 }
 
 /// A terminal that refuses this is gone, and needs nothing restored.
 fn give_back() {
+    let _ = execute!(io::stdout(), DisableBracketedPaste);
     let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     let _ = terminal::disable_raw_mode();
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use life_explorer::{BigUint, Progress};
 use num_traits::CheckedSub;
 
-use super::history::Snapshot;
+use super::history::{Snapshot, Version};
 use super::worker::{Job, Outcome, Task, Worker};
 use crate::process::stop;
 
@@ -20,7 +20,8 @@ pub struct Timeline {
     pub shown: Arc<Snapshot>,
     pub step: BigUint,
     pub fps: u32,
-    first: BigUint,
+    origin: Arc<Snapshot>,
+    undo_bytes: usize,
     visited: BTreeSet<BigUint>,
     /// When to take the next step, while playing.
     due: Option<Duration>,
@@ -31,15 +32,32 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(worker: Worker, shown: Arc<Snapshot>, step: BigUint, fps: u32) -> Self {
-        let (first, visited, waiting) =
-            (shown.generation.clone(), BTreeSet::new(), VecDeque::new());
-        Self { shown, step, fps, first, visited, due: None, worker, running: None, waiting }
+    pub fn new(
+        worker: Worker,
+        Version { origin, shown }: Version,
+        step: BigUint,
+        fps: u32,
+    ) -> Self {
+        let (visited, waiting, due, running) = (BTreeSet::new(), VecDeque::new(), None, None);
+        Self { shown, step, fps, origin, undo_bytes: 0, visited, due, worker, running, waiting }
     }
 
-    /// The generation that the pattern began at.
+    /// The generation that the pattern began at, or was last edited at.
     pub fn first(&self) -> &BigUint {
-        &self.first
+        &self.origin.generation
+    }
+
+    pub fn version(&self) -> Version {
+        Version { origin: Arc::clone(&self.origin), shown: Arc::clone(&self.shown) }
+    }
+
+    /// Changes to another version of the pattern. Saves are still made of the one they were for.
+    pub fn restart(&mut self, Version { origin, shown }: Version, undo_bytes: usize) {
+        self.halt();
+        self.visited.clear();
+        (self.origin, self.shown, self.undo_bytes) = (origin, shown, undo_bytes);
+        // This makes the worker free its snapshots of the old one.
+        self.submit(self.shown.generation.clone(), Task::Show);
     }
 
     /// The generation that will be shown once the jobs are done.
@@ -49,7 +67,7 @@ impl Timeline {
 
     /// A generation before the first stands for the first.
     pub fn go_to(&mut self, generation: BigUint) {
-        let generation = generation.max(self.first.clone());
+        let generation = generation.max(self.first().clone());
         if generation == *self.target() {
             return;
         }
@@ -63,7 +81,7 @@ impl Timeline {
         if self.running.as_ref().is_some_and(|(job, _)| overshoots(job)) {
             self.worker.cancel();
         }
-        self.submit(Job { generation, task: Task::Show });
+        self.submit(generation, Task::Show);
     }
 
     pub fn forward(&mut self, generations: &BigUint) {
@@ -81,7 +99,7 @@ impl Timeline {
     }
 
     pub fn ask(&mut self, task: Task) {
-        self.submit(Job { generation: self.target().clone(), task });
+        self.submit(self.target().clone(), task);
     }
 
     pub fn is_playing(&self) -> bool {
@@ -119,6 +137,11 @@ impl Timeline {
         self.jobs().any(is_save)
     }
 
+    /// Whether a save of the present version is under way.
+    pub fn is_saving_this(&self) -> bool {
+        self.jobs().any(|job| is_save(job) && Arc::ptr_eq(&job.version.origin, &self.origin))
+    }
+
     /// The job that the user is kept waiting for.
     pub fn activity(&self) -> Option<(&Job, Option<Progress>)> {
         let (_, began) = self.running.as_ref()?;
@@ -144,8 +167,9 @@ impl Timeline {
         running.map(|(job, _)| job).into_iter().chain(&self.waiting)
     }
 
-    fn submit(&mut self, job: Job) {
-        self.waiting.push_back(job);
+    fn submit(&mut self, generation: BigUint, task: Task) {
+        let (version, undo_bytes) = (self.version(), self.undo_bytes);
+        self.waiting.push_back(Job { generation, task, version, undo_bytes });
         self.dispatch();
     }
 

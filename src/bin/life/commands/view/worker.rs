@@ -10,11 +10,12 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use life_explorer::analysis::Motion;
+use life_explorer::analysis::{Motion, Options};
 use life_explorer::{BigInt, BigUint, Error, Note, Progress, Rect, Universe};
 
 use super::Message;
-use super::history::{History, Snapshot};
+use super::history::{History, Snapshot, Version};
+use crate::commands::analyze::prose;
 use crate::output::pattern::{Saver, Saving};
 
 /// Walks of the deepest trees need as much as the main thread has.
@@ -29,6 +30,9 @@ const LONGEST_PERIOD: u64 = 2000;
 pub struct Job {
     pub generation: BigUint,
     pub task: Task,
+    pub version: Version,
+    /// The memory that other versions take from the snapshots' share.
+    pub undo_bytes: usize,
 }
 
 #[derive(Clone)]
@@ -37,22 +41,25 @@ pub enum Task {
     Save(PathBuf),
     /// Find the motion of the spaceship in this window.
     Track(Rect),
+    /// Say what the cells in this window are, or all of them.
+    Analyze(Option<Rect>),
 }
 
 pub enum Outcome {
     Arrived(Arc<Snapshot>),
-    Saved { generation: BigUint, path: PathBuf, notes: Vec<Note> },
+    Saved { version: Version, generation: BigUint, path: PathBuf, notes: Vec<Note> },
     Tracked(Option<Motion>),
+    Analyzed(Vec<String>),
 }
 
 /// What both threads can see of the job under way.
 #[derive(Default)]
-struct Watch {
+struct Shared {
     is_cancelled: AtomicBool,
     progress: Mutex<Option<Progress>>,
 }
 
-impl Watch {
+impl Shared {
     fn flow(&self) -> ControlFlow<()> {
         if self.is_cancelled.load(SeqCst) {
             ControlFlow::Break(())
@@ -72,61 +79,91 @@ impl Watch {
 /// The drawing thread's end. Each job gets one answer, which has to come before the next job.
 pub struct Worker {
     jobs: Sender<Job>,
-    watch: Arc<Watch>,
+    shared: Arc<Shared>,
 }
 
 impl Worker {
     pub fn start(history: History, saving: Saving, answers: Sender<Message>) -> io::Result<Self> {
         let (jobs, inbox) = mpsc::channel();
-        let watch = Arc::<Watch>::default();
-        let mut bench = Workbench { history, saving, engine: None, watch: Arc::clone(&watch) };
+        let shared = Arc::<Shared>::default();
+        let mut runner = Runner {
+            memory: history.budget,
+            history,
+            saving,
+            engine: None,
+            shared: Arc::clone(&shared),
+        };
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            inbox.iter().try_for_each(|job| answers.send(Message::Worker(bench.perform(job))).ok())
+            inbox.iter().try_for_each(|job| answers.send(Message::Worker(runner.perform(job))).ok())
         })?;
-        Ok(Self { jobs, watch })
+        Ok(Self { jobs, shared })
     }
 
     pub fn begin(&self, job: Job) {
-        self.watch.is_cancelled.store(false, SeqCst);
-        let _ = self.watch.report(None);
+        self.shared.is_cancelled.store(false, SeqCst);
+        let _ = self.shared.report(None);
         // The thread outlives this end, since a panic in it ends the program.
         let _ = self.jobs.send(job);
     }
 
     pub fn cancel(&self) {
-        self.watch.is_cancelled.store(true, SeqCst);
+        self.shared.is_cancelled.store(true, SeqCst);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.watch.flow().is_break()
+        self.shared.flow().is_break()
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.watch.progress.lock().ok()?.clone()
+        self.shared.progress.lock().ok()?.clone()
     }
 }
 
-struct Workbench {
+struct Runner {
+    /// For snapshots, of this version and of the others.
+    memory: usize,
     history: History,
     saving: Saving,
     /// Kept from job to job for what it has learnt.
     engine: Option<Universe>,
-    watch: Arc<Watch>,
+    shared: Arc<Shared>,
 }
 
-impl Workbench {
-    fn perform(&mut self, Job { generation, task }: Job) -> anyhow::Result<Outcome> {
+impl Runner {
+    fn perform(&mut self, job: Job) -> anyhow::Result<Outcome> {
+        let Job { generation, task, version, undo_bytes } = job;
+        if !self.history.is_of(&version) {
+            (self.history, self.engine) = (History::new(version.clone(), 0), None);
+        }
+        self.history.budget = self.memory.saturating_sub(undo_bytes);
         Ok(match task {
             Task::Show => Outcome::Arrived(self.snapshot(&generation)?),
             Task::Save(path) => {
-                Outcome::Saved { notes: self.save(&generation, &path)?, generation, path }
+                Outcome::Saved { notes: self.save(&generation, &path)?, version, generation, path }
             }
             Task::Track(window) => {
-                let watch = Arc::clone(&self.watch);
-                let universe = reach(&mut self.engine, &self.history, &generation, &watch)?;
-                Outcome::Tracked(track(universe, window, &watch)?)
+                let shared = Arc::clone(&self.shared);
+                let universe = reach(&mut self.engine, &self.history, &generation, &shared)?;
+                Outcome::Tracked(track(universe, window, &shared)?)
             }
+            Task::Analyze(window) => Outcome::Analyzed(self.analyze(&generation, window)?),
         })
+    }
+
+    fn analyze(
+        &mut self,
+        generation: &BigUint,
+        window: Option<Rect>,
+    ) -> Result<Vec<String>, Error> {
+        let whole = reach(&mut self.engine, &self.history, generation, &self.shared)?;
+        let (part, options) =
+            (window.map(|it| whole.cropped(&it)).transpose()?, Options::default());
+        let observer = |progress: &Progress| self.shared.report(Some(progress));
+        let analysis = part.as_ref().unwrap_or(whole).analyze_with(&options, observer)?;
+        let (verdict, details) = prose::describe(&analysis, &options);
+        let verdict =
+            format!("The {} {verdict}", if part.is_some() { "selection" } else { "pattern" });
+        Ok([verdict].into_iter().chain(details).filter(|line| !line.is_empty()).collect())
     }
 
     fn snapshot(&mut self, generation: &BigUint) -> Result<Arc<Snapshot>, Error> {
@@ -134,13 +171,13 @@ impl Workbench {
         if known.generation == *generation {
             return Ok(Arc::clone(known));
         }
-        let universe = reach(&mut self.engine, &self.history, generation, &self.watch)?;
+        let universe = reach(&mut self.engine, &self.history, generation, &self.shared)?;
         self.history.record(universe)
     }
 
     fn save(&mut self, generation: &BigUint, path: &Path) -> anyhow::Result<Vec<Note>> {
         let saver = Saver::new(path, &self.saving)?;
-        let universe = reach(&mut self.engine, &self.history, generation, &self.watch)?;
+        let universe = reach(&mut self.engine, &self.history, generation, &self.shared)?;
         saver.save_silently(universe, path, true)
     }
 }
@@ -150,20 +187,20 @@ fn reach<'a>(
     engine: &'a mut Option<Universe>,
     history: &History,
     generation: &BigUint,
-    watch: &Watch,
+    shared: &Shared,
 ) -> Result<&'a Universe, Error> {
     let known = history.latest(generation);
     let on_the_way = &known.generation..=generation;
     let usable = engine.take().filter(|universe| on_the_way.contains(&universe.generation()));
     let universe = engine.insert(usable.map_or_else(|| known.copy(), Ok)?);
     let remaining = generation - universe.generation();
-    universe.advance_with(remaining, |progress| watch.report(Some(progress)))?;
+    universe.advance_with(remaining, |progress| shared.report(Some(progress)))?;
     Ok(universe)
 }
 
 /// Looks ever closer to the middle of the window, to leave out neighbours and what its edge cuts;
 /// then at the whole pattern, which may be one spaceship that is larger than the window.
-fn track(universe: &Universe, window: Rect, watch: &Watch) -> Result<Option<Motion>, Error> {
+fn track(universe: &Universe, window: Rect, shared: &Shared) -> Result<Option<Motion>, Error> {
     let closer = |window: &Rect| {
         let side = window.width().min(window.height());
         let inset = BigInt::from(if side.bits() > 6 { &side / 4u8 } else { 2u8.into() });
@@ -186,13 +223,13 @@ fn track(universe: &Universe, window: Rect, watch: &Watch) -> Result<Option<Moti
         last_tried = population;
         let deadline = Instant::now() + GLANCE;
         let until_deadline = |_: &Progress| {
-            if Instant::now() < deadline { watch.flow() } else { ControlFlow::Break(()) }
+            if Instant::now() < deadline { shared.flow() } else { ControlFlow::Break(()) }
         };
         match part.find_period(LONGEST_PERIOD, until_deadline) {
             Ok(Some(motion)) if motion.moves() => return Ok(Some(motion)),
-            Ok(_) | Err(Error::Cancelled) if watch.flow().is_continue() => {}
+            Ok(_) | Err(Error::Cancelled) if shared.flow().is_continue() => {}
             other => return other.and(Err(Error::Cancelled)),
         }
     }
-    Ok(universe.find_period(LONGEST_PERIOD, |_| watch.flow())?.filter(Motion::moves))
+    Ok(universe.find_period(LONGEST_PERIOD, |_| shared.flow())?.filter(Motion::moves))
 }
