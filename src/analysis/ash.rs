@@ -4,7 +4,6 @@
 //! enough to share a neighbour. The pattern has settled if each cluster repeats alone and no two
 //! ever come that close. Times count from the start of the window, a little ahead of the run.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use ahash::AHashSet;
@@ -12,30 +11,26 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::cell::{Cell, corners};
+use super::cell::{Cell, corners, rect};
 use super::census::Classifier;
 use super::clusters::groups_after;
-use super::copies::list;
 use super::limits::Limits;
-use super::orbit::{Instances, Orbit, OrbitFinder};
+use super::orbit::{Instances, Orbit, OrbitFinder, PhasePopulations};
 use super::run::SteppedRun;
 use super::stepper::ListStepper;
-use super::{Ending, Motion};
+use super::{Ending, Motion, Options, period};
 use crate::{Error, Rect};
 
 /// Cells further apart than this have no neighbour in common.
 const REACH: i64 = 2;
-/// The longest cycle of populations that is gone through for its range.
-const LONGEST_CYCLE: u64 = 1 << 20;
 
 /// Clusters that each repeat alone.
 pub struct Ash {
     stepper: ListStepper,
     /// The age at time 0.
     pub age: u64,
-    instances: Vec<Instances>,
-    /// For each period, the total population in each phase.
-    populations: BTreeMap<u64, Vec<u64>>,
+    pub instances: Vec<Instances>,
+    populations: PhasePopulations,
     /// Start and end of the first encounter that cannot be ruled out. Without one, it has settled.
     pub encounter: Option<(i128, i128)>,
     /// No two clusters have been close since this time.
@@ -45,30 +40,29 @@ pub struct Ash {
 impl Ash {
     /// `None` if the window does not show the cells to be separate periodic clusters.
     pub fn of(run: &SteppedRun, window: u64, limits: &mut Limits) -> Result<Option<Self>, Error> {
-        let Some(cells) = list(&run.now)? else { return Ok(None) };
-        let (stepper, lead) = (&run.stepper, window / 4 * 2);
-        let mut finder = OrbitFinder::new(stepper, window);
-        for cluster in groups_after(stepper, &cells, (lead, window), limits, |sets, shares, _| {
-            sets.join_all(shares)
-        })? {
-            if !finder.add(&cluster, limits)? {
-                return Ok(None);
-            }
+        let lead = window / 4 * 2;
+        if let Some(stepper) = &run.stepper
+            && let Some(cells) = run.copier.try_list(&run.now)?
+            && let Some(instances) = periodic_clusters(stepper, &cells, (lead, window), limits)?
+        {
+            return Self::new(stepper, instances, run.age() + lead, window, limits);
         }
-        let (instances, mut populations) = (finder.instances, BTreeMap::new());
-        for Instances { orbit, places } in &instances {
-            let totals = populations
-                .entry(orbit.period())
-                .or_insert_with(|| vec![0; orbit.populations.len()]);
-            for (total, population) in totals.iter_mut().zip(&orbit.populations) {
-                *total += population * places.len() as u64;
-            }
-        }
+        Ok(None)
+    }
+
+    /// Of clusters that were followed from `age` through the window.
+    pub fn new(
+        stepper: &ListStepper,
+        instances: Vec<Instances>,
+        age: u64,
+        window: u64,
+        limits: &mut Limits,
+    ) -> Result<Option<Self>, Error> {
         let mut ash = Self {
             stepper: *stepper,
-            age: run.age() + lead,
+            age,
+            populations: PhasePopulations::of(&instances),
             instances,
-            populations,
             encounter: None,
             apart_since: i128::MIN,
         };
@@ -113,7 +107,7 @@ impl Ash {
 
     /// The time after which every cluster is in the same phase again.
     pub fn period(&self) -> BigUint {
-        self.populations.keys().fold(1u8.into(), |all, &period| all.lcm(&period.into()))
+        self.populations.period()
     }
 
     /// The motion of the whole, if all clusters keep pace. The period is a common one, and the least
@@ -135,11 +129,23 @@ impl Ash {
         })
     }
 
-    fn population_at(&self, time: i64) -> u64 {
-        self.populations
-            .iter()
-            .map(|(&period, totals)| totals[time.rem_euclid(period as i64) as usize])
-            .sum()
+    /// Whether every cluster stays clear of a standing box from some time on.
+    pub fn has_left(&self, bounds: &Rect, since: i128) -> bool {
+        let corner = |x: &BigInt, y: &BigInt| Some(Cell { x: x.to_i64()?, y: y.to_i64()? });
+        let corners =
+            corner(bounds.left(), bounds.top()).zip(corner(bounds.right(), bounds.bottom()));
+        corners.is_some_and(|hull| {
+            let standing = Orbit {
+                cells: Vec::new(),
+                shift: Cell::ZERO,
+                populations: vec![0],
+                hull: hull.into(),
+            };
+            self.instances.iter().all(|Instances { orbit, places }| {
+                let close = |&place: &Cell| close_times(&self.stepper, &standing, orbit, place);
+                places.iter().filter_map(close).all(|times| *times.end() < since)
+            })
+        })
     }
 
     /// The age from which the run has been just these clusters, wound back. It may lie ahead.
@@ -151,13 +157,13 @@ impl Ash {
         limits: &mut Limits,
     ) -> Result<u64, Error> {
         let time_of = |age: u64| age as i64 - self.age as i64;
-        let differs = |&age: &u64| run.populations.at(age) != self.population_at(time_of(age));
+        let differs = |&age: &u64| run.populations.at(age) != self.populations.at(time_of(age));
         let earliest = (run.populations.first_age()..=run.age())
             .rev()
             .find(differs)
             .map_or(floor, |age| age + 1);
 
-        let mut real = list(&run.replay(earliest, limits)?)?.ok_or(Error::OutOfMemory)?;
+        let mut real = run.copier.list(&run.replay(earliest, limits)?)?;
         let wind =
             |entry: &Instances| entry.orbit.cells_at(&self.stepper, time_of(earliest), limits);
         let mut phases = self.instances.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
@@ -166,9 +172,7 @@ impl Ash {
             limits.spend(4 * real.len())?;
             let mut wound = Vec::with_capacity(real.len());
             for (entry, phase) in self.instances.iter().zip(&phases) {
-                for &place in &entry.places {
-                    wound.extend(phase.iter().map(|&cell| cell + place));
-                }
+                wound.extend(entry.placed(phase));
             }
             wound.sort_unstable();
             if wound != real {
@@ -187,29 +191,45 @@ impl Ash {
         &self,
         run: &SteppedRun,
         formed: u64,
+        options: &Options,
         limits: &mut Limits,
     ) -> Result<Ending, Error> {
-        let cycle = self.period().to_u64().filter(|&period| period <= LONGEST_CYCLE);
-        let populations = (0..cycle.unwrap_or(0) as i64).map(|time| self.population_at(time));
-        let range = populations.clone().min().zip(populations.max());
-
-        let standing = self.instances.iter().filter(|entry| entry.orbit.shift == Cell::ZERO);
-        let hulls = standing.flat_map(|Instances { orbit, places }| {
-            places.iter().flat_map(|&place| orbit.hull.map(|corner| corner + place))
-        });
-        Ok(Ending {
-            lifespan: run.start.generation() + formed,
-            population: self.population_at(formed as i64 - self.age as i64).into(),
-            population_range: range.map(|(least, most)| least.into()..=most.into()),
-            peak: run.sample(run.populations.peak(formed)),
-            ash: corners(hulls).and_then(|[low, high]| {
-                Rect::from_edges(low.x.into(), low.y.into(), high.x.into(), high.y.into())
-            }),
-            census: Classifier::new(&self.stepper)
-                .count(&self.instances, limits)?
-                .tallies(&self.stepper),
-        })
+        let (classifier, time) = (Classifier::new(&self.stepper), formed as i64 - self.age as i64);
+        let mut ending =
+            Ending::new(run.sample((formed, self.populations.at(time))), run.peak(formed));
+        let standing = self.instances.iter().filter(|it| !it.orbit.moves());
+        ending.ash = corners(standing.flat_map(|it| it.placed(&it.orbit.hull))).and_then(rect);
+        ending.population_range = self.populations.range();
+        ending.census = classifier.count(&self.instances, limits)?.tallies(&self.stepper);
+        ending.motion = self.common_motion();
+        if let Some(motion) = ending.motion.as_ref().filter(|_| formed > 0 && self.shares_a_hull())
+        {
+            let least = period::confirm(&run.now, &motion.period, run.copier, limits)?;
+            ending.motion = least.map(|(motion, _)| motion);
+        }
+        if options.objects {
+            ending.objects = classifier.objects(&self.instances, time, &ending.lifespan, limits)?;
+        }
+        Ok(ending)
     }
+}
+
+/// The clusters that the cells form after `lead` generations, if each repeats alone within the window.
+pub fn periodic_clusters(
+    stepper: &ListStepper,
+    cells: &[Cell],
+    (lead, window): (u64, u64),
+    limits: &mut Limits,
+) -> Result<Option<Vec<Instances>>, Error> {
+    let mut finder = OrbitFinder::new(stepper, window);
+    for cluster in groups_after(stepper, cells, (lead, window), limits, |sets, shares, _| {
+        sets.join_all(shares)
+    })? {
+        if !finder.add(&cluster, limits)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(finder.instances))
 }
 
 /// How far `a` gains on `b` along each axis, in the product of their periods.

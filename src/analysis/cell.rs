@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use crate::Rect;
+
 /// A cell, or the way from one to another. They sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Cell {
@@ -59,6 +61,11 @@ pub fn corners(cells: impl IntoIterator<Item = Cell>) -> Option<[Cell; 2]> {
         [(low.x.min(cell.x), low.y.min(cell.y)), (high.x.max(cell.x), high.y.max(cell.y))]
             .map(Cell::from)
     })
+}
+
+/// The rectangle with these top-left and bottom-right corners.
+pub fn rect([low, high]: [Cell; 2]) -> Option<Rect> {
+    Rect::from_edges(low.x.into(), low.y.into(), high.x.into(), high.y.into())
 }
 
 /// Visits the cells that are in just one of two sorted lists.

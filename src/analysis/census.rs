@@ -3,23 +3,44 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
+
 use super::cell::{Cell, corners};
 use super::limits::Limits;
 use super::orbit::{Instances, Orbit, OrbitFinder};
 use super::stepper::ListStepper;
-use super::{Tally, names, split, unfold};
+use super::{Motion, Tally, names, split, unfold};
 use crate::format::apgcode::encode;
 use crate::{Error, Orientation, Rule};
 
 // Catagolue gives no code to an object that exceeds these in every phase.
-const LARGEST_AREA: i128 = 40_000;
+pub const LARGEST_AREA: u32 = 40_000;
 const LONGEST_CODE: usize = 1280;
 /// More cells than this cannot fit in the longest code.
 pub const MOST_CODED_CELLS: u64 = 5 * LONGEST_CODE as u64;
 
-/// Objects, by apgcode.
-#[derive(Default)]
-pub struct Census(BTreeMap<String, u64>);
+/// What objects share that are counted together. Those that have no code may differ in speed.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub apgcode: String,
+    period: BigUint,
+    speed: Option<String>,
+}
+
+impl Kind {
+    fn new(apgcode: String, motion: &Motion) -> Self {
+        Self { apgcode, period: motion.period.clone(), speed: motion.speed() }
+    }
+
+    /// An object that is too large for a code.
+    pub fn oversized(motion: &Motion, population: &BigUint) -> Self {
+        Self::new(format!("ov_{}", class(&motion.period, motion.moves(), population)), motion)
+    }
+}
+
+/// How many objects there are of each kind.
+#[derive(Clone, PartialEq, Eq, Default)]
+pub struct Census(BTreeMap<Kind, u64>);
 
 /// Takes censuses under one rule.
 pub struct Classifier {
@@ -27,8 +48,18 @@ pub struct Classifier {
     orientations: Vec<Orientation>,
 }
 
+/// The phase of an orbit that has its canonical code.
+pub struct Form {
+    code: String,
+    pub time: u64,
+    /// What turns the code's cells into the orbit's at that time.
+    pub orientation: Orientation,
+    /// The orbit's cells at that time, turned to be the code's.
+    cells: Vec<(i64, i64)>,
+}
+
 /// The letter and the number of an apgcode: `s4`, `p2`, `q4`.
-pub fn class(period: impl ToString, moves: bool, population: impl ToString) -> String {
+fn class(period: impl ToString, moves: bool, population: impl ToString) -> String {
     match period.to_string() {
         period if moves => format!("q{period}"),
         period if period == "1" => format!("s{}", population.to_string()),
@@ -37,7 +68,17 @@ pub fn class(period: impl ToString, moves: bool, population: impl ToString) -> S
 }
 
 fn class_of(orbit: &Orbit) -> String {
-    class(orbit.period(), orbit.shift != Cell::ZERO, orbit.cells.len())
+    class(orbit.period(), orbit.moves(), orbit.cells.len())
+}
+
+fn sorted(cells: impl Iterator<Item = (i64, i64)>) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = cells.map(Cell::from).collect();
+    cells.sort_unstable();
+    cells
+}
+
+fn inverse(turn: Orientation) -> Orientation {
+    turn.then(turn).then(turn)
 }
 
 impl Classifier {
@@ -50,13 +91,13 @@ impl Classifier {
         Self { stepper: *stepper, orientations: stepper.orientations() }
     }
 
-    pub(super) fn count(
+    pub(super) fn count<'a>(
         &self,
-        instances: &[Instances],
+        clusters: impl IntoIterator<Item = &'a Instances>,
         limits: &mut Limits,
     ) -> Result<Census, Error> {
         let mut census = Census::default();
-        for Instances { orbit, places } in instances {
+        for Instances { orbit, places } in clusters {
             self.add(&self.stepper, orbit, places.len() as u64, &mut census, limits)?;
         }
         Ok(census)
@@ -70,21 +111,7 @@ impl Classifier {
         census: &mut Census,
         limits: &mut Limits,
     ) -> Result<(), Error> {
-        let mut parts = split::parts(stepper, orbit, limits)?;
-        // Where there are several ways to split, the choice must not depend on how the whole lies.
-        if parts.len() > 1
-            && stepper.grid.is_none()
-            && let Some((_, cells)) = self.canonical_form(orbit, limits)?
-            && let Some(upright) = Orbit::of(stepper, &cells, orbit.period(), limits)?
-        {
-            parts = split::parts(stepper, &upright, limits)?;
-        }
-        let mut finder = OrbitFinder::new(stepper, orbit.period());
-        for part in parts {
-            let repeats = finder.add(&part, limits)?;
-            debug_assert!(repeats);
-        }
-        for Instances { orbit, places } in finder.instances {
+        for Instances { orbit, places } in self.parts(stepper, orbit, limits)? {
             let copies = copies * places.len() as u64;
             let apgcode = match stepper.grid {
                 None => self.apgcode(&orbit, limits)?,
@@ -96,63 +123,103 @@ impl Classifier {
                     }
                 },
             };
-            *census.0.entry(apgcode).or_default() += copies;
+            census.add(Kind::new(apgcode, &orbit.motion()), copies);
         }
         Ok(())
+    }
+
+    /// The separate objects that an orbit consists of.
+    pub(super) fn parts(
+        &self,
+        stepper: &ListStepper,
+        orbit: &Orbit,
+        limits: &mut Limits,
+    ) -> Result<Vec<Instances>, Error> {
+        let mut parts = split::parts(stepper, orbit, limits)?;
+        // Where there are several ways to split, the choice must not depend on how the whole lies.
+        if parts.len() > 1
+            && stepper.grid.is_none()
+            && let Some(form) = self.canonical_form(orbit, limits)?
+            && let Some(upright) =
+                Orbit::of(stepper, &sorted(form.cells.into_iter()), orbit.period(), limits)?
+        {
+            parts = split::parts(stepper, &upright, limits)?;
+            for part in &mut parts {
+                *part = sorted(part.iter().map(|cell| form.orientation.apply(cell.pair())));
+                if form.time > 0 {
+                    for time in form.time..orbit.period() {
+                        limits.spend(part.len())?;
+                        *part = stepper.step(part, time);
+                    }
+                    part.iter_mut().for_each(|cell| *cell = *cell - orbit.shift);
+                }
+            }
+        }
+        let mut finder = OrbitFinder::new(stepper, orbit.period());
+        for part in parts {
+            let repeats = finder.add(&part, limits)?;
+            debug_assert!(repeats);
+        }
+        Ok(finder.instances)
     }
 
     /// The canonical code of an orbit on the plane.
     pub(super) fn apgcode(&self, orbit: &Orbit, limits: &mut Limits) -> Result<String, Error> {
         Ok(match self.canonical_form(orbit, limits)? {
-            Some((code, _)) => format!("x{}_{code}", class_of(orbit)),
+            Some(form) => format!("x{}_{}", class_of(orbit), form.code),
             None => format!("ov_{}", class_of(orbit)),
         })
     }
 
-    /// The shortest and then first code of any phase and orientation, and the cells that have it.
-    fn canonical_form(
+    /// The shortest and then first code of any phase, in the first orientation that has it.
+    pub(super) fn canonical_form(
         &self,
         orbit: &Orbit,
         limits: &mut Limits,
-    ) -> Result<Option<(String, Vec<Cell>)>, Error> {
+    ) -> Result<Option<Form>, Error> {
         if orbit.populations.iter().all(|&population| population > MOST_CODED_CELLS) {
             return Ok(None);
         }
         let (stepper, mut phase) = (self.stepper.on_plane(), orbit.cells.clone());
-        let mut best: Option<(String, Vec<(i64, i64)>)> = None;
+        let mut best: Option<Form> = None;
         for time in 0..orbit.period() {
             limits.spend(8 * phase.len())?;
             let [low, high] = corners(phase.iter().copied()).unwrap_or_default();
             let area = i128::from(high.x - low.x + 3) * i128::from(high.y - low.y + 3);
             // A code is read back as an even generation.
-            if area <= LARGEST_AREA && (time % 2 == 0 || !stepper.alternates()) {
-                for turn in &self.orientations {
+            if area <= LARGEST_AREA.into() && (time % 2 == 0 || !stepper.alternates()) {
+                for &orientation in &self.orientations {
+                    let turn = inverse(orientation);
                     let cells: Vec<_> = phase.iter().map(|cell| turn.apply(cell.pair())).collect();
                     let code = encode(&cells);
-                    if code.len() <= LONGEST_CODE
-                        && best
-                            .as_ref()
-                            .is_none_or(|(best, _)| (code.len(), &code) < (best.len(), best))
-                    {
-                        best = Some((code, cells));
+                    let is_better = |best: &Form| {
+                        (code.len(), &code, orientation as u8)
+                            < (best.code.len(), &best.code, best.orientation as u8)
+                    };
+                    if code.len() <= LONGEST_CODE && best.as_ref().is_none_or(is_better) {
+                        best = Some(Form { code, time, orientation, cells });
                     }
                 }
             }
             phase = stepper.step(&phase, time);
         }
-        Ok(best.map(|(code, cells)| {
-            let mut cells: Vec<Cell> = cells.into_iter().map(Cell::from).collect();
-            cells.sort_unstable();
-            (code, cells)
-        }))
+        Ok(best)
     }
 }
 
 impl Census {
+    pub fn add(&mut self, kind: Kind, count: u64) {
+        *self.0.entry(kind).or_default() += count;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// What this has more than an earlier census, if it has lost nothing.
     pub fn gain_over(mut self, earlier: &Self) -> Option<Self> {
-        for (apgcode, &before) in &earlier.0 {
-            let count = self.0.get_mut(apgcode)?;
+        for (kind, &before) in &earlier.0 {
+            let count = self.0.get_mut(kind)?;
             *count = count.checked_sub(before)?;
         }
         self.0.retain(|_, count| *count > 0);
@@ -160,10 +227,12 @@ impl Census {
     }
 
     pub fn tallies(self, stepper: &ListStepper) -> Vec<Tally> {
-        let tally = |(apgcode, count): (String, u64)| Tally {
+        let tally = |(Kind { apgcode, period, speed }, count): (Kind, u64)| Tally {
             name: names::find(stepper, &apgcode),
             apgcode,
             count,
+            period,
+            speed,
         };
         let mut tallies: Vec<Tally> = self.0.into_iter().map(tally).collect();
         tallies.sort_by_key(|tally| (Reverse(tally.count), tally.name.is_none(), tally.name));

@@ -31,7 +31,7 @@ impl Classifier {
         cells.sort_unstable();
         let limits = &mut Limits::none();
         let orbit = Orbit::of(&self.stepper, &cells, max_period, limits).ok()??;
-        let whole = [Instances { orbit, places: vec![Cell::ZERO] }];
+        let whole = [Instances::one(orbit)];
         let objects = self.count(&whole, limits).ok()?.tallies(&self.stepper);
         let [Instances { orbit, .. }] = whole;
         Some(Cluster {

@@ -1,33 +1,110 @@
-//! Copies of a pattern to work on: as a universe, or as a list of cells.
+//! Copies of a pattern to work on, as universes or as lists of cells, within the memory budget.
 
 use ahash::AHashSet;
 use num_traits::ToPrimitive;
 
 use super::cell::Cell;
+use super::limits::Limits;
+use crate::tree::{Leaf, Square, Tree};
 use crate::{Engine, Error, Universe};
 
+/// A few copies and a list can be at work at once. Each may take this part of the spare memory.
+const SHARES: usize = 4;
 /// What the work on a list takes for each of its cells, generously.
-const BYTES_PER_LISTED_CELL: usize = 256;
+const BYTES_PER_LISTED_CELL: usize = 128;
 
-/// A copy to advance. Two of them may be at work at once, so each has half of the memory.
-pub fn working_copy(
-    universe: &Universe,
-    start: &Universe,
-    engine: Engine,
-) -> Result<Universe, Error> {
-    let mut settings = start.settings().clone();
-    (settings.engine, settings.memory) = (engine, settings.memory / 2);
-    let tree = universe.tree()?.try_clone()?;
-    Universe::from_tree(tree, universe.rule().clone(), universe.generation().clone(), &settings)
+/// Makes the copies for the analysis of one pattern.
+#[derive(Clone, Copy)]
+pub struct Copier<'a> {
+    pub start: &'a Universe,
+    share: usize,
 }
 
-pub fn capped_population(universe: &Universe) -> u64 {
-    universe.population().to_u64().unwrap_or(u64::MAX)
+impl<'a> Copier<'a> {
+    pub fn new(start: &'a Universe) -> Self {
+        // A pattern that was advanced may have filled its budget with remembered results.
+        let memory = start.settings().memory;
+        Self { start, share: (memory - start.memory_used().min(memory / 4 * 3)) / SHARES }
+    }
+
+    pub fn copy(self, pattern: &Universe, engine: Engine) -> Result<Universe, Error> {
+        let mut settings = self.start.settings().clone();
+        (settings.engine, settings.memory) = (engine, self.share);
+        let source = pattern.tree()?;
+        let mut tree = source.empty_like()?;
+        tree.store.budget().set_limit(self.share);
+        tree.root = tree.store.import(&source.store, source.root)?;
+        Universe::from_tree(tree, pattern.rule().clone(), pattern.generation().clone(), &settings)
+    }
+
+    /// A copy to compare with, or to go back to.
+    pub fn snapshot(self, pattern: &Universe) -> Result<Universe, Error> {
+        self.copy(pattern, Engine::Auto)
+    }
+
+    /// A copy to advance one generation at a time. That suits tiles, unless the pattern is so
+    /// repetitive that its tree is far smaller.
+    pub fn for_single_steps(self, pattern: &Universe) -> Result<Universe, Error> {
+        let squares = capped_population(pattern) / (Leaf::SIDE * Leaf::SIDE) as u64;
+        let engine = match pattern.rule().is_two_state_3x3() {
+            true if squares > 64 && squares > distinct_squares(pattern)? => Engine::HashLife,
+            true => Engine::Tiles,
+            false => Engine::Auto,
+        };
+        self.copy(pattern, engine)
+    }
+
+    /// Advances such a copy, on HashLife from then on if tiles cannot hold it.
+    pub fn step(self, copy: &mut Universe, limits: &mut Limits) -> Result<(), Error> {
+        match limits.advance(copy, 1u8) {
+            Err(Error::OutOfMemory | Error::Limit(_))
+                if copy.settings().engine == Engine::Tiles =>
+            {
+                *copy = self.copy(copy, Engine::HashLife)?;
+                limits.advance(copy, 1u8)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The cells in reading order, unless there are too many or they are too far out.
+    pub fn try_list(self, pattern: &Universe) -> Result<Option<Vec<Cell>>, Error> {
+        if pattern.population() > (self.share / BYTES_PER_LISTED_CELL).into() {
+            return Ok(None);
+        }
+        Ok(pattern.tree()?.cells().map(|cells| cells.into_iter().map(Cell::from).collect()))
+    }
+
+    /// For where going on without the list could lead to another verdict.
+    pub fn list(self, pattern: &Universe) -> Result<Vec<Cell>, Error> {
+        self.try_list(pattern)?.ok_or(Error::OutOfMemory)
+    }
+}
+
+/// Gives a universe the cells and the generation of another, and keeps its remembered results.
+pub fn rewind(universe: &mut Universe, to: &Universe) -> Result<(), Error> {
+    let source = to.tree()?;
+    let mut tree = std::mem::replace(universe.tree_mut()?, source.empty_like()?);
+    tree.root = Square::EMPTY;
+    tree.rebuild(|store, _| store.import(&source.store, source.root))?;
+    *universe =
+        Universe::from_tree(tree, to.rule().clone(), to.generation().clone(), universe.settings())?;
+    Ok(())
+}
+
+pub fn capped_population(pattern: &Universe) -> u64 {
+    pattern.population().to_u64().unwrap_or(u64::MAX)
+}
+
+/// The longer side of the bounding box.
+pub fn extent(pattern: &Universe) -> u64 {
+    let side = pattern.bounding_box().map(|bounds| bounds.width().max(bounds.height()));
+    side.unwrap_or_default().to_u64().unwrap_or(u64::MAX)
 }
 
 /// The distinct squares of the pattern's tree, which the cost of most work on it follows.
-pub fn distinct_squares(universe: &Universe) -> Result<u64, Error> {
-    let tree = universe.tree()?;
+pub fn distinct_squares(pattern: &Universe) -> Result<u64, Error> {
+    let tree = pattern.tree()?;
     let (mut seen, mut open) = (AHashSet::new(), vec![tree.root.id]);
     while let Some(id) = open.pop() {
         if !id.is_empty() && seen.insert(id) && !id.is_leaf() {
@@ -37,10 +114,16 @@ pub fn distinct_squares(universe: &Universe) -> Result<u64, Error> {
     Ok(seen.len() as u64)
 }
 
-/// The cells in reading order, unless there are too many or they are too far out.
-pub fn list(universe: &Universe) -> Result<Option<Vec<Cell>>, Error> {
-    if universe.population() > (universe.settings().memory / BYTES_PER_LISTED_CELL).into() {
-        return Ok(None);
+/// One cell of a tree below level 127, without big integers.
+pub fn is_alive(tree: &Tree, cell: Cell) -> bool {
+    let half = 1i128 << (tree.root.level.min(126) - 1);
+    let [x, y] = [i128::from(cell.x) + half, i128::from(cell.y) - 1 + half];
+    if (x | y) >> tree.root.level.min(126) != 0 {
+        return false;
     }
-    Ok(universe.tree()?.cells().map(|cells| cells.into_iter().map(Cell::from).collect()))
+    let mut id = tree.root.id;
+    for level in (Leaf::LEVEL..tree.root.level.min(126)).rev() {
+        id = tree.store.children(id)[(2 * (y >> level & 1) + (x >> level & 1)) as usize];
+    }
+    tree.store.leaf(id).rows[y as usize % Leaf::SIDE] >> (x as usize % Leaf::SIDE) & 1 != 0
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-use super::Motion;
+use super::{Motion, Object, RuleRange};
 use crate::{Rect, Universe};
 
 /// What a pattern is, or what it becomes.
@@ -71,6 +71,14 @@ pub struct Periodic {
     pub symmetry: Option<&'static str>,
     /// The separate objects that it consists of.
     pub census: Vec<Tally>,
+    /// The number of cells that change. Spaceships have none.
+    pub rotor: Option<BigUint>,
+    /// The number of cells that are always alive.
+    pub stator: Option<BigUint>,
+    /// Each of its objects, if [`Options::objects`](super::Options::objects) asks.
+    pub objects: Vec<Object>,
+    /// The rules in which it evolves the same, if [`Options::rule_range`](super::Options::rule_range) asks.
+    pub rule_range: Option<Box<RuleRange>>,
 }
 
 /// The end of a pattern that dies or settles.
@@ -86,10 +94,40 @@ pub struct Ending {
     pub population_range: Option<RangeInclusive<BigUint>>,
     /// The first generation with the greatest population, up to the lifespan.
     pub peak: Sample,
+    /// False if generations were leapt over, so that the peak is only the greatest of those seen.
+    pub is_peak_exact: bool,
+    /// The least period of the whole from then on, and its displacement, unless some objects escape
+    /// from the others.
+    pub motion: Option<Motion>,
     /// The box around all phases of the objects that do not escape.
     pub ash: Option<Rect>,
     /// The final objects.
     pub census: Vec<Tally>,
+    /// False if all that does not escape is counted as one object, being too much to take apart.
+    pub is_census_split: bool,
+    /// Each final object at the lifespan, if [`Options::objects`](super::Options::objects) asks.
+    pub objects: Vec<Object>,
+    /// The rules in which it evolves the same, if [`Options::rule_range`](super::Options::rule_range) asks.
+    pub rule_range: Option<Box<RuleRange>>,
+}
+
+impl Ending {
+    /// Of a pattern that stays as it is at `last`, and has no objects.
+    pub(super) fn new(last: Sample, peak: Sample) -> Self {
+        Self {
+            lifespan: last.generation,
+            population_range: Some(last.population.clone()..=last.population.clone()),
+            population: last.population,
+            peak,
+            is_peak_exact: true,
+            motion: None,
+            ash: None,
+            census: Vec::new(),
+            is_census_split: true,
+            objects: Vec::new(),
+            rule_range: None,
+        }
+    }
 }
 
 /// Linear growth from periodic engines.
@@ -107,6 +145,8 @@ pub struct Linear {
     pub emits: Vec<Tally>,
     /// The furthest generation at which the engines and the population were checked.
     pub checked_to: BigUint,
+    /// The rules in which it evolves the same, if [`Options::rule_range`](super::Options::rule_range) asks.
+    pub rule_range: Option<Box<RuleRange>>,
 }
 
 /// Growth as it was measured between two generations.
@@ -115,6 +155,9 @@ pub struct Linear {
 pub struct Growth {
     /// The power of time that the population followed: 2 is quadratic.
     pub order: f64,
+    /// Whether each third of the measurement gave much the same order. If not, the
+    /// order is only a mean, and says little about the future.
+    pub is_settled: bool,
     /// The start of the measurement.
     pub from: Sample,
     /// Its end.
@@ -178,4 +221,8 @@ pub struct Tally {
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
+    /// The object's least period.
+    pub period: BigUint,
+    /// That of a spaceship, as [`Motion::speed`] gives it.
+    pub speed: Option<String>,
 }

@@ -68,7 +68,7 @@ impl<'a> Limits<'a> {
             return Ok(());
         }
         self.unchecked_work = 0;
-        self.check(|_| {})
+        self.poll()
     }
 
     /// Accounts for work of the engines, in a measure that depends on the cells alone.
@@ -81,6 +81,20 @@ impl<'a> Limits<'a> {
             return Err(Error::Cancelled);
         }
         Ok(())
+    }
+
+    /// For before a walk of a whole tree, which cannot be stopped.
+    pub fn poll(&mut self) -> Result<(), Error> {
+        self.check(|_| {})
+    }
+
+    pub fn advance_to(
+        &mut self,
+        universe: &mut Universe,
+        generation: &BigUint,
+    ) -> Result<(), Error> {
+        let remaining = generation - universe.generation();
+        self.advance(universe, remaining)
     }
 
     pub fn advance(

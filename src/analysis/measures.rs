@@ -1,22 +1,35 @@
 //! The measures of a still life, an oscillator or a spaceship whose period is known.
 
 use ahash::AHashSet;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::cell::{Cell, for_each_difference};
-use super::census::{self, Classifier, MOST_CODED_CELLS};
-use super::copies::{list, working_copy};
+use super::census::{Classifier, Kind, LARGEST_AREA, MOST_CODED_CELLS};
+use super::copies::Copier;
 use super::limits::Limits;
 use super::orbit::{Instances, Orbit};
+use super::phases::Phases;
 use super::stepper::ListStepper;
-use super::{Motion, Periodic, names, period, unfold};
+use super::{Motion, Options, Periodic, names, period, unfold};
 use crate::{Engine, Error, Universe};
 
 /// The most cells, summed over the phases, for which the heat is measured.
 const MOST_MEASURED: u64 = 50_000_000;
 /// The same for the census, which takes several passes.
-const MOST_SPLIT: u64 = 5_000_000;
+pub const MOST_SPLIT: u64 = 5_000_000;
+
+/// The pattern's least period and its measures, if it is back after `claimed` generations.
+pub fn confirmed(
+    copier: Copier,
+    claimed: &BigUint,
+    options: &Options,
+    limits: &mut Limits,
+) -> Result<Option<Periodic>, Error> {
+    let found = period::confirm(copier.start, claimed, copier, limits)?;
+    let periodic = found.map(|(motion, modulus)| Periodic { modulus, ..Periodic::new(motion) });
+    periodic.map(|periodic| periodic.complete(copier, options, limits)).transpose()
+}
 
 impl Periodic {
     pub(super) fn new(motion: Motion) -> Self {
@@ -30,50 +43,97 @@ impl Periodic {
             population_range: None,
             symmetry: None,
             census: Vec::new(),
+            rotor: None,
+            stator: None,
+            objects: Vec::new(),
+            rule_range: None,
         }
     }
 
     /// Fills in what is missing, as far as time and memory go. The period stands in any case.
-    pub(super) fn complete(mut self, start: &Universe, limits: &mut Limits) -> Result<Self, Error> {
-        if let Err(error) = self.measure(start, limits) {
+    pub(super) fn complete(
+        mut self,
+        copier: Copier,
+        options: &Options,
+        limits: &mut Limits,
+    ) -> Result<Self, Error> {
+        if let Err(error) = self.measure(copier, options, limits) {
             limits.limit_behind(error)?;
         }
         Ok(self)
     }
 
-    fn measure(&mut self, start: &Universe, limits: &mut Limits) -> Result<(), Error> {
-        let stepper = ListStepper::of(start.rule());
-        let (period, population) = (self.motion.period.clone(), start.population());
-        let work = (&period * &population).to_u64().unwrap_or(u64::MAX);
-        if stepper.grid.is_none() {
-            let least = self.population_range.as_ref().map(|range| range.start());
-            if least.is_some_and(|least| *least > MOST_CODED_CELLS.into()) {
-                self.apgcode =
-                    Some(format!("ov_{}", census::class(&period, self.motion.moves(), population)));
+    fn measure(
+        &mut self,
+        copier: Copier,
+        options: &Options,
+        limits: &mut Limits,
+    ) -> Result<(), Error> {
+        let (start, rule) = (copier.start, copier.start.rule());
+        let work = (&self.motion.period * start.population()).to_u64().unwrap_or(u64::MAX);
+        if rule.grid().is_none() {
+            if rule.is_two_state_3x3() && self.is_oversized(start) {
+                self.apgcode = Some(Kind::oversized(&self.motion, &start.population()).apgcode);
             }
-            self.symmetry = Some(period::symmetry(start)?);
-            if self.modulus.is_none() && self.census.is_empty() {
-                self.modulus = Some(period::modulus(start, &period, limits)?);
+            self.symmetry = Some(period::symmetry(start, limits)?);
+            // With a census, the period may be that of many oscillators, and too long to run.
+            if self.modulus.is_none() && (self.census.is_empty() || work <= MOST_MEASURED) {
+                self.modulus = Some(period::modulus(copier, &self.motion.period, limits)?);
             }
         }
-        if work > MOST_MEASURED {
-            return Ok(());
+        if work <= MOST_MEASURED && rule.is_two_state_3x3() {
+            self.measure_on_lists(copier, work, options, limits)?;
         }
-        let mut even = working_copy(start, start, Engine::Auto)?;
-        limits.advance(&mut even, u8::from(stepper.alternates() && start.generation().bit(0)))?;
-        let (Some(cells), Some(period)) = (list(&even)?, period.to_u64()) else {
+        if self.population_range.is_none() {
+            let phases = Phases::of(start, &self.motion, copier, limits)?;
+            self.population_range = phases.and_then(|phases| phases.population_range(&[]));
+        }
+        Ok(())
+    }
+
+    fn measure_on_lists(
+        &mut self,
+        copier: Copier,
+        work: u64,
+        options: &Options,
+        limits: &mut Limits,
+    ) -> Result<(), Error> {
+        let (start, rule) = (copier.start, copier.start.rule());
+        let (stepper, mut even) = (ListStepper::of(rule), copier.copy(start, Engine::Auto)?);
+        let lead = u8::from(rule.alternates() && start.generation().bit(0));
+        limits.advance(&mut even, lead)?;
+        let (Some(cells), Some(period)) = (copier.try_list(&even)?, self.motion.period.to_u64())
+        else {
             return Ok(());
         };
         self.measure_changes(&stepper, &cells, period, limits)?;
-        if (self.apgcode.is_none() || work <= MOST_SPLIT)
+        let splits = self.census.is_empty() && (work <= MOST_SPLIT || options.objects);
+        if (self.apgcode.is_none() || splits)
             && let Some(orbit) = Orbit::of(&stepper, &cells, period, limits)?
         {
-            self.identify(&stepper, orbit, work <= MOST_SPLIT, limits)?;
-        }
-        if stepper.grid.is_none() && self.modulus.is_none() {
-            self.modulus = Some(period::modulus(start, &self.motion.period, limits)?);
+            let classifier = Classifier::new(&stepper);
+            self.identify(&classifier, &orbit, limits)?;
+            let whole = [Instances::one(orbit)];
+            if splits {
+                self.census = classifier.count(&whole, limits)?.tallies(&stepper);
+            }
+            if splits && options.objects {
+                self.objects =
+                    classifier.objects(&whole, -i64::from(lead), start.generation(), limits)?;
+            }
         }
         Ok(())
+    }
+
+    /// Whether it is sure that no phase has an apgcode. Each grows into this one at no more than the
+    /// speed of light.
+    fn is_oversized(&self, start: &Universe) -> bool {
+        let growth = BigInt::from(self.motion.period.clone()) * 2u8;
+        let least_side = |side: BigUint| (BigInt::from(side) - &growth).max(1.into()) + 2u8;
+        let least_area =
+            start.bounding_box().map(|it| least_side(it.width()) * least_side(it.height()));
+        let least_population = self.population_range.as_ref().map(|range| range.start());
+        least_area > Some(LARGEST_AREA.into()) || least_population > Some(&MOST_CODED_CELLS.into())
     }
 
     fn measure_changes(
@@ -84,7 +144,7 @@ impl Periodic {
         limits: &mut Limits,
     ) -> Result<(), Error> {
         let stands = !self.motion.moves();
-        let (mut phase, mut changes, mut rotor) = (cells.to_vec(), 0u64, AHashSet::new());
+        let (mut phase, mut changes, mut rotor) = (cells.to_vec(), 0u64, AHashSet::<Cell>::new());
         let (mut least, mut most) = (cells.len(), cells.len());
         for time in 0..period {
             limits.spend(phase.len())?;
@@ -103,30 +163,27 @@ impl Periodic {
             let stator = cells.iter().filter(|cell| !rotor.contains(cell)).count();
             self.heat = Some(changes as f64 / period as f64);
             self.volatility = stands.then(|| rotor.len() as f64 / (rotor.len() + stator) as f64);
+            (self.rotor, self.stator) =
+                stands.then(|| (BigUint::from(rotor.len()), BigUint::from(stator))).unzip();
         }
         Ok(())
     }
 
     fn identify(
         &mut self,
-        stepper: &ListStepper,
-        orbit: Orbit,
-        splits: bool,
+        classifier: &Classifier,
+        orbit: &Orbit,
         limits: &mut Limits,
     ) -> Result<(), Error> {
-        let classifier = Classifier::new(stepper);
+        let stepper = &classifier.stepper;
         self.apgcode = match stepper.grid {
-            None => Some(classifier.apgcode(&orbit, limits)?),
-            Some(grid) => unfold::on_plane(stepper, grid, &orbit, limits)?
+            None => Some(classifier.apgcode(orbit, limits)?),
+            Some(grid) => unfold::on_plane(stepper, grid, orbit, limits)?
                 .filter(|free| (free.period(), free.shift) == (orbit.period(), orbit.shift))
                 .map(|free| classifier.apgcode(&free, limits))
                 .transpose()?,
         };
         self.name = self.apgcode.as_ref().and_then(|apgcode| names::find(stepper, apgcode));
-        if splits && self.census.is_empty() {
-            let whole = Instances { orbit, places: vec![Cell::ZERO] };
-            self.census = classifier.count(&[whole], limits)?.tallies(stepper);
-        }
         Ok(())
     }
 }

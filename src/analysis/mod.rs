@@ -13,9 +13,9 @@
 
 #![allow(dead_code, reason = "until the soup search uses `classify` and `analyze_with_work`")]
 
-// The engines step the whole pattern and record its populations (`run`, `populations`). Those only
-// suggest what to try (`verdict`). Verdicts come from cells: `period` compares whole patterns, and
-// `ash` and `linear` take lists of cells apart (`stepper`, `clusters`, `orbit`).
+// `verdict` steps the whole pattern and records its populations (`run`, `populations`). Those only
+// suggest what to try. Verdicts come from cells: `period` compares whole patterns, `ash` and `linear`
+// take lists of cells apart (`stepper`, `clusters`, `orbit`), and `leap` works on the tree far ahead.
 mod ash;
 mod cell;
 mod census;
@@ -24,16 +24,22 @@ mod clusters;
 mod copies;
 mod findings;
 mod growth;
+mod horizon;
+mod leap;
 mod limits;
 mod linear;
 mod measures;
 mod motion;
 mod names;
+mod objects;
 mod orbit;
 mod period;
+mod phases;
 mod populations;
 mod record;
+mod rule_range;
 mod run;
+mod settling;
 mod split;
 mod stepper;
 #[cfg(test)]
@@ -48,14 +54,16 @@ use num_bigint::{BigInt, BigUint};
 
 pub use findings::{Analysis, Ending, Growth, Limit, Linear, Periodic, Sample, Tally, Undecided};
 pub use motion::Motion;
+pub use objects::{Course, Object};
 pub use record::Record;
+pub use rule_range::RuleRange;
 #[allow(unused_imports, reason = "for the soup search")]
 pub(crate) use {census::Classifier, classify::Cluster};
 
 use crate::{Error, Progress, Rect, Universe};
+use copies::Copier;
 use limits::Limits;
 use run::SteppedRun;
-use stepper::ListStepper;
 
 /// How far [`Universe::analyze_with`] looks. Start from the default and set fields.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -68,6 +76,11 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// Instead of searching, jump this many generations and see whether the pattern is back.
     pub period: Option<BigUint>,
+    /// Also list each final object with its place.
+    pub objects: bool,
+    /// Also find the rules in which the pattern evolves the same. There are none if its own rule is
+    /// not isotropic, or if that means following more than 500 million cells.
+    pub rule_range: bool,
 }
 
 impl Default for Options {
@@ -76,6 +89,8 @@ impl Default for Options {
             max_generations: 1_000_000_000,
             timeout: Some(Duration::from_secs(30)),
             period: None,
+            objects: false,
+            rule_range: false,
         }
     }
 }
@@ -108,20 +123,24 @@ impl Universe {
     }
 
     fn analyze_within(&self, options: &Options, limits: &mut Limits) -> Result<Analysis, Error> {
-        self.check_analyzable()?;
         let Some(bounds) = self.bounding_box() else {
             return Ok(Analysis::Empty);
         };
         let Some((dx, dy)) = self.far_offset(&bounds) else {
             return verdict::analyze(self, options, limits);
         };
-        let mut near = self.try_clone()?;
+        let (mut near, mut settings) = (self.try_clone()?, self.settings().clone());
+        settings.memory -= self.memory_used().min(settings.memory / 2);
+        near.set_settings(&settings)?;
         near.shift(&-&dx, &-&dy)?;
         let mut analysis = verdict::analyze(&near, options, limits)?;
-        if let Analysis::Settles(Ending { ash: Some(ash), .. }) = &mut analysis
-            && let Some(far) = Rect::new(ash.left() + dx, ash.top() + dy, ash.width(), ash.height())
-        {
-            *ash = far;
+        let (ash, objects) = match &mut analysis {
+            Analysis::Settles(it) => (it.ash.as_mut(), &mut it.objects[..]),
+            Analysis::Periodic(it) => (None, &mut it.objects[..]),
+            _ => Default::default(),
+        };
+        for bounds in objects.iter_mut().map(|object| &mut object.bounds).chain(ash) {
+            *bounds = bounds.translated(&dx, &dy);
         }
         Ok(analysis)
     }
@@ -135,9 +154,8 @@ impl Universe {
         max_generations: u64,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<Motion>, Error> {
-        self.check_analyzable()?;
         let limits = &mut Limits::new(self, None, &mut observer);
-        let mut run = SteppedRun::new(self)?;
+        let mut run = SteppedRun::new(Copier::new(self))?;
         while run.age() < max_generations && run.populations.latest() > 0 {
             run.step(limits)?;
             if let Some(motion) = run.recurrence()? {
@@ -147,15 +165,13 @@ impl Universe {
         Ok(None)
     }
 
-    fn check_analyzable(&self) -> Result<(), Error> {
-        let refusal = || Error::Limit(format!("patterns of {} cannot be analysed", self.rule()));
-        self.rule().is_two_state_3x3().then_some(()).ok_or_else(refusal)
-    }
-
-    /// Where a pattern is along the endless axes, if that is too far out for machine integers.
+    /// Roughly where a pattern is along the endless axes, if that is far out for its size. A shift by
+    /// a multiple of a large power of two leaves all smaller squares as they are, and so is cheap.
     fn far_offset(&self, bounds: &Rect) -> Option<(BigInt, BigInt)> {
-        let [along_x, along_y] = ListStepper::of(self.rule()).endless_axes();
-        let (dx, dy) = (bounds.left() * u8::from(along_x), bounds.top() * u8::from(along_y));
-        (dx.bits().max(dy.bits()) > 32).then_some((dx, dy))
+        let unit = BigInt::from(1) << bounds.width().max(bounds.height()).bits().max(32);
+        let rounded = |edge: &BigInt, is_endless: bool| edge / &unit * &unit * u8::from(is_endless);
+        let [along_x, along_y] = stepper::endless_axes(self.rule().grid());
+        let (dx, dy) = (rounded(bounds.left(), along_x), rounded(bounds.top(), along_y));
+        (dx.bits().max(dy.bits()) > 0).then_some((dx, dy))
     }
 }

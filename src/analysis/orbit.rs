@@ -1,12 +1,23 @@
 //! Groups of cells that repeat when left alone.
 
-use ahash::AHashMap;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
+use ahash::AHashMap;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::Motion;
 use super::cell::{Cell, corners};
 use super::limits::Limits;
 use super::stepper::ListStepper;
 use crate::Error;
 
+/// The longest cycle of populations that is gone through.
+const LONGEST_CYCLE: u64 = 1 << 20;
+
+#[derive(Clone)]
 pub struct Orbit {
     /// At time 0.
     pub cells: Vec<Cell>,
@@ -49,6 +60,14 @@ impl Orbit {
         self.populations.len() as u64
     }
 
+    pub fn moves(&self) -> bool {
+        self.shift != Cell::ZERO
+    }
+
+    pub fn motion(&self) -> Motion {
+        Motion { period: self.period().into(), dx: self.shift.x.into(), dy: self.shift.y.into() }
+    }
+
     /// The cells at any time, past or future.
     pub fn cells_at(
         &self,
@@ -82,6 +101,53 @@ pub struct Instances {
     pub orbit: Orbit,
     /// How far each copy is from the orbit's own cells.
     pub places: Vec<Cell>,
+}
+
+impl Instances {
+    pub fn one(orbit: Orbit) -> Self {
+        Self { orbit, places: vec![Cell::ZERO] }
+    }
+
+    /// Some cells of the orbit, in the place of each copy.
+    pub fn placed(&self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
+        self.places.iter().flat_map(move |&place| cells.iter().map(move |&cell| cell + place))
+    }
+}
+
+/// For each period, the total population in each phase.
+#[derive(Default)]
+pub struct PhasePopulations(BTreeMap<u64, Vec<u64>>);
+
+impl PhasePopulations {
+    pub fn of<'a>(all: impl IntoIterator<Item = &'a Instances>) -> Self {
+        let mut sums = Self::default();
+        all.into_iter().for_each(|it| sums.add(&it.orbit.populations, it.places.len() as u64));
+        sums
+    }
+
+    pub fn add(&mut self, phases: &[u64], copies: u64) {
+        let totals = self.0.entry(phases.len() as u64).or_insert_with(|| vec![0; phases.len()]);
+        totals.iter_mut().zip(phases).for_each(|(total, population)| *total += population * copies);
+    }
+
+    pub fn at(&self, time: i64) -> u64 {
+        self.0.iter().map(|(&period, totals)| totals[time.rem_euclid(period as i64) as usize]).sum()
+    }
+
+    /// The time after which all are in the same phase again.
+    pub fn period(&self) -> BigUint {
+        self.0.keys().fold(1u8.into(), |all, &period| all.lcm(&period.into()))
+    }
+
+    /// The period, if it is short enough to go through.
+    pub fn short_period(&self) -> Option<u64> {
+        self.period().to_u64().filter(|&period| period <= LONGEST_CYCLE)
+    }
+
+    pub fn range(&self) -> Option<RangeInclusive<BigUint>> {
+        let populations = (0..self.short_period()? as i64).map(|time| self.at(time));
+        Some(populations.clone().min()?.into()..=populations.max()?.into())
+    }
 }
 
 /// Finds the orbits of groups of cells. Equal groups are stepped once.

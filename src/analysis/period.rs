@@ -1,38 +1,43 @@
 //! Whether a whole pattern is back, as it was or turned. All of it compares trees, cell for cell.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::Motion;
-use super::copies::working_copy;
+use super::cell::{Cell, corners};
+use super::copies::{Copier, is_alive};
 use super::limits::Limits;
-use super::stepper::ListStepper;
+use super::stepper::endless_axes;
 use crate::Orientation::{self, *};
-use crate::{Engine, Error, Universe};
+use crate::tree::each_cell;
+use crate::{Engine, Error, Rect, Universe};
 
 /// Periods are factored by trial division up to here.
 const LARGEST_TRIAL: u32 = 1 << 22;
+
+pub fn standing(period: u64) -> Motion {
+    Motion { period: period.into(), dx: 0.into(), dy: 0.into() }
+}
 
 /// How `start` has moved, if `later` is the same pattern again.
 pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, Error> {
     let (Some(from), Some(to)) = (start.bounding_box(), later.bounding_box()) else {
         return Ok(None);
     };
-    let stepper = ListStepper::of(start.rule());
     let motion = Motion {
         period: later.generation() - start.generation(),
         dx: to.left() - from.left(),
         dy: to.top() - from.top(),
     };
-    let [along_x, along_y] = stepper.endless_axes();
+    let [along_x, along_y] = endless_axes(start.rule().grid());
     let is_possible = (from.width(), from.height()) == (to.width(), to.height())
         && (along_x || motion.dx.is_zero())
         && (along_y || motion.dy.is_zero())
-        && (motion.period.is_even() || !stepper.alternates());
+        && (motion.period.is_even() || !start.rule().alternates());
     let is_back = is_possible
         && match motion.moves() {
-            true => start.find_match_among(later, &[Identity])?.is_some(),
+            true => is_copy(start, later, Identity)?,
             false => start.same_cells(later)?,
         };
     Ok(is_back.then_some(motion))
@@ -43,21 +48,23 @@ pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, 
 pub fn confirm(
     start: &Universe,
     claimed: &BigUint,
+    copier: Copier,
     limits: &mut Limits,
 ) -> Result<Option<(Motion, Option<BigUint>)>, Error> {
     let (factors, is_complete) = factors(claimed);
     let mut stops: Vec<BigUint> = factors.iter().map(|factor| claimed / factor).collect();
-    stops.extend(turning_times(start, claimed));
+    stops.extend(small_divisors(claimed, &factors));
+    let turns = Vec::from_iter(turning_times(start, claimed));
+    stops.extend(turns.iter().cloned());
     stops.push(claimed.clone());
     stops.sort();
     stops.dedup();
 
-    let (mut later, mut modulus) = (working_copy(start, start, Engine::Auto)?, None);
+    let (mut later, mut modulus) = (copier.copy(start, Engine::Auto)?, None);
     for stop in stops {
-        let remaining = start.generation() + &stop - later.generation();
-        limits.advance(&mut later, remaining)?;
+        limits.advance_to(&mut later, &(start.generation() + &stop))?;
         match recurrence(start, &later)? {
-            Some(_) if stop < *claimed => return confirm(start, &stop, limits),
+            Some(_) if stop < *claimed => return confirm(start, &stop, copier, limits),
             Some(_) if !is_complete => {
                 return Err(Error::Limit(format!(
                     "the pattern is back after {claimed} generations, but that has factors too \
@@ -68,15 +75,29 @@ pub fn confirm(
                 let is_plane = start.rule().grid().is_none();
                 return Ok(Some((motion, modulus.or(is_plane.then_some(stop)))));
             }
-            None if modulus.is_none() && is_turned_copy(start, &later)? => modulus = Some(stop),
+            None if modulus.is_none()
+                && turns.contains(&stop)
+                && is_turned_copy(start, &later)? =>
+            {
+                modulus = Some(stop)
+            }
             None => {}
         }
     }
     Ok(None)
 }
 
+/// Divisors with each small prime at most once, twice, four times and so on. A vast multiple of a short
+/// period is caught at one of these, before the long jump.
+fn small_divisors(number: &BigUint, primes: &[BigUint]) -> impl Iterator<Item = BigUint> {
+    let small: BigUint = primes.iter().filter(|&prime| *prime < LARGEST_TRIAL.into()).product();
+    let squared =
+        |divisor: &BigUint| Some((divisor * divisor).gcd(number)).filter(|next| next > divisor);
+    std::iter::successors(Some(small), squared).filter(|divisor| divisor.bits() + 8 < number.bits())
+}
+
 /// The distinct prime factors. With `false` the last is not known to be prime.
-fn factors(number: &BigUint) -> (Vec<BigUint>, bool) {
+pub fn factors(number: &BigUint) -> (Vec<BigUint>, bool) {
     let (mut rest, mut found) = (number.clone(), Vec::new());
     let mut trials = (2..LARGEST_TRIAL).filter(|&trial| trial == 2 || trial % 2 == 1);
     let is_complete = trials.any(|trial| {
@@ -93,11 +114,11 @@ fn factors(number: &BigUint) -> (Vec<BigUint>, bool) {
 }
 
 /// The mod of a pattern on the plane that has this least period.
-pub fn modulus(start: &Universe, period: &BigUint, limits: &mut Limits) -> Result<BigUint, Error> {
-    let mut later = working_copy(start, start, Engine::Auto)?;
+pub fn modulus(copier: Copier, period: &BigUint, limits: &mut Limits) -> Result<BigUint, Error> {
+    let start = copier.start;
+    let mut later = copier.copy(start, Engine::Auto)?;
     for time in turning_times(start, period) {
-        let remaining = start.generation() + &time - later.generation();
-        limits.advance(&mut later, remaining)?;
+        limits.advance_to(&mut later, &(start.generation() + &time))?;
         if is_turned_copy(start, &later)? {
             return Ok(time);
         }
@@ -112,19 +133,46 @@ fn turning_times(start: &Universe, period: &BigUint) -> impl Iterator<Item = Big
 }
 
 fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
-    let stepper = ListStepper::of(start.rule());
-    let is_in_step =
-        !stepper.alternates() || start.generation().bit(0) == later.generation().bit(0);
-    Ok(is_in_step
-        && stepper.grid.is_none()
-        && start.find_match_among(later, &stepper.orientations())?.is_some())
+    let rule = start.rule();
+    if rule.alternates() && start.generation().bit(0) != later.generation().bit(0) {
+        return Ok(false);
+    }
+    for turn in rule.orientations() {
+        if is_copy(start, later, turn)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether one pattern, turned and moved, is the other.
+fn is_copy(ours: &Universe, theirs: &Universe, turn: Orientation) -> Result<bool, Error> {
+    /// Turning a whole tree is costly, so this many cells are tried first.
+    const TRIED: usize = 64;
+    let corners_of = |bounds: Rect| {
+        let near = |edge: &BigInt| edge.to_i64().filter(|edge| edge.unsigned_abs() < 1 << 60);
+        Some([
+            (near(bounds.left())?, near(bounds.top())?),
+            (near(bounds.right())?, near(bounds.bottom())?),
+        ])
+    };
+    if let Some(from) = ours.bounding_box().and_then(corners_of)
+        && let Some([to, _]) = theirs.bounding_box().and_then(corners_of)
+        && let Some([turned, _]) = corners(from.map(|corner| turn.apply(corner).into()))
+    {
+        let (tree, shift) = (theirs.tree()?, Cell::from(to) - turned);
+        let is_there = |cell| is_alive(&tree, Cell::from(turn.apply(cell)) + shift);
+        if !each_cell(ours.tree()?).take(TRIED).all(is_there) {
+            return Ok(false);
+        }
+    }
+    Ok(ours.find_match_among(theirs, &[turn])?.is_some())
 }
 
 /// Catagolue's name for the symmetry of a pattern. The suffix says whether the centre or the axis
 /// lies on a cell (1), on an edge (2) or on a corner (4).
-pub fn symmetry(pattern: &Universe) -> Result<&'static str, Error> {
-    let has =
-        |turn: Orientation| Ok::<_, Error>(pattern.find_match_among(pattern, &[turn])?.is_some());
+pub fn symmetry(pattern: &Universe, limits: &mut Limits) -> Result<&'static str, Error> {
+    let mut has = |turn| limits.poll().and_then(|()| is_copy(pattern, pattern, turn));
     let sides = pattern.bounding_box().map(|bounds| [bounds.width(), bounds.height()]);
     let [even_width, even_height] =
         sides.unwrap_or_default().map(|side| usize::from(side.is_even()));

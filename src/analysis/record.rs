@@ -7,8 +7,11 @@ use num_bigint::BigUint;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Analysis, Ending, Limit, Linear, Motion, Options, Periodic, Sample, Tally, Undecided};
-use crate::{Rect, Rule, Universe};
+use super::{
+    Analysis, Ending, Limit, Linear, Motion, Object, Options, Periodic, RuleRange, Sample, Tally,
+    Undecided,
+};
+use crate::{Orientation, Rect, Rule, Universe};
 
 /// An analysis with the pattern and the limits that it was made of. It serializes to the fields that
 /// the manual lists, leaving out those that do not apply. A number that can outgrow 2^53 is a string.
@@ -40,6 +43,23 @@ impl Record {
         let (rule, options) = (pattern.rule().clone(), options.clone());
         Self { rule, start: Sample::of(pattern), analysis, options }
     }
+
+    /// What is not looked for under a rule with more states or a greater range, by the names of the
+    /// fields and kinds.
+    pub fn left_out(&self) -> Option<&'static [&'static str]> {
+        const NEED_LISTS: &[&str] = &[
+            "apgcode",
+            "census",
+            "objects",
+            "heat",
+            "volatility",
+            "rule_range",
+            "gun",
+            "puffer",
+            "escaping_ships",
+        ];
+        (!self.rule.is_two_state_3x3()).then_some(NEED_LISTS)
+    }
 }
 
 impl Serialize for Record {
@@ -55,11 +75,14 @@ impl Serialize for Record {
             Analysis::Dies(ending) | Analysis::Settles(ending) => fields.ending(ending)?,
             Analysis::Linear(linear) => fields.linear(linear)?,
             Analysis::Grows(growth) => {
-                fields.add("order", (growth.order * 100.0).round() / 100.0)?;
+                let order = (growth.order * 100.0).round() / 100.0;
+                fields.optional("order", growth.is_settled.then_some(order))?;
+                fields.add("order_settled", growth.is_settled)?;
                 fields.add("last_seen", sample(&growth.to))?;
             }
             Analysis::Undecided(undecided) => fields.undecided(undecided, &self.options)?,
         }
+        fields.optional("left_out", self.left_out())?;
         fields.0.end()
     }
 }
@@ -77,7 +100,7 @@ impl<M: SerializeMap> Fields<M> {
 
     fn motion(&mut self, motion: &Motion) -> Result<(), M::Error> {
         self.add("period", Text(&motion.period))?;
-        self.add("displacement", Decimals([("x", &motion.dx), ("y", &motion.dy)]))?;
+        self.add("displacement", Texts([("x", &motion.dx), ("y", &motion.dy)]))?;
         self.optional("speed", motion.speed())
     }
 
@@ -90,24 +113,45 @@ impl<M: SerializeMap> Fields<M> {
         self.optional("volatility", it.volatility)?;
         self.optional("symmetry", it.symmetry)?;
         self.optional("population_range", it.population_range.as_ref().map(range))?;
-        self.optional("census", (!it.census.is_empty()).then(|| census(&it.census)))
+        self.optional("census", (!it.census.is_empty()).then(|| census(&it.census)))?;
+        self.optional("rotor", it.rotor.as_ref().map(Text))?;
+        self.optional("stator", it.stator.as_ref().map(Text))?;
+        self.asked_for(&it.objects, it.rule_range.as_deref())
+    }
+
+    fn asked_for(&mut self, objects: &[Object], rules: Option<&RuleRange>) -> Result<(), M::Error> {
+        let ends = |it: &RangeInclusive<Rule>| {
+            Texts([("min", it.start().clone()), ("max", it.end().clone())])
+        };
+        self.optional(
+            "objects",
+            (!objects.is_empty()).then(|| Vec::from_iter(objects.iter().map(ObjectFields))),
+        )?;
+        self.optional("rule_range", rules.map(|it| ends(&it.isotropic)))?;
+        self.optional("totalistic_range", rules.and_then(|it| it.totalistic.as_ref()).map(ends))
     }
 
     fn ending(&mut self, it: &Ending) -> Result<(), M::Error> {
         self.add("lifespan", Text(&it.lifespan))?;
         self.add("final_population", Text(&it.population))?;
         self.optional("population_range", it.population_range.as_ref().map(range))?;
-        self.add("peak", sample(&it.peak))?;
+        self.add(if it.is_peak_exact { "peak" } else { "peak_at_least" }, sample(&it.peak))?;
         self.optional("ash_box", it.ash.as_ref().map(edges))?;
-        self.add("census", census(&it.census))
+        let has_census = !it.census.is_empty() || it.population == BigUint::ZERO;
+        self.optional("census", has_census.then(|| census(&it.census)))?;
+        self.optional("census_split", (!it.is_census_split).then_some(false))?;
+        let standing = it.motion.as_ref().filter(|motion| !motion.moves());
+        self.optional("period", standing.map(|motion| Text(&motion.period)))?;
+        self.asked_for(&it.objects, it.rule_range.as_deref())
     }
 
     fn linear(&mut self, it: &Linear) -> Result<(), M::Error> {
         it.engines.first().map_or(Ok(()), |engine| self.motion(engine))?;
         self.add("engines", Vec::from_iter(it.engines.iter().map(MotionFields)))?;
-        self.add("gain", Decimals([("cells", &it.gain), ("generations", &it.interval)]))?;
+        self.add("gain", Texts([("cells", &it.gain), ("generations", &it.interval)]))?;
         self.add("checked_to", Text(&it.checked_to))?;
-        self.optional("emits", (!it.emits.is_empty()).then(|| census(&it.emits)))
+        self.optional("emits", (!it.emits.is_empty()).then(|| census(&it.emits)))?;
+        self.asked_for(&[], it.rule_range.as_deref())
     }
 
     fn undecided(&mut self, it: &Undecided, options: &Options) -> Result<(), M::Error> {
@@ -121,6 +165,7 @@ impl<M: SerializeMap> Fields<M> {
             Limit::Cancelled => "interrupt",
         };
         self.add("limit", limit)?;
+        self.optional("back", (it.limit == Limit::Period).then_some(false))?;
         let searches = options.period.is_none();
         self.optional("max_gens", searches.then_some(Text(options.max_generations)))?;
         self.optional("timeout", options.timeout.map(|timeout| timeout.as_secs_f64()))?;
@@ -137,12 +182,12 @@ impl<T: Display> Serialize for Text<T> {
     }
 }
 
-/// An object of named numbers, each as a string.
-struct Decimals<T, const N: usize>([(&'static str, T); N]);
+/// An object of named values, each as a string.
+struct Texts<T, const N: usize>([(&'static str, T); N]);
 
-impl<T: Display, const N: usize> Serialize for Decimals<T, N> {
+impl<T: Display, const N: usize> Serialize for Texts<T, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, number)| (name, Text(number))))
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, Text(value))))
     }
 }
 
@@ -156,16 +201,55 @@ impl Serialize for MotionFields<'_> {
     }
 }
 
+struct ObjectFields<'a>(&'a Object);
+
+impl Serialize for ObjectFields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (it, mut fields) = (self.0, Fields(serializer.serialize_map(None)?));
+        fields.add("apgcode", &it.apgcode)?;
+        fields.add("name", it.name)?;
+        fields.add("generation", Text(&it.generation))?;
+        fields.add("bounding_box", edges(&it.bounds))?;
+        if let Some((rotate, flip)) = it.orientation.map(as_options) {
+            fields.add("rotate", rotate)?;
+            fields.add("flip", flip)?;
+            fields.add("phase", Text(it.phase))?;
+        }
+        fields.motion(&it.motion)?;
+        if let Some(course) = it.course() {
+            fields.add("direction", course.direction)?;
+            fields.add("lane", Text(course.lane))?;
+            fields.add("timing", Text(course.timing))?;
+            fields.add("offset", Text(course.offset))?;
+        }
+        fields.0.end()
+    }
+}
+
+/// The `--rotate` and `--flip` of `life convert` that turn a pattern like this.
+fn as_options(turn: Orientation) -> (u16, Option<&'static str>) {
+    match turn {
+        Orientation::Identity => (0, None),
+        Orientation::Rotate90 => (90, None),
+        Orientation::Rotate180 => (180, None),
+        Orientation::Rotate270 => (270, None),
+        Orientation::FlipHorizontal => (0, Some("horizontal")),
+        Orientation::FlipVertical => (0, Some("vertical")),
+        Orientation::FlipDiagonal => (0, Some("diagonal")),
+        Orientation::FlipAntidiagonal => (0, Some("antidiagonal")),
+    }
+}
+
 fn sample(it: &Sample) -> impl Serialize {
-    Decimals([("generation", &it.generation), ("population", &it.population)])
+    Texts([("generation", &it.generation), ("population", &it.population)])
 }
 
 fn range(it: &RangeInclusive<BigUint>) -> impl Serialize {
-    Decimals([("min", it.start()), ("max", it.end())])
+    Texts([("min", it.start()), ("max", it.end())])
 }
 
 fn edges(it: &Rect) -> impl Serialize {
-    Decimals([
+    Texts([
         ("left", it.left().clone()),
         ("top", it.top().clone()),
         ("right", it.right().clone()),
@@ -181,7 +265,16 @@ fn census(tallies: &[Tally]) -> impl Serialize {
         apgcode: &'a str,
         name: Option<&'a str>,
         count: u64,
+        period: Text<&'a BigUint>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        speed: Option<&'a str>,
     }
     let entries = tallies.iter();
-    Vec::from_iter(entries.map(|it| Entry { apgcode: &it.apgcode, name: it.name, count: it.count }))
+    Vec::from_iter(entries.map(|it| Entry {
+        apgcode: &it.apgcode,
+        name: it.name,
+        count: it.count,
+        period: Text(&it.period),
+        speed: it.speed.as_deref(),
+    }))
 }

@@ -1,34 +1,43 @@
 //! The pattern stepped one generation at a time, with a record of its populations.
 
-use num_traits::ToPrimitive;
-
-use super::copies::{capped_population, working_copy};
+use super::copies::{Copier, capped_population};
 use super::limits::Limits;
 use super::populations::Populations;
 use super::stepper::ListStepper;
-use super::{Motion, Sample, period};
+use super::{Limit, Motion, Sample, Undecided, period};
 use crate::{Engine, Error, Universe};
 
 pub struct SteppedRun<'a> {
-    pub start: &'a Universe,
+    pub copier: Copier<'a>,
     pub now: Universe,
-    pub stepper: ListStepper,
+    /// Only two-state rules of the 3 x 3 neighbourhood have one.
+    pub stepper: Option<ListStepper>,
     pub populations: Populations,
-    first_population: u64,
+    pub first_population: u64,
+    /// [`work_for`](Self::work_for) the generations so far.
+    pub work: u64,
 }
 
 impl<'a> SteppedRun<'a> {
-    pub fn new(start: &'a Universe) -> Result<Self, Error> {
-        let population = capped_population(start);
-        // Single steps suit tiles, unless only a tree can hold the pattern.
-        let engine = if population < 1 << 25 { Engine::Tiles } else { Engine::HashLife };
+    pub fn new(copier: Copier<'a>) -> Result<Self, Error> {
+        let (rule, population) = (copier.start.rule(), capped_population(copier.start));
         Ok(Self {
-            start,
-            now: working_copy(start, start, engine)?,
-            stepper: ListStepper::of(start.rule()),
+            copier,
+            now: copier.for_single_steps(copier.start)?,
+            stepper: rule.is_two_state_3x3().then(|| ListStepper::of(rule)),
             populations: Populations::new(population),
             first_population: population,
+            work: 0,
         })
+    }
+
+    /// A step costs as much as its cells, and a hundred more.
+    pub fn work_for(population: u64) -> u64 {
+        population.saturating_add(100)
+    }
+
+    pub fn start(&self) -> &'a Universe {
+        self.copier.start
     }
 
     /// The generations since the start.
@@ -36,38 +45,26 @@ impl<'a> SteppedRun<'a> {
         self.populations.age()
     }
 
-    /// The longer side of the bounding box.
-    pub fn extent(&self) -> u64 {
-        let side = self.now.bounding_box().map(|bounds| bounds.width().max(bounds.height()));
-        side.unwrap_or_default().to_u64().unwrap_or(u64::MAX)
-    }
-
     pub fn step(&mut self, limits: &mut Limits) -> Result<(), Error> {
-        match limits.advance(&mut self.now, 1u8) {
-            Err(Error::OutOfMemory | Error::Limit(_))
-                if self.now.settings().engine == Engine::Tiles =>
-            {
-                self.now = working_copy(&self.now, self.start, Engine::HashLife)?;
-                return self.step(limits);
-            }
-            outcome => outcome?,
-        }
+        self.copier.step(&mut self.now, limits)?;
         self.populations.push(capped_population(&self.now));
-        limits.charge(self.populations.latest())
+        let work = Self::work_for(self.populations.latest());
+        self.work = self.work.saturating_add(work);
+        limits.charge(work)
     }
 
-    /// Skips to a later age. The generations between must hold no new peak.
-    pub fn leap_to(&mut self, age: u64, limits: &mut Limits) -> Result<(), Error> {
+    /// Goes on at a later age. The generations between must hold no new peak.
+    pub fn skip_to(&mut self, age: u64, limits: &mut Limits) -> Result<(), Error> {
         let mut later = self.fork()?;
         limits.advance(&mut later, age - self.age())?;
-        self.now = working_copy(&later, self.start, self.now.settings().engine)?;
+        self.now = self.copier.copy(&later, self.now.settings().engine)?;
         self.populations.resume_at(age, capped_population(&self.now));
         Ok(())
     }
 
     /// A copy of the present, for long jumps.
     pub fn fork(&self) -> Result<Universe, Error> {
-        working_copy(&self.now, self.start, Engine::Auto)
+        self.copier.copy(&self.now, Engine::Auto)
     }
 
     /// The pattern as it was at an earlier age.
@@ -75,7 +72,7 @@ impl<'a> SteppedRun<'a> {
         // Tiles are the fastest for the young and chaotic patterns that this is mostly asked of.
         let is_short = self.populations.first_age() == 0;
         let engine = if is_short { self.now.settings().engine } else { Engine::Auto };
-        let mut then = working_copy(self.start, self.start, engine)?;
+        let mut then = self.copier.copy(self.start(), engine)?;
         limits.advance(&mut then, age)?;
         Ok(then)
     }
@@ -85,15 +82,25 @@ impl<'a> SteppedRun<'a> {
         if self.populations.latest() != self.first_population {
             return Ok(None);
         }
-        period::recurrence(self.start, &self.now)
+        period::recurrence(self.start(), &self.now)
     }
 
     pub fn sample(&self, (age, population): (u64, u64)) -> Sample {
         let population = match population {
-            u64::MAX if age == 0 => self.start.population(),
+            u64::MAX if age == 0 => self.start().population(),
             u64::MAX => self.now.population(),
             _ => population.into(),
         };
-        Sample { generation: self.start.generation() + age, population }
+        Sample { generation: self.start().generation() + age, population }
+    }
+
+    /// The first generation with the greatest population, up to an age.
+    pub fn peak(&self, until: u64) -> Sample {
+        self.sample(self.populations.peak(until))
+    }
+
+    pub fn undecided(&self, limit: Limit) -> Undecided {
+        let last = self.sample((self.age(), self.populations.latest()));
+        Undecided { limit, last, peak: self.peak(self.age()), meeting: None }
     }
 }

@@ -9,6 +9,11 @@ use crate::bits::ones;
 use crate::rule::{Grid, Table};
 use crate::{Orientation, Rule};
 
+/// Whether x, and y, go on for ever. Only along such an axis does a shift change nothing.
+pub fn endless_axes(grid: Option<Grid>) -> [bool; 2] {
+    grid.map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
+}
+
 /// A 3 x 3 block that has a live cell.
 pub struct Neighbourhood {
     pub centre: Cell,
@@ -34,6 +39,7 @@ pub struct ListStepper {
 
 impl ListStepper {
     pub fn of(rule: &Rule) -> Self {
+        assert!(rule.is_two_state_3x3(), "lists hold no states, and see only the nearest cells");
         Self { tables: *rule.tables(), grid: rule.grid(), is_life: rule.is_life() }
     }
 
@@ -50,9 +56,8 @@ impl ListStepper {
         self.tables[0] != self.tables[1]
     }
 
-    /// Whether x, and y, go on for ever. Only along such an axis does a shift change nothing.
     pub fn endless_axes(&self) -> [bool; 2] {
-        self.grid.map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
+        endless_axes(self.grid)
     }
 
     pub fn is_finite(&self) -> bool {
@@ -151,7 +156,8 @@ fn scan_plane(
             block.centre.x = east - 1;
             for row in 0..3 {
                 let (bit, is_alive) = (6 - 3 * row, columns[row] == east);
-                block.indices.copy_within(bit..bit + 2, bit + 1);
+                block.indices[bit + 2] = block.indices[bit + 1];
+                block.indices[bit + 1] = block.indices[bit];
                 block.indices[bit] = if is_alive { index_of(heads[row]) } else { 0 };
                 block.bits |= usize::from(is_alive) << bit;
                 heads[row] += usize::from(is_alive);

@@ -35,7 +35,7 @@ fn behaves_alike(
     let free = Orbit::of(&stepper.on_plane(), cells, 4 * bound.period(), limits)?;
     Ok(free.filter(|free| {
         free.populations.iter().cycle().zip(&bound.populations).all(|(free, bound)| free == bound)
-            && (free.shift != Cell::ZERO || free.period() == bound.period())
+            && (free.moves() || free.period() == bound.period())
     }))
 }
 

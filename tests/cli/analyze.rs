@@ -31,7 +31,7 @@ fn the_json_of_periodic_patterns() {
         "kind": "spaceship", "period": "4", "displacement": {"x": "1", "y": "1"},
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider", "mod": "2", "heat": 4.0,
         "symmetry": "C1", "population_range": {"min": "5", "max": "5"},
-        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1, "period": "4", "speed": "c/4 diagonal"}],
     });
     assert_eq!(details("bo$2bo$3o!"), glider);
     assert_eq!(details("bo$2bo$3o! --period 1e9"), glider);
@@ -41,7 +41,8 @@ fn the_json_of_periodic_patterns() {
             "kind": "oscillator", "period": "2", "displacement": {"x": "0", "y": "0"},
             "apgcode": "xp2_7", "mod": "1", "heat": 4.0, "volatility": 0.8, "symmetry": "D4_+1",
             "population_range": {"min": "3", "max": "3"},
-            "census": [{"apgcode": "xp2_7", "name": null, "count": 1}],
+            "census": [{"apgcode": "xp2_7", "name": null, "count": 1, "period": "2"}],
+            "rotor": "4", "stator": "1",
         })
     );
     assert_eq!(details("xs0_0"), json!({"kind": "empty", "apgcode": "xs0_0"}));
@@ -56,7 +57,7 @@ fn the_json_of_endings() {
             "population_range": {"min": "4", "max": "4"},
             "peak": {"generation": "1", "population": "4"},
             "ash_box": {"left": "0", "top": "0", "right": "1", "bottom": "1", "width": "2", "height": "2"},
-            "census": [{"apgcode": "xs4_33", "name": "block", "count": 1}],
+            "census": [{"apgcode": "xs4_33", "name": "block", "count": 1, "period": "1"}], "period": "1",
         })
     );
     assert_eq!(
@@ -79,7 +80,7 @@ fn the_json_of_growth() {
             "kind": "gun", "period": "30", "displacement": {"x": "0", "y": "0"},
             "engines": [{"period": "30", "displacement": {"x": "0", "y": "0"}}],
             "gain": {"cells": "5", "generations": "30"},
-            "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+            "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1, "period": "4", "speed": "c/4 diagonal"}],
         })
     );
     let filler = details("spacefiller --max-gens 2^20");
@@ -101,7 +102,8 @@ fn the_json_of_no_answer() {
             "next_encounter": "148",
         })
     );
-    assert_eq!(details("glider --period 6")["limit"], "period");
+    let not_back = details("glider --period 6");
+    assert_eq!((&not_back["limit"], &not_back["back"]), (&json!("period"), &json!(false)));
 }
 
 #[test]
@@ -111,12 +113,71 @@ fn the_columns_of_csv() {
         "pattern,source,rule,generation,population,kind,period,dx,dy,speed,apgcode,name,mod,heat,\
          volatility,symmetry,lifespan,final_population,min_population,max_population,\
          peak_generation,peak_population,ash_width,ash_height,census,emits,order,last_generation,\
-         last_population,limit\n\
+         last_population,limit,back,rotor,stator,min_rule,max_rule,min_totalistic_rule,\
+         max_totalistic_rule,objects,index\n\
          xq4_153,xq4_153,B3/S23,0,5,spaceship,4,1,-1,c/4 diagonal,xq4_153,glider,2,4,,C1,,,5,5,,,,,\
-         xq4_153*1,,,,,\n\
-         2o$o!,2o$o!,B3/S23,0,3,settles,,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,\n\
-         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,\n"
+         xq4_153*1,,,,,,,,,,,,,,\n\
+         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,\n\
+         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,\n"
     );
+}
+
+#[test]
+fn the_text_says_what_a_pattern_becomes() {
+    let verdicts = Sandbox::new().life("analyze 4o! 3o$bo!").done().stdout;
+    assert!(verdicts.contains("4o! becomes a still life at generation 2 "), "{verdicts}");
+    assert!(verdicts.contains("3o$bo! settles into period 2 at generation 9 "), "{verdicts}");
+}
+
+#[test]
+fn objects_are_listed_after_advancing() {
+    let ship = |arguments| details(arguments)["objects"][0].clone();
+    let (first, later) = (ship("xq4_153 --objects"), ship("xq4_153 --objects --gens 401"));
+    assert_eq!((&later["generation"], &later["phase"]), (&json!("401"), &json!("1")));
+    assert_eq!(first["direction"], "NE");
+    for field in ["direction", "lane", "timing", "rotate", "flip"] {
+        assert_eq!(first[field], later[field]);
+    }
+    let rows = Sandbox::new().life("analyze 2o$o! --objects --csv").done().stdout;
+    assert!(rows.ends_with(",xs4_33:0:0,\n"), "{rows}");
+}
+
+#[test]
+fn the_rule_range_is_given_on_request() {
+    let glider = details("glider --rule-range");
+    assert_eq!(glider["rule_range"]["min"], "B3aijn/S2ae3jnr");
+    assert_eq!(glider["totalistic_range"], json!({"min": "B3/S23", "max": "B3678/S0235678"}));
+}
+
+#[test]
+fn a_rule_with_more_states_says_what_is_left_out() {
+    let ship = details("AB$AB! --rule /2/3");
+    assert_eq!((&ship["kind"], &ship["speed"]), (&json!("spaceship"), &json!("c orthogonal")));
+    assert!(ship["left_out"].as_array().unwrap().contains(&json!("census")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn scattered_blocks_are_analysed_within_the_memory_allowed() {
+    use std::io::{BufRead, BufReader};
+
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let mut cells = String::from("#Life 1.06\n");
+    for (column, row) in (0..600).flat_map(|column| (0..300).map(move |row| (column, row))) {
+        let (x, y) = (100 * column + random.u32(..95), 200 * row + random.u32(..195));
+        cells += &format!("{x} {y}\n{} {y}\n{x} {}\n{0} {1}\n", x + 1, y + 1);
+    }
+    sandbox.write("blocks.lif", cells);
+    // The second pattern never comes, so the process stays to be measured.
+    let mut command =
+        sandbox.command("analyze blocks.lif - --memory 80M --timeout 1h --threads 1 --json");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let report = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.wait().unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let kilobytes: u64 = peak.trim().trim_end_matches(" kB").parse().unwrap();
+    assert!(report.contains("still_life") && kilobytes < 80 << 10, "{kilobytes} kB: {report}");
 }
 
 #[test]
@@ -125,6 +186,14 @@ fn many_patterns_print_in_order_and_a_bad_one_stops_no_other() {
         Sandbox::new().life("analyze acorn block missing.rle diehard glider --json --threads 3");
     let outcome = outcome.exits(1).says("missing.rle");
     assert_eq!(outcome.each("source"), ["acorn", "block", "diehard", "glider"]);
+}
+
+#[test]
+fn every_pattern_of_a_pipe_is_analysed_with_all() {
+    let finds = "x = 2, y = 2\n2o$2o!\nx = 3, y = 1\n3o!\n";
+    let outcome = Sandbox::new().life_reading("analyze - --all --json", finds).done();
+    assert_eq!(outcome.each("name"), ["block", "blinker"]);
+    assert_eq!(outcome.stdout.matches(r#""index":"#).count(), 2);
 }
 
 #[test]

@@ -19,11 +19,6 @@ fn ending(pattern: &Universe) -> Ending {
     }
 }
 
-fn words(census: &[Tally]) -> String {
-    let word = |it: &Tally| format!("{} {}", it.count, it.name.unwrap_or(&it.apgcode));
-    census.iter().map(word).collect::<Vec<_>>().join(", ")
-}
-
 /// A glider that heads south-east from the origin, and a block.
 fn glider_and_block(x: i64, y: i64) -> Universe {
     universe(GLIDER.into_iter().chain([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]), "Life")
@@ -140,7 +135,7 @@ fn a_near_miss_is_no_event() {
 
 #[test]
 fn a_gun_is_not_taken_at_its_word_while_something_lies_in_its_stream() {
-    let gun = read("gosper", "Life").tree().unwrap().cells().unwrap();
+    let gun = cells_of("gosper");
     let mut stream = read("gosper", "Life");
     stream.advance(3000u32).unwrap();
     let head = *stream.tree().unwrap().cells().unwrap().last().unwrap();
@@ -174,7 +169,7 @@ fn the_order_of_other_growth_is_measured() {
 fn oscillators_side_by_side_have_a_period_too_long_to_run() {
     let mut cells = Vec::new();
     for (name, place) in ["twinbees", "queenbee", "tumbler", "figure8"].into_iter().zip(0..) {
-        let own = read(name, "Life").tree().unwrap().cells().unwrap();
+        let own = cells_of(name);
         cells.extend(own.into_iter().map(|(x, y)| (x, y + 100 * place)));
     }
     let Analysis::Periodic(it) = analyze_within(&universe(cells, "Life"), 10_000) else { panic!() };
@@ -201,6 +196,8 @@ fn a_claimed_period_is_confirmed_reduced_or_denied() {
     let searched = analyze(&read("glider", "Life"));
     assert_eq!(with_period(4u8.into()), searched);
     assert_eq!(with_period(BigUint::from(10u8).pow(30)), searched);
+    // A jump this long would be refused, so the short period is found without it.
+    assert_eq!(with_period(BigUint::from(2u8).pow(5000)), searched);
     assert!(matches!(
         with_period(6u8.into()),
         Analysis::Undecided(Undecided { limit: Limit::Period, .. })

@@ -6,7 +6,6 @@ use ahash::AHashMap;
 use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Orientation;
@@ -15,17 +14,8 @@ use crate::analysis::clusters::groups_after;
 use crate::analysis::orbit::Orbit;
 use crate::engine::naive::{Board, step_cells};
 
-/// Rules whose small soups mostly settle. The last has a background that blinks.
-const ISOTROPIC: [&str; 6] =
-    ["Life", "Life", "B36/S23", "B3678/S34678", "B2-a/S12", "B01245/S0125"];
 const GRIDS: [&str; 8] =
     ["", ":P11,10", ":T10,11", ":T10+3,10", ":K10*,11", ":C10,11", ":S10", ":T0,10"];
-
-fn soup() -> impl Strategy<Value = Vec<(i64, i64)>> {
-    let cell = |at: i64| (at % 10 - 5, at / 10 - 5);
-    any::<u128>()
-        .prop_map(move |bits| (0..100).filter(|at| bits >> at & 1 != 0).map(cell).collect())
-}
 
 /// The analysis without what says where the pattern is, or which way it goes.
 fn without_position(mut analysis: Analysis) -> Analysis {
@@ -54,7 +44,7 @@ const LEAD: i64 = 60;
 /// The separate objects of a settled pattern, [`LEAD`] generations on.
 fn objects(pattern: &Universe, limits: &mut Limits) -> Vec<Orbit> {
     let (stepper, cells) =
-        (ListStepper::of(pattern.rule()), copies::list(pattern).unwrap().unwrap());
+        (ListStepper::of(pattern.rule()), Copier::new(pattern).list(pattern).unwrap());
     let clusters = groups_after(&stepper, &cells, (LEAD as u64, 120), limits, |sets, shares, _| {
         sets.join_all(shares)
     });
@@ -69,13 +59,7 @@ fn objects(pattern: &Universe, limits: &mut Limits) -> Vec<Orbit> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1103),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn lists_step_as_the_naive_stepper_does(
@@ -102,7 +86,7 @@ proptest! {
         moved.orient(turn)?;
         moved.shift(&(BigInt::from(dx) << scale), &BigInt::from(dy))?;
         let answer = |pattern| without_position(analyze_within(pattern, 2000));
-        // How far growth is measured depends on the clock.
+        // How far growth is followed depends on the tree, and so on where the pattern lies.
         let expected = answer(&pattern);
         prop_assume!(expected.kind() != "grows");
         prop_assert_eq!(answer(&moved), expected);
@@ -139,7 +123,7 @@ proptest! {
             let wound = objects.iter().flat_map(|object| object.cells_at(&stepper, age - taken_at, limits).unwrap());
             let mut wound: Vec<Cell> = wound.collect();
             wound.sort_unstable();
-            Some(wound) == copies::list(&real_at(age)).unwrap()
+            wound == Copier::new(&start).list(&real_at(age)).unwrap()
         };
         prop_assert!(is_real_at(future) && is_real_at(lifespan));
         prop_assert!(lifespan == 0 || !is_real_at(lifespan - 1));

@@ -8,14 +8,14 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use life_explorer::analysis::{Limit, Options, Record};
-use life_explorer::{BigUint, Progress};
+use life_explorer::{BigUint, Error, Progress, Universe};
 use num_traits::ToPrimitive;
 
-use crate::args::{Memory, RESOURCES, Threads, number, units};
+use crate::args::{Memory, RESOURCES, Span, Threads, number, units};
 use crate::batch::{Batch, Item};
 use crate::output::report::{Reporter, Style};
 use crate::process::exit::{self, Exit};
@@ -27,7 +27,9 @@ pub const EXAMPLES: &str = "\
 life analyze rpentomino
 life analyze 'bo$2bo$3o!' --json
 life analyze finds/*.rle --csv > finds.csv
-life analyze demonoid.mc.gz --period 438852";
+life analyze conduit.rle --objects
+life analyze glider --rule-range
+life analyze gemini.mc.gz --period 33699586";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +42,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = number::count, allow_negative_numbers = true)]
     #[arg(conflicts_with = "period")]
     max_gens: Option<BigUint>,
+    /// List each final object with its place, and the lane and timing of each spaceship
+    #[arg(long)]
+    objects: bool,
+    /// Find the least and the greatest rule in which the pattern evolves the same
+    #[arg(long)]
+    rule_range: bool,
+    #[command(flatten)]
+    span: Span,
     #[command(flatten)]
     style: Style,
     /// Give up on a pattern after this long: 90s, 5m [default: 30s, or none with --period]
@@ -81,6 +91,7 @@ impl Args {
         }
         options.timeout = self.timeout.or(options.timeout.filter(|_| self.period.is_none()));
         options.period.clone_from(&self.period);
+        (options.objects, options.rule_range) = (self.objects, self.rule_range);
         options
     }
 
@@ -106,15 +117,52 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn analyze(&self, item: Item, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Analyzed> {
-        let pattern = item.load()?;
-        let analysis = pattern.universe.analyze_with(&self.options, |seen| {
+        let mut pattern = item.load()?;
+        let observer = |seen: &Progress| {
             progress::show(|| self.status(&pattern.name, seen));
             if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        };
+        let analysis = self
+            .advance(&mut pattern.universe, observer)
+            .and_then(|options| Ok(pattern.universe.analyze_with(&options, observer)?));
         self.done.fetch_add(1, Relaxed);
         let analysis = analysis.with_context(|| pattern.origin.label())?;
         let record = Record::new(&pattern.universe, analysis, &self.options);
-        Ok(Analyzed { source: pattern.origin.label(), pattern: pattern.name, record })
+        Ok(Analyzed {
+            index: pattern.index,
+            source: pattern.origin.label(),
+            pattern: pattern.name,
+            record,
+        })
+    }
+
+    /// Does `--gens` or `--to`, and returns the options with the time that is left. If it is stopped,
+    /// so is the analysis, which then says where.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        observer: impl Fn(&Progress) -> ControlFlow<()>,
+    ) -> anyhow::Result<Options> {
+        let (began, mut options) = (Instant::now(), self.options.clone());
+        if !self.args.span.is_given() {
+            return Ok(options);
+        }
+        let generations = self.args.span.target(universe.generation())? - universe.generation();
+        let is_late = || options.timeout.is_some_and(|timeout| began.elapsed() >= timeout);
+        match universe.advance_with(generations, |seen| {
+            if is_late() { ControlFlow::Break(()) } else { observer(seen) }
+        }) {
+            Ok(()) | Err(Error::Cancelled) => {}
+            Err(error) => return Err(error.into()),
+        }
+        options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
+        // A budget of nothing drops the remembered results, whose memory the analysis needs.
+        let (settings, mut without_memory) =
+            (universe.settings().clone(), universe.settings().clone());
+        without_memory.memory = 0;
+        universe.set_settings(&without_memory)?;
+        universe.set_settings(&settings)?;
+        Ok(options)
     }
 
     fn status(&self, name: &str, seen: &Progress) -> (Option<f64>, String) {

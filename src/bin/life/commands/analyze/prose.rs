@@ -2,25 +2,94 @@
 
 use std::ops::RangeInclusive;
 
-use life_explorer::BigUint;
 use life_explorer::analysis::{
-    Analysis, Ending, Growth, Limit, Linear, Motion, Options, Periodic, Sample, Tally, Undecided,
+    Analysis, Ending, Growth, Limit, Linear, Motion, Object, Options, Periodic, RuleRange, Sample,
+    Tally, Undecided,
 };
+use life_explorer::{BigUint, Orientation};
 
 use crate::text::grouped;
 
+pub const LEFT_OUT: &str = "left out in this rule: apgcode, census, heat, rule range, guns, puffers, \
+                            and settling while spaceships escape";
+
+/// The longest apgcodes that are shown whole: on a line of their own, and among other words.
+const LONGEST_CODES: (usize, usize) = (100, 28);
+
 /// The rest of a sentence that begins with the pattern's name, and lines of detail, some empty.
 pub fn describe(analysis: &Analysis, options: &Options) -> (String, Vec<String>) {
-    match analysis {
+    let (verdict, mut details) = match analysis {
         Analysis::Periodic(it) => periodic(it, analysis.kind()),
         Analysis::Dies(it) => {
-            (format!("dies at generation {} ({})", grouped(&it.lifespan), peak(&it.peak)), vec![])
+            (format!("dies at generation {} ({})", grouped(&it.lifespan), ending_peak(it)), vec![])
         }
         Analysis::Settles(it) => settles(it),
         Analysis::Linear(it) => linear(it, analysis.kind()),
         Analysis::Grows(it) => grows(it),
         Analysis::Undecided(it) => undecided(it, options),
         _ => (format!("is {}", analysis.kind()), vec![]),
+    };
+    let (objects, rules) = match analysis {
+        Analysis::Periodic(it) => (&it.objects[..], &it.rule_range),
+        Analysis::Dies(it) | Analysis::Settles(it) => (&it.objects[..], &it.rule_range),
+        Analysis::Linear(it) => (&[][..], &it.rule_range),
+        _ => return (verdict, details),
+    };
+    if options.rule_range {
+        details.extend(rule_range(rules.as_deref()));
+    }
+    details.extend(
+        objects.first().map(|first| format!("at generation {}:", grouped(&first.generation))),
+    );
+    details.extend(objects.iter().map(object));
+    (verdict, details)
+}
+
+fn rule_range(it: Option<&RuleRange>) -> Vec<String> {
+    let Some(it) = it else {
+        return vec![
+            "no rule range: the rule is not isotropic, or there is too much to follow".to_owned(),
+        ];
+    };
+    let ranges = [("isotropic", Some(&it.isotropic)), ("totalistic", it.totalistic.as_ref())];
+    Vec::from(ranges.map(|(kind, range)| match range {
+        Some(range) => format!("{kind} rules from {} to {}", range.start(), range.end()),
+        None => format!("no {kind} rule"),
+    }))
+}
+
+fn object(it: &Object) -> String {
+    let mut line =
+        format!("  {} at ({}, {})", name(it.name, &it.apgcode), it.bounds.left(), it.bounds.top());
+    if let Some(turn) =
+        it.orientation.filter(|&turn| turn != Orientation::Identity && !it.motion.moves())
+    {
+        line += &format!(", {turn}");
+    }
+    if it.orientation.is_some() && it.motion.period != 1u8.into() {
+        line += &format!(", phase {}", it.phase);
+    }
+    if let Some(course) = it.course() {
+        line += &format!(
+            ", heading {} on lane {}, timing {}",
+            course.direction, course.lane, course.timing
+        );
+        if course.offset != 0.into() {
+            line += &format!(" at offset {}", course.offset);
+        }
+    }
+    line
+}
+
+fn name(name: Option<&str>, apgcode: &str) -> String {
+    name.map_or_else(|| shortened(apgcode, LONGEST_CODES.1), str::to_owned)
+}
+
+fn shortened(apgcode: &str, longest: usize) -> String {
+    if apgcode.len() > longest {
+        format!("{}...", &apgcode[..longest - 3])
+    } else {
+        apgcode.to_owned()
     }
 }
 
@@ -38,6 +107,8 @@ fn periodic(it: &Periodic, kind: &str) -> (String, Vec<String>) {
         it.modulus.as_ref().map(|modulus| format!("mod {}", grouped(modulus))),
         it.heat.map(|heat| format!("heat {}", rounded(heat))),
         it.volatility.map(|volatility| format!("volatility {}", rounded(volatility))),
+        it.rotor.as_ref().map(|rotor| format!("rotor {}", grouped(rotor))),
+        it.stator.as_ref().map(|stator| format!("stator {}", grouped(stator))),
     ];
     let measures = [it.population_range.as_ref().map(cells)]
         .into_iter()
@@ -47,18 +118,49 @@ fn periodic(it: &Periodic, kind: &str) -> (String, Vec<String>) {
         matches!(&it.census[..], [only] if Some(&only.apgcode) == it.apgcode.as_ref());
     let parts = if is_one_object { String::new() } else { labelled("made of", &it.census) };
     let measures = measures.flatten().collect::<Vec<_>>().join(", ");
-    (verdict, vec![measures, it.apgcode.clone().unwrap_or_default(), parts])
+    (
+        verdict,
+        vec![
+            measures,
+            shortened(it.apgcode.as_deref().unwrap_or_default(), LONGEST_CODES.0),
+            parts,
+        ],
+    )
 }
 
 fn settles(it: &Ending) -> (String, Vec<String>) {
     let exactly = it.population.clone()..=it.population.clone();
     let cells = cells(it.population_range.as_ref().unwrap_or(&exactly));
+    let is_one_object = it.census.iter().map(|tally| tally.count).sum::<u64>() <= 1;
+    let change = match &it.motion {
+        Some(whole) if is_one_object => match whole.speed() {
+            Some(speed) => format!("becomes a period-{} {speed} spaceship", grouped(&whole.period)),
+            None if whole.period == 1u8.into() => "becomes a still life".to_owned(),
+            None => format!("becomes a period-{} oscillator", grouped(&whole.period)),
+        },
+        Some(whole) if !whole.moves() && whole.period > 1u8.into() => {
+            format!("settles into period {}", grouped(&whole.period))
+        }
+        _ => "settles".to_owned(),
+    };
     let verdict = format!(
-        "settles at generation {} with {cells} ({})",
+        "{change} at generation {} with {cells} ({})",
         grouped(&it.lifespan),
-        peak(&it.peak)
+        ending_peak(it)
     );
-    (verdict, vec![census(&it.census)])
+    let note = if it.is_census_split {
+        ""
+    } else {
+        "; what stays is counted as one, being too much to take apart"
+    };
+    (verdict, vec![census(&it.census) + note])
+}
+
+fn ending_peak(it: &Ending) -> String {
+    match it.is_peak_exact {
+        true => peak(&it.peak),
+        false => format!("peak at least {}", grouped(&it.peak.population)),
+    }
 }
 
 fn linear(it: &Linear, kind: &str) -> (String, Vec<String>) {
@@ -75,15 +177,17 @@ fn linear(it: &Linear, kind: &str) -> (String, Vec<String>) {
 }
 
 fn grows(it: &Growth) -> (String, Vec<String>) {
-    let verdict = format!("grows like t^{:.2}, as far as was observed", it.order);
+    let verdict = match it.is_settled {
+        true => format!("grows like t^{:.2}, as far as was observed", it.order),
+        false => "grows, but its order had not settled down as far as was observed".to_owned(),
+    };
     (verdict, vec![format!("from {} to {}", sample(&it.from), sample(&it.to))])
 }
 
 fn undecided(it: &Undecided, options: &Options) -> (String, Vec<String>) {
     let reason = match (it.limit, options.timeout, &options.period) {
         (Limit::Period, _, Some(period)) => {
-            let verdict =
-                format!("is undecided: it is not back after {}", counted(period, "generation"));
+            let verdict = format!("is not back after {}", counted(period, "generation"));
             return (verdict, vec![]);
         }
         (Limit::Generations, ..) => {
@@ -114,7 +218,12 @@ fn motion(motion: &Motion) -> String {
 }
 
 pub fn census(tallies: &[Tally]) -> String {
-    let words = |it: &Tally| format!("{} {}", grouped(it.count), it.name.unwrap_or(&it.apgcode));
+    let words = |it: &Tally| {
+        // Everybody knows the glider's.
+        let speed = it.speed.as_ref().filter(|_| it.name != Some("glider"));
+        let speed = speed.map_or_else(String::new, |speed| format!(" ({speed})"));
+        format!("{} {}{speed}", grouped(it.count), name(it.name, &it.apgcode))
+    };
     tallies.iter().map(words).collect::<Vec<_>>().join(", ")
 }
 

@@ -4,36 +4,35 @@
 //! repeat alone are then the engines, and must turn up again, moved or not. Both the gain and the
 //! engines are checked far enough ahead for all that is in flight to have arrived.
 
-use std::cmp::Reverse;
+mod periods;
 
-use num_bigint::BigInt;
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
 use num_traits::ToPrimitive;
 
-use super::cell::{Cell, corners, for_each_difference};
+use super::cell::{Cell, corners};
 use super::census::Classifier;
 use super::clusters::groups_after;
-use super::copies::{distinct_squares, list};
+use super::copies::{extent, is_alive};
+use super::horizon::gain_holds;
 use super::limits::Limits;
 use super::orbit::{Instances, OrbitFinder};
 use super::run::SteppedRun;
+use super::stepper::ListStepper;
 use super::{Linear, Motion};
-use crate::{Error, Rect, Universe};
+use crate::{Error, Universe};
 
 /// An engine's period is sought among these multiples of the population's, and their divisors.
 const MULTIPLES: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
-/// The horizon, in units of the pattern's size plus its age: the least, and that which is gone on to
-/// for a while. By then things have met that close in at so small a part of the speed of light.
-const HORIZONS: [u64; 2] = [16, 1024];
-/// Beyond the least horizon, the look ends at a tree of this many distinct squares.
-const MOST_SQUARES: u64 = 20_000;
-/// Keeps every cell within machine integers.
-const FURTHEST_HORIZON: u64 = 1 << 56;
 /// Long enough to see the parts of a Cordership act on each other, and its sparks die.
 const LEAD: u64 = 128;
 /// Following cells for a whole interval is too slow beyond this.
 const LONGEST_WINDOW: u64 = 512;
 
 /// Active cells that move together.
+#[derive(Clone)]
 struct ActivePart {
     cells: Vec<Cell>,
     period: u64,
@@ -48,10 +47,8 @@ impl ActivePart {
     /// Whether it is where it should be after `time`, a multiple of its period.
     fn is_in(&self, universe: &Universe, time: u64) -> Result<bool, Error> {
         let shift = self.shift * (time / self.period) as i64;
-        let [low, high] = corners(self.cells.iter().map(|&cell| cell + shift)).unwrap_or_default();
-        let window = Rect::from_edges(low.x.into(), low.y.into(), high.x.into(), high.y.into());
-        let cells = window.map(|window| list(&universe.cropped(&window)?)).transpose()?.flatten();
-        Ok(cells.is_some_and(|cells| contains(&cells, &self.cells, shift)))
+        let tree = universe.tree()?;
+        Ok(self.cells.iter().all(|&cell| is_alive(&tree, cell + shift)))
     }
 
     /// Whether, one period on, it is exactly some of these groups.
@@ -70,8 +67,11 @@ fn contains(cells: &[Cell], part: &[Cell], shift: Cell) -> bool {
 /// Looks at the future of a run. Times count from [`LEAD`] generations ahead of it.
 struct Lookahead<'a> {
     run: &'a SteppedRun<'a>,
+    stepper: &'a ListStepper,
     /// The period of the population's gain, made even if the rule alternates.
     interval: u64,
+    /// The last separation and its time, since each takes long.
+    last: RefCell<Option<(u64, Rc<Separation>)>>,
 }
 
 /// The objects that repeat alone, and the groups that do not, the largest first.
@@ -83,15 +83,16 @@ struct Separation {
 /// The answer, if periodic engines are why the run gains this much in each period, and it lasts.
 pub fn recognise(
     run: &SteppedRun,
+    stepper: &ListStepper,
     gain: u64,
     gain_period: u64,
     limits: &mut Limits,
 ) -> Result<Option<Linear>, Error> {
-    let interval = gain_period << (gain_period % 2 * u64::from(run.stepper.alternates()));
-    let lookahead = Lookahead { run, interval };
+    let interval = gain_period << (gain_period % 2 * u64::from(stepper.alternates()));
+    let lookahead = Lookahead { run, stepper, interval, last: RefCell::default() };
     let Some(mut far) = lookahead.look_ahead(limits)? else { return Ok(None) };
-    let Separation { objects, active } = lookahead.separate(0, limits)?;
-    let (engines, has_wick) = match lookahead.find_engines(&active, limits)? {
+    let Separation { objects, active } = &*lookahead.separate(0, limits)?;
+    let (engines, has_wick) = match lookahead.find_engines(active, limits)? {
         None => {
             let ends: Vec<_> = active.iter().flat_map(|group| ends_of(group)).collect();
             (lookahead.find_engines(&ends, limits)?, true)
@@ -107,34 +108,34 @@ pub fn recognise(
         }
     }
     drop(far);
-    lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(&objects)), limits)?;
+    lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(objects)), limits)?;
     // The standing end of a wick is not what stretches it.
     engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
     let (period, mut emits) = (engines[0].period, None);
     if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
         let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
-        let census = |mut objects: Vec<Instances>, limits: &mut Limits| {
-            objects.retain(|entry| !is_gun || entry.orbit.shift != Cell::ZERO);
-            Classifier::new(&run.stepper).count(&objects, limits)
+        let census = |objects: &[Instances], limits: &mut Limits| {
+            Classifier::new(stepper)
+                .count(objects.iter().filter(|it| !is_gun || it.orbit.moves()), limits)
         };
-        emits = census(lookahead.separate(period, limits)?.objects, limits)?
+        emits = census(&lookahead.separate(period, limits)?.objects, limits)?
             .gain_over(&census(objects, limits)?);
     }
     Ok(Some(Linear {
         engines: engines.iter().map(ActivePart::motion).collect(),
         gain: gain.into(),
         interval: gain_period.into(),
-        emits: emits.unwrap_or_default().tallies(&run.stepper),
+        emits: emits.unwrap_or_default().tallies(stepper),
         checked_to: run.now.generation() + LEAD + horizon,
+        rule_range: None,
     }))
 }
 
 impl Lookahead<'_> {
     /// Brings a fork of the run to a time.
     fn advance(&self, fork: &mut Universe, time: u64, limits: &mut Limits) -> Result<(), Error> {
-        let remaining = self.run.now.generation() + LEAD + time - fork.generation();
-        limits.advance(fork, remaining)
+        limits.advance_to(fork, &(self.run.now.generation() + LEAD + time))
     }
 
     fn time_of(&self, fork: &Universe) -> u64 {
@@ -143,32 +144,24 @@ impl Lookahead<'_> {
 
     /// The pattern at the horizon, if the gain holds all the way.
     fn look_ahead(&self, limits: &mut Limits) -> Result<Option<Universe>, Error> {
-        let Self { run, interval } = *self;
-        let unit = run.extent().saturating_add(run.age());
-        let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
-        let (mut far, mut time) = (run.fork()?, interval);
+        let (mut far, unit) =
+            (self.run.fork()?, extent(&self.run.now).saturating_add(self.run.age()));
         self.advance(&mut far, 0, limits)?;
-        let population = BigInt::from(far.population());
-        self.advance(&mut far, interval, limits)?;
-        let gain = BigInt::from(far.population()) - &population;
-        while time < least || (time < most && distinct_squares(&far)? < MOST_SQUARES) {
-            if time > FURTHEST_HORIZON {
-                return Ok(None);
-            }
-            time *= 2;
-            self.advance(&mut far, time, limits)?;
-            if BigInt::from(far.population()) != &population + &gain * (time / interval) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(far))
+        Ok(gain_holds(&mut far, self.interval, unit, limits)?.then_some(far))
     }
 
-    fn separate(&self, time: u64, limits: &mut Limits) -> Result<Separation, Error> {
+    fn separate(&self, time: u64, limits: &mut Limits) -> Result<Rc<Separation>, Error> {
+        let known = self.last.take().filter(|(then, _)| *then == time).map(|(_, known)| known);
+        let separation = known.map_or_else(|| self.separate_anew(time, limits).map(Rc::new), Ok)?;
+        self.last.replace(Some((time, Rc::clone(&separation))));
+        Ok(separation)
+    }
+
+    fn separate_anew(&self, time: u64, limits: &mut Limits) -> Result<Separation, Error> {
         let (stepper, window, mut earlier) =
-            (&self.run.stepper, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
+            (self.stepper, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
         limits.advance(&mut earlier, time)?;
-        let cells = list(&earlier)?.ok_or(Error::OutOfMemory)?;
+        let cells = self.run.copier.list(&earlier)?;
         let groups =
             groups_after(stepper, &cells, (LEAD, window), limits, |sets, shares, time| {
                 if shares.iter().any(|share| stepper.table(time).next(share.bits)) {
@@ -194,7 +187,7 @@ impl Lookahead<'_> {
         let mut later = self.run.fork()?;
         for period in MULTIPLES.map(|multiple| multiple * self.interval) {
             self.advance(&mut later, period, limits)?;
-            let Some(cells) = list(&later)? else { break };
+            let cells = self.run.copier.list(&later)?;
             let (mut engines, mut left) = (Vec::new(), Vec::from_iter(pieces));
             while let Some(shift) = self.best_shift(&left, &cells, period, limits)? {
                 let moved = left.extract_if(.., |piece| contains(&cells, piece, shift));
@@ -224,7 +217,7 @@ impl Lookahead<'_> {
         for shift in later.iter().map(|&cell| cell - first[0]) {
             limits.spend(1)?;
             let is_possible =
-                shift.length() <= time as i64 && self.run.stepper.free_part(shift) == shift;
+                shift.length() <= time as i64 && self.stepper.free_part(shift) == shift;
             if is_possible && contains(later, first, shift) {
                 let explained = pieces.iter().filter(|piece| contains(later, piece, shift));
                 let explained: usize = explained.map(|piece| piece.len()).sum();
@@ -233,74 +226,6 @@ impl Lookahead<'_> {
             }
         }
         Ok(candidates.into_iter().min().map(|(.., shift)| shift))
-    }
-
-    /// Replaces the engines' common period by the least of each. `objects` is their number at time
-    /// 0, unless there is a wick.
-    fn shorten_periods(
-        &self,
-        engines: &mut [ActivePart],
-        objects: Option<i64>,
-        limits: &mut Limits,
-    ) -> Result<(), Error> {
-        let (common, mut later) = (engines[0].period, self.run.fork()?);
-        let is_gun = matches!(engines, [only] if only.shift == Cell::ZERO);
-        let is_in_step = |time: u64| time.is_multiple_of(2) || !self.run.stepper.alternates();
-        for time in (1..common).filter(|&time| common.is_multiple_of(time) && is_in_step(time)) {
-            self.advance(&mut later, time, limits)?;
-            let parts = (common / time) as i64;
-            for engine in engines.iter_mut().filter(|engine| engine.period == common) {
-                let shift = Cell { x: engine.shift.x / parts, y: engine.shift.y / parts };
-                let shorter = ActivePart { cells: engine.cells.clone(), period: time, shift };
-                let mut is_back = shift * parts == engine.shift && shorter.is_in(&later, time)?;
-                if let Some(before) = objects.filter(|_| is_back) {
-                    // One phase may be a part of another, so the groups must be back whole.
-                    let now = self.separate(time, limits)?;
-                    is_back = shorter.is_whole_in(&now.active);
-                    // A slow part may have been idle all through the window, but shows in the output.
-                    if is_back && self.interval > LONGEST_WINDOW {
-                        let in_all = count(&self.separate(common, limits)?.objects) - before;
-                        is_back = (count(&now.objects) - before) * parts == in_all;
-                    }
-                }
-                if is_back
-                    || (is_gun
-                        && parts % 2 == 0
-                        && self.only_toggles_a_still_life(&shorter, limits)?)
-                {
-                    *engine = shorter;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a gun and its streams are back but for a still life. Many guns catch a spare stream
-    /// by making and removing a boat in turn, and are still known by the shorter period.
-    fn only_toggles_a_still_life(
-        &self,
-        gun: &ActivePart,
-        limits: &mut Limits,
-    ) -> Result<bool, Error> {
-        let [low, high] = corners(gun.cells.iter().copied()).unwrap_or_default();
-        let is_near = |cell: &Cell| {
-            (low.x - 4..=high.x + 4).contains(&cell.x) && (low.y - 4..=high.y + 4).contains(&cell.y)
-        };
-        // At one of these times the catch is not under way.
-        for time in [0, gun.period / 4 * 2] {
-            let (mut fork, mut lists) = (self.run.fork()?, [Vec::new(), Vec::new()]);
-            for (cells, time) in lists.iter_mut().zip([time, time + gun.period]) {
-                self.advance(&mut fork, time, limits)?;
-                *cells = list(&fork)?.ok_or(Error::OutOfMemory)?;
-            }
-            let mut changed = Vec::new();
-            for_each_difference(&lists[0], &lists[1], |cell| changed.push(cell));
-            changed.retain(|cell| is_near(cell) || lists[0].binary_search(cell).is_ok());
-            if !changed.is_empty() && self.run.stepper.step(&changed, 0) == changed {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }
 

@@ -1,0 +1,110 @@
+//! What differs between a machine and itself one period on. However large the machine, that is
+//! only the heads of its streams, and objects that are not in step with it.
+
+use ahash::AHashSet;
+use num_integer::Integer;
+
+use crate::analysis::ash::periodic_clusters;
+use crate::analysis::cell::Cell;
+use crate::analysis::census::{Census, Classifier};
+use crate::analysis::copies::{Copier, is_alive};
+use crate::analysis::limits::Limits;
+use crate::analysis::orbit::Instances;
+use crate::analysis::stepper::ListStepper;
+use crate::{Combination, Error, Universe};
+
+/// The times for which the objects are followed, in turn, to see them repeat.
+const WINDOWS: [u64; 4] = [8, 48, 200, 512];
+/// The most cells for a window, times its length.
+const MOST_FOLLOWED: u64 = 2_000_000;
+
+pub struct Change {
+    /// The cells of the objects that are not back in their places.
+    pub lost_cells: Vec<Cell>,
+    /// Those objects, and those that are new. Their time 0 is `lead` generations later.
+    pub lost: Vec<Instances>,
+    pub gained: Vec<Instances>,
+    pub lead: u64,
+    pub window: u64,
+    /// The spaceships that there are more of.
+    pub emitted: Census,
+}
+
+impl Change {
+    /// `None` unless all that differs is objects that repeat alone, and no spaceship has gone.
+    pub fn between(
+        stepper: &ListStepper,
+        earlier: &Universe,
+        later: &Universe,
+        copier: Copier,
+        limits: &mut Limits,
+    ) -> Result<Option<Self>, Error> {
+        let most = MOST_FOLLOWED / WINDOWS[0];
+        let mut differing = copier.snapshot(earlier)?;
+        differing.combine(later, Combination::ExclusiveOr)?;
+        if differing.population() > most.into() {
+            return Ok(None);
+        }
+        let differing = copier.list(&differing)?;
+        let (Some(lost_cells), Some(gained_cells)) = (
+            clusters_at(&differing, earlier, most, limits)?,
+            clusters_at(&differing, later, most, limits)?,
+        ) else {
+            return Ok(None);
+        };
+        let cells = lost_cells.len().max(gained_cells.len()) as u64;
+        for window in WINDOWS.into_iter().filter(|window| window * cells <= MOST_FOLLOWED) {
+            let lead = window / 4 * 2;
+            if let Some(lost) = periodic_clusters(stepper, &lost_cells, (lead, window), limits)?
+                && let Some(gained) =
+                    periodic_clusters(stepper, &gained_cells, (lead, window), limits)?
+            {
+                let (before, after) =
+                    (ships(stepper, &lost, limits)?, ships(stepper, &gained, limits)?);
+                let change = |emitted| Self { lost_cells, lost, gained, lead, window, emitted };
+                return Ok(after.gain_over(&before).map(change));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The common period of the objects that stay where they are.
+    pub fn standing_period(&self) -> u64 {
+        let standing = self.lost.iter().chain(&self.gained).filter(|it| !it.orbit.moves());
+        standing.fold(1, |all: u64, it| all.lcm(&it.orbit.period()).min(1 << 24))
+    }
+}
+
+pub fn ships(
+    stepper: &ListStepper,
+    all: &[Instances],
+    limits: &mut Limits,
+) -> Result<Census, Error> {
+    Classifier::new(stepper).count(all.iter().filter(|it| it.orbit.moves()), limits)
+}
+
+/// The cells of a pattern that are linked to some seeds by steps of up to two cells, in reading order,
+/// unless there are more than `most`.
+fn clusters_at(
+    seeds: &[Cell],
+    pattern: &Universe,
+    most: u64,
+    limits: &mut Limits,
+) -> Result<Option<Vec<Cell>>, Error> {
+    let (tree, mut open, mut found) = (pattern.tree()?, seeds.to_vec(), AHashSet::new());
+    found.extend(seeds.iter().filter(|&&seed| is_alive(&tree, seed)));
+    while let Some(centre) = open.pop() {
+        limits.spend(25)?;
+        for near in (0..25).map(|at| centre + Cell { x: at % 5 - 2, y: at / 5 - 2 }) {
+            if is_alive(&tree, near) && found.insert(near) {
+                open.push(near);
+            }
+        }
+        if found.len() as u64 > most {
+            return Ok(None);
+        }
+    }
+    let mut cells = Vec::from_iter(found);
+    cells.sort_unstable();
+    Ok(Some(cells))
+}

@@ -1,0 +1,205 @@
+//! Looking far ahead on the tree, for patterns that are too large or too long-lived to step.
+//!
+//! A copy of the pattern, the scout, doubles its age in each round. At some ages it is searched for a
+//! period (`recurrence`). What differs one period on then tells a gun from a machine that has settled
+//! (`change`, `gun`), whose lifespan is found by halving (`ending`). The populations on the way give
+//! the order of growth. All work is counted in distinct squares, so that it ends at the same place on
+//! every machine.
+
+mod change;
+mod ending;
+mod fingerprint;
+mod gun;
+mod recurrence;
+
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::copies::{Copier, distinct_squares, extent};
+use super::growth::{Curve, SURELY_NOT_LINEAR};
+use super::limits::Limits;
+use super::stepper::ListStepper;
+use super::{Analysis, Options, Sample, measures, period};
+use crate::{Engine, Error, Rect, Universe};
+use change::Change;
+use ending::Future;
+use recurrence::Probe;
+pub use recurrence::period_of_ends;
+
+const FIRST_AGE: u64 = 64;
+/// Ages, and the ways that ships go in them, stay within machine integers.
+pub const OLDEST: u64 = 1 << 58;
+/// By this age, and this many times its size, what is set up in a pattern has mostly played out.
+const HORIZON: (u64, u64) = (1 << 24, 64);
+/// The doubling ends when the trees of all rounds have had this many distinct squares.
+const MOST_SQUARES: u64 = 600_000;
+/// In chaos it ends earlier, at this many distinct squares times generations.
+const MOST_CHAOS: u64 = 32_000_000;
+/// In distinct squares, summed over the generations sampled: what all the probes for long periods
+/// may take, and what those of a growing pattern get at first and in each round.
+const LONG_PROBES: u64 = 40_000_000;
+const SHORT_PROBES: (u64, u64) = (1_000_000, 100_000);
+/// A population that grows by less than this power of time is mostly that of its machinery.
+const STEADY: f64 = 0.4;
+
+pub struct Leaper<'a> {
+    start: &'a Universe,
+    options: &'a Options,
+    copier: Copier<'a>,
+    scout: Universe,
+    /// Where the machinery is taken to stand: around the first generation.
+    window: Rect,
+    pub curve: Curve,
+    pub furthest_age: u64,
+    /// The distinct squares of the last round's tree, and of all so far.
+    squares: (u64, u64),
+    is_exhausted: bool,
+    next_probe: u64,
+    long_probes: u64,
+    short_probes: u64,
+    /// How often a period has led to no verdict.
+    failures: u32,
+}
+
+impl<'a> Leaper<'a> {
+    /// No period is sought before the age `first_probe`.
+    pub fn new(copier: Copier<'a>, options: &'a Options, first_probe: u64) -> Result<Self, Error> {
+        let start = copier.start;
+        let bounds = start.bounding_box().expect("an empty pattern needs no analysis");
+        // Tiles would not remember what halving goes through again. But a wide pattern may hold long
+        // streams, which only the chooser notices.
+        let is_compact = start.rule().is_two_state_3x3() && extent(start) < 1 << 14;
+        let engine = if is_compact { Engine::HashLife } else { Engine::Auto };
+        Ok(Self {
+            start,
+            options,
+            scout: copier.copy(start, engine)?,
+            copier,
+            window: bounds.widened((extent(start) / 64).min(1024)),
+            curve: Curve::default(),
+            furthest_age: 0,
+            squares: (0, 0),
+            is_exhausted: false,
+            next_probe: first_probe,
+            long_probes: LONG_PROBES,
+            short_probes: SHORT_PROBES.0,
+            failures: 0,
+        })
+    }
+
+    pub fn age(&self) -> u64 {
+        self.age_of(&self.scout)
+    }
+
+    fn age_of(&self, pattern: &Universe) -> u64 {
+        (pattern.generation() - self.start.generation()).to_u64().unwrap_or(u64::MAX)
+    }
+
+    /// Whether the scout has come so far that slow growth is unlikely to be a passing phase.
+    pub fn has_seen_the_setup(&self) -> bool {
+        self.age() / HORIZON.1 >= extent(self.start)
+    }
+
+    pub fn is_done(&self) -> bool {
+        let (age, growth) = (self.age(), self.curve.growth());
+        let is_far_enough = match growth.filter(|growth| growth.order >= SURELY_NOT_LINEAR) {
+            // No order is above 2, so there is nothing more to come.
+            Some(growth) if growth.is_settled && growth.order > 1.9 => {
+                age >= HORIZON.0.min(self.options.max_generations)
+            }
+            Some(growth) if !growth.is_settled => false,
+            _ => age >= self.options.max_generations,
+        };
+        self.is_exhausted || age >= OLDEST / 8 || (is_far_enough && self.has_seen_the_setup())
+    }
+
+    /// Doubles the age. An [`Ending`](super::Ending) has only the highest population sampled for its peak.
+    pub fn round(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+        let (before, age) = (
+            self.age(),
+            (self.age().max(self.furthest_age) + 1).next_power_of_two().max(FIRST_AGE),
+        );
+        limits.advance(&mut self.scout, age - before)?;
+        self.curve.push(age, Sample::of(&self.scout));
+        self.furthest_age = age;
+        let squares = distinct_squares(&self.scout)?;
+        if squares == 0 {
+            let future = Future::of_whole(&self.scout, period::standing(1), self.copier)?;
+            return self.ending(future, limits);
+        }
+        limits.charge(squares * 1024)?;
+        let is_chaos = squares >= 3 * self.squares.0;
+        self.squares = (squares, self.squares.1 + squares);
+        self.is_exhausted = self.squares.1 > MOST_SQUARES
+            || (is_chaos && age > FIRST_AGE && squares.saturating_mul(age) > MOST_CHAOS);
+
+        let Some(probe) = self.probe_due(age, squares) else { return Ok(None) };
+        let found = probe.run(&mut self.scout, &self.window, limits)?;
+        let Some(found) = found else { return Ok(None) };
+        if found.is_whole
+            && let Some(periodic) = self.periodic(found.period, limits)?
+        {
+            return Ok(Some(periodic));
+        }
+        let (earlier, period) = found.least(&mut self.scout, &self.window, self.copier, limits)?;
+        self.next_probe = self.age().saturating_mul(1 << self.failures.min(16));
+        (self.failures, self.furthest_age) = (self.failures + 1, self.age());
+        self.explain(earlier, period, limits)
+    }
+
+    fn probe_due(&mut self, age: u64, squares: u64) -> Option<Probe> {
+        self.short_probes += SHORT_PROBES.1;
+        let order = self.curve.last_order().unwrap_or(0.0);
+        if age < self.next_probe || age > self.options.max_generations || order >= SURELY_NOT_LINEAR
+        {
+            return None;
+        }
+        let pay = |allowance: &mut u64, probe: Probe| {
+            *allowance = allowance.checked_sub(probe.samples() * squares)?;
+            Some(probe)
+        };
+        match order < STEADY {
+            true => pay(&mut self.long_probes, Probe::long(age)).or(Some(Probe::short(age))),
+            false => pay(&mut self.short_probes, Probe::short(age)),
+        }
+    }
+
+    /// The answer, if the pattern has had this period, or a divisor of it, from the start.
+    fn periodic(&self, period: u64, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+        let found = measures::confirmed(self.copier, &period.into(), self.options, limits)?;
+        Ok(found.map(Analysis::Periodic))
+    }
+
+    /// The scout is one period on from `earlier`, and the same within the window.
+    fn explain(
+        &mut self,
+        earlier: Universe,
+        period: u64,
+        limits: &mut Limits,
+    ) -> Result<Option<Analysis>, Error> {
+        if let Some(motion) = period::recurrence(&earlier, &self.scout)? {
+            return self.ending(Future::of_whole(&earlier, motion, self.copier)?, limits);
+        }
+        let rule = self.start.rule();
+        if !rule.is_two_state_3x3() || rule.grid().is_some() {
+            return Ok(None);
+        }
+        let stepper = ListStepper::of(rule);
+        let change = Change::between(&stepper, &earlier, &self.scout, self.copier, limits)?;
+        let Some(change) = change else { return Ok(None) };
+        if !change.emitted.is_empty() {
+            let gun = self.gun(&stepper, &earlier, period, change, limits)?;
+            return Ok(gun.map(Analysis::Linear));
+        }
+        // Oscillators outside the window can have other periods.
+        let whole = period.lcm(&change.standing_period());
+        if whole > period {
+            limits.advance(&mut self.scout, whole - period)?;
+            return self.explain(earlier, whole, limits);
+        }
+        match self.future_with_ships(&stepper, earlier, period, change, limits)? {
+            Some(future) => self.ending(future, limits),
+            None => Ok(None),
+        }
+    }
+}

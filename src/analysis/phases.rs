@@ -1,0 +1,57 @@
+//! Going through the phases of a periodic pattern on the engines, for what needs no list of cells.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::Motion;
+use super::copies::{Copier, capped_population, distinct_squares};
+use super::limits::Limits;
+use super::orbit::{Instances, PhasePopulations};
+use crate::{Error, Rect, Universe};
+
+/// The most distinct squares, summed over the phases. A step costs about a hundred more.
+const MOST_WORK: u64 = 10_000_000;
+
+pub struct Phases {
+    populations: Vec<u64>,
+    /// The box around all of them.
+    pub bounds: Option<Rect>,
+}
+
+impl Phases {
+    /// `None` if there are too many.
+    pub fn of(
+        pattern: &Universe,
+        motion: &Motion,
+        copier: Copier,
+        limits: &mut Limits,
+    ) -> Result<Option<Self>, Error> {
+        let period = motion.period.to_u64().unwrap_or(u64::MAX);
+        if (distinct_squares(pattern)? + 100).saturating_mul(period) > MOST_WORK
+            || pattern.population().bits() > 60
+        {
+            return Ok(None);
+        }
+        let mut phases =
+            Self { populations: vec![capped_population(pattern)], bounds: pattern.bounding_box() };
+        if period > 1 {
+            let mut phase = copier.for_single_steps(pattern)?;
+            for _ in 1..period {
+                copier.step(&mut phase, limits)?;
+                phases.populations.push(capped_population(&phase));
+                phases.bounds =
+                    phases.bounds.zip(phase.bounding_box()).map(|(all, next)| all.union(&next));
+            }
+        }
+        Ok(Some(phases))
+    }
+
+    /// The least and the greatest population, together with some other objects.
+    pub fn population_range(&self, others: &[Instances]) -> Option<RangeInclusive<BigUint>> {
+        let mut all = PhasePopulations::of(others);
+        all.add(&self.populations, 1);
+        all.range()
+    }
+}
