@@ -77,7 +77,8 @@ fn equal_keys_get_one_place_and_others_their_own() {
 fn each_job_is_taken_once() {
     loom::model(|| {
         let queue = Arc::new(Queue::new(0..3, 2));
-        let mut taken = on_two_threads(&queue, |queue, at| Vec::from_iter(queue.drain(at))).concat();
+        let mut taken =
+            on_two_threads(&queue, |queue, at| Vec::from_iter(queue.drain(at))).concat();
         taken.sort_unstable();
         assert_eq!(taken, [0, 1, 2]);
     });
