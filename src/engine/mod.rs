@@ -20,5 +20,4 @@ mod width;
 
 pub use cells::Cells;
 pub use driver::Driver;
-#[allow(unused_imports)]
 pub use reporter::{Observer, Progress, Reporter};

@@ -4,7 +4,6 @@
 //! A square of level k has side 2^k. The root's top-left cell is (-2^(k-1), 1 - 2^(k-1)), as in a
 //! macrocell file, so its south-east quadrant begins at (0, 1). A trimmed root is therefore a
 //! function of the cells and their position alone.
-#![allow(dead_code, unused_imports)]
 
 mod band;
 mod build;
@@ -50,7 +49,7 @@ pub use node::{Id, Node, Pace, Quad};
 pub use per_square::PerSquare;
 pub use places::Places;
 pub use region::Region;
-pub use rows::{Run, each_cell, each_state};
+pub use rows::{each_cell, each_state};
 pub use scatter::Scatter;
 pub use states::{States, pack, planes_for, state_at, unpack};
 pub use store::{Interner, Room, Store};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::rows::Run;
 use super::*;
 use crate::{Orientation, Rect};
 
