@@ -29,7 +29,9 @@ type Block = [[u8; SIDE]; SIDE];
 fn leaf_of(block: Block) -> Leaf {
     let cells: [u8; SIDE * SIDE] = bytemuck::cast(block);
     let mut complements = cells;
-    complements.iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { !*cell });
+    for cell in &mut complements {
+        *cell = if *cell == 0 { 0 } else { !*cell };
+    }
     bytemuck::cast([cells, complements])
 }
 
@@ -188,7 +190,7 @@ impl Pair {
         for (at, leaf) in leaves.into_iter().enumerate() {
             let (x, y) = corner(at, (2 * SIDE * half, 1), SIDE);
             for (row, cells) in block_of(leaf).iter().enumerate() {
-                self.0[y + row][x..x + SIDE].copy_from_slice(cells);
+                self.0[y + row].as_chunks_mut().0[x / SIDE] = *cells;
             }
         }
     }
@@ -197,7 +199,7 @@ impl Pair {
     fn centre(&self, half: usize) -> Leaf {
         let mut block = Block::default();
         for (y, row) in block.iter_mut().enumerate() {
-            row.copy_from_slice(&self.0[1 + SIDE / 2 + y][2 * SIDE * half + SIDE / 2..][..SIDE]);
+            *row = self.0[1 + SIDE / 2 + y][SIDE / 2..].as_chunks().0[2 * half];
         }
         leaf_of(block)
     }

@@ -141,8 +141,9 @@ impl Board {
             return Err(OutOfMemory);
         }
         for layer in &mut self.layers {
-            if tile * len == layer.cells.len() {
-                layer.cells.resize(2 * tile * len, self.room.budget())?;
+            // One tile more, since a vector that starts in the last may reach beyond it.
+            if (tile + 1) * len == layer.cells.len() {
+                layer.cells.resize(2 * (tile + 1) * len, self.room.budget())?;
             }
             layer.cells.as_mut_slice()[tile * len..][..len].fill(0);
         }

@@ -8,6 +8,7 @@
 mod board;
 mod convert;
 mod cycle;
+mod gather;
 mod layout;
 mod measure;
 mod round;
@@ -84,8 +85,8 @@ impl ByteTiles {
         convert::fill(&mut board, tree)?;
         let mut desks: Vec<_> = (0..threads).map(|_| Desk::new(stepper.clone(), layout)).collect();
         desks[0].woken.resize(board.words_per_set(), 0);
-        for (site, note) in board.sites.iter().zip(&board.layers[0].notes) {
-            desks[0].wake(site, note.changed);
+        for (tile, (site, note)) in (0..).zip(board.sites.iter().zip(&board.layers[0].notes)) {
+            desks[0].wake(tile, site, note.changed);
         }
         Ok(Self {
             awake: std::mem::take(&mut desks[0].woken),

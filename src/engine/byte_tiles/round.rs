@@ -1,7 +1,8 @@
 //! One round: the part of each awake tile that a change can reach advances by one generation.
 
 use super::board::{ABSENT, Board, Note, Set, Site, insert};
-use super::layout::{Layout, Position};
+use super::gather::gather;
+use super::layout::{Layout, Piece, Position};
 use crate::bits::ones;
 use crate::kernel::bytes::{Area, ByteStepper, LANES, Replace, Step};
 use crate::pool::Pool;
@@ -43,8 +44,14 @@ impl Desk {
 
     /// Wakes the tiles that see any of this part of a tile.
     #[inline(always)]
-    pub fn wake(&mut self, site: &Site, changed: Area) {
+    pub fn wake(&mut self, tile: u32, site: &Site, changed: Area) {
+        if changed.is_empty() {
+            return;
+        }
         let reached = changed.grown(self.stepper.reach());
+        if site.inside.holds(reached) {
+            return insert(&mut self.woken, tile);
+        }
         for piece in site.pieces.iter().filter(|piece| !piece.area.within(reached).is_empty()) {
             match piece.tile {
                 ABSENT => self.wanted.extend(piece.position),
@@ -54,6 +61,7 @@ impl Desk {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Round<'a> {
     pub awake: &'a [u64],
     /// Of the cells that are read, counted from when the board was made.
@@ -63,185 +71,146 @@ pub struct Round<'a> {
 }
 
 /// The layer that a round reads.
-#[derive(Clone, Copy)]
 struct Before<'a> {
+    round: Round<'a>,
     layout: Layout,
+    sites: &'a [Site],
     cells: &'a [u8],
     notes: &'a [Note],
 }
 
+/// Tiles with consecutive numbers, in the layer that a round writes.
+struct Job<'a> {
+    first: usize,
+    /// A bit for each of them that is awake.
+    awake: u64,
+    cells: &'a mut [u8],
+    notes: &'a mut [Note],
+}
+
 impl Round<'_> {
     /// Uses a thread for each desk.
-    pub fn run(&self, board: &mut Board, desks: &mut [Desk], pool: Pool) {
+    pub fn run(self, board: &mut Board, desks: &mut [Desk], pool: Pool) {
         let Board { layout, layers: [even, odd], sites, .. } = board;
-        let (before, after) =
-            if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let before =
-            Before { layout: *layout, cells: before.cells.as_mut_slice(), notes: &before.notes };
-        let (sites, len) = (&*sites, layout.cells_per_tile());
-        // A job is a group of tiles with consecutive numbers, and a bit for each that is awake.
-        let work =
-            |desk: &mut &mut Desk,
-             (first, awake, cells, notes): (usize, u64, &mut [u8], &mut [Note])| {
-                desk.stepper.instructions().vectorised(
-                    #[inline(always)]
-                    || {
-                        for at in ones(awake).map(|at| at as usize) {
-                            let cells = &mut cells[at * len..][..len];
-                            self.step_tile(
-                                desk,
-                                before,
-                                first + at,
-                                &sites[first + at],
-                                cells,
-                                &mut notes[at],
-                            );
-                        }
-                    },
-                );
-            };
-        let (cells, notes) = (after.cells.as_mut_slice(), &mut after.notes);
+        let (before, after) = if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let (cells, notes) = (&*before.cells.as_mut_slice(), &before.notes[..]);
+        let before = Before { round: self, layout: *layout, sites, cells, notes };
+        let (cells, notes, len) = (after.cells.as_mut_slice(), &mut after.notes, layout.cells_per_tile());
         if let [desk] = desks {
-            for (first, &awake) in
-                (0..).step_by(64).zip(self.awake).filter(|(_, awake)| **awake != 0)
-            {
-                work(
-                    &mut &mut *desk,
-                    (first, awake, &mut cells[first * len..], &mut notes[first..]),
-                );
+            for word in (0..self.awake.len()).filter(|&word| self.awake[word] != 0) {
+                let (first, awake) = (64 * word, self.awake[word]);
+                let (cells, notes) = (&mut cells[first * len..], &mut notes[first..]);
+                before.step_all(desk, Job { first, awake, cells, notes });
             }
             return;
         }
         let count: usize = self.awake.iter().map(|word| word.count_ones() as usize).sum();
         let group = (count / (desks.len() * JOBS_PER_THREAD)).next_power_of_two().min(64);
-        let groups =
-            (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
+        let groups = (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
         let jobs = groups.map(|((first, cells), notes)| {
-            (first, self.awake[first / 64] >> (first % 64) & !0 >> (64 - group), cells, notes)
+            let awake = self.awake[first / 64] >> (first % 64) & !0 >> (64 - group);
+            Job { first, awake, cells, notes }
         });
-        pool.share(desks.iter_mut(), jobs.filter(|job| job.1 != 0), work);
+        let jobs = jobs.filter(|job| job.awake != 0);
+        pool.share(desks.iter_mut(), jobs, |desk, job| before.step_all(desk, job));
+    }
+}
+
+impl Before<'_> {
+    fn step_all(&self, desk: &mut Desk, Job { first, awake, cells, notes }: Job) {
+        let len = self.layout.cells_per_tile();
+        desk.stepper.instructions().vectorised(
+            #[inline(always)]
+            || {
+                for at in ones(awake).map(|at| at as usize) {
+                    self.step(desk, first + at, &mut cells[at * len..][..len], &mut notes[at]);
+                }
+            },
+        );
     }
 
-    /// Writes over the cells that the tile had a generation before `before`.
+    /// Around one area of each note that a tile sees.
     #[inline(always)]
-    fn step_tile(
-        &self,
-        desk: &mut Desk,
-        before: Before,
-        tile: usize,
-        site: &Site,
-        cells: &mut [u8],
-        note: &mut Note,
-    ) {
-        let Layout { side, reach, .. } = before.layout;
-        let (mut changed, mut occupied) = (Area::EMPTY, Area::EMPTY);
-        for piece in &site.pieces {
-            let (seen, (dx, dy)) = (&before.notes[piece.tile as usize], piece.shift);
-            occupied = occupied.hull(seen.occupied.moved(-dx, -dy).within(piece.area));
-            if seen.written == self.generation {
-                changed = changed.hull(seen.changed.moved(-dx, -dy).within(piece.area));
+    fn seen(&self, site: &Site, area: impl Fn(&Note) -> Option<Area>) -> Area {
+        let mut all = Area::EMPTY;
+        for &Piece { area: piece, shift: (dx, dy), tile, .. } in &site.pieces {
+            if let Some(area) = area(&self.notes[tile as usize]) {
+                all = all.hull(area.moved(-dx, -dy).within(piece));
             }
         }
-        let may_be_occupied = occupied.grown(desk.stepper.birth_reach()).hull(note.occupied);
-        let wanted = changed.grown(reach).within(may_be_occupied).within(site.inside);
+        all
+    }
+
+    /// Writes over the cells that the tile had a generation before these.
+    #[inline(always)]
+    fn step(&self, desk: &mut Desk, tile: usize, cells: &mut [u8], note: &mut Note) {
+        let (site, generation) = (&self.sites[tile], self.round.generation);
+        let (Layout { side, reach, .. }, is_ranged) = (self.layout, desk.stepper.is_range_rule());
+        let changed = self.seen(site, |note| (note.written == generation).then_some(note.changed));
+        let (mut wanted, mut occupied) = (changed.grown(reach).within(site.inside), Area::EMPTY);
+        if is_ranged {
+            // A cell sees much further than a pattern can grow, so most of what it sees is empty.
+            occupied = self.seen(site, |note| Some(note.occupied));
+            wanted = wanted.within(occupied.grown(desk.stepper.birth_reach()).hull(note.occupied));
+        }
         desk.work_done += OVERHEAD_CELLS;
         if wanted.is_empty() {
             return;
         }
-        let target = wanted.in_whole_vectors(side);
-        let width = target.width();
-        let mut source = target.grown(reach);
-        if desk.stepper.is_range_rule() {
-            source = source.within(occupied).hull(target);
-        }
-        desk.work_done += source.width() * source.height();
+        // Kept off the last column if it can be, so that it may see nothing but its own tile.
+        let is_narrow = wanted.right < side && wanted.width() <= LANES;
+        let area = wanted.in_whole_vectors(side - i32::from(is_narrow));
+        let source = area.grown(reach);
+        self.advance(desk, tile, if is_ranged { source.within(occupied).hull(area) } else { source }, area);
 
-        gather(before, site, source, &mut desk.window);
-        let (x, y) = before.layout.corner(site.position);
-        let origin = before.layout.grid.map_or(0, |grid| grid.left() + grid.top());
+        let (pitch, new) = (side as usize, &desk.next[..]);
+        let (mut changed, occupied) = if is_ranged {
+            let found = desk.stepper.replace(Replace::<true> { cells, pitch, area, new });
+            let untouched = if area.holds(note.occupied) { Area::EMPTY } else { note.occupied };
+            (found.changed, found.occupied.hull(untouched))
+        } else {
+            let found = desk.stepper.replace(Replace::<false> { cells, pitch, area, new });
+            (found.changed, found.changed.hull(note.occupied))
+        };
+        // The first cells did not come from the empty layer that stood for their past, so the next
+        // round cannot leave them as they are.
+        if generation == 0 {
+            changed = changed.hull(self.notes[tile].occupied);
+        }
+        *note = Note { occupied, written: generation + 1, changed };
+        desk.wake(tile as u32, site, changed);
+    }
+
+    /// Leaves the next generation of `target` on the desk.
+    #[inline(always)]
+    fn advance(&self, desk: &mut Desk, tile: usize, source: Area, target: Area) {
+        let (site, side, width) = (&self.sites[tile], self.layout.side as usize, target.width());
+        desk.work_done += source.width() * source.height();
+        let (cells, pitch) = if site.inside.holds(source) {
+            (&self.cells[tile * side * side + source.start(side)..], side)
+        } else {
+            gather(self.cells, side, &site.pieces, source, &mut desk.window);
+            (&desk.window[..], source.width())
+        };
+        let (x, y) = self.layout.corner(site.position);
+        let origin = self.layout.grid.map_or(0, |grid| grid.left() + grid.top());
         desk.stepper.step(Step {
-            cells: &desk.window,
-            pitch: source.width(),
+            cells,
+            pitch,
             source,
             target,
             next: &mut desk.next,
             next_pitch: width,
             lanes: !0,
-            from_odd: self.from_odd,
+            from_odd: self.round.from_odd,
             origin_is_odd: (x + y - origin) & 1 == 1,
         });
-        let kept = target.within(site.inside).relative_to(target);
-        if kept.width() < width {
+        if !site.inside.holds(target) {
+            let kept = target.within(site.inside).relative_to(target);
             for row in desk.next.chunks_mut(width).take(target.height()) {
                 row[..kept.left as usize].fill(0);
                 row[kept.right as usize..].fill(0);
             }
         }
-        let new = desk.stepper.replace(Replace {
-            cells,
-            pitch: side as usize,
-            area: target,
-            new: &desk.next,
-        });
-
-        let untouched =
-            if note.occupied.hull(target) == target { Area::EMPTY } else { note.occupied };
-        // The first cells did not come from the empty layer that stood for their past, so the next
-        // round cannot leave them as they are.
-        let unexplained =
-            if self.generation == 0 { before.notes[tile].occupied } else { Area::EMPTY };
-        let changed = new.changed.hull(unexplained);
-        *note =
-            Note { occupied: new.occupied.hull(untouched), written: self.generation + 1, changed };
-        desk.wake(site, changed);
-    }
-}
-
-/// Copies the cells that a tile sees in this area, row after row.
-#[inline(always)]
-fn gather(before: Before, site: &Site, source: Area, window: &mut [u8]) {
-    let (side, pitch) = (before.layout.side as usize, source.width());
-    for piece in &site.pieces {
-        let part = piece.area.within(source);
-        if part.is_empty() {
-            continue;
-        }
-        let to = &mut window[part.relative_to(source).start(pitch)..];
-        let (width, height) = (part.width(), part.height());
-        if piece.tile == ABSENT && width > side {
-            to.chunks_mut(pitch).take(height).for_each(|row| row[..width].fill(0));
-            continue;
-        }
-        // One empty row serves for all that an absent tile shows.
-        let start = piece.tile as usize * side * side
-            + part.moved(piece.shift.0, piece.shift.1).start(side);
-        let from =
-            if piece.tile == ABSENT { (before.cells, 0) } else { (&before.cells[start..], side) };
-        match width {
-            1 => copy_rows::<1>(from, (to, pitch), 1, height),
-            2..4 => copy_rows::<2>(from, (to, pitch), width, height),
-            4..8 => copy_rows::<4>(from, (to, pitch), width, height),
-            8..16 => copy_rows::<8>(from, (to, pitch), width, height),
-            16..32 => copy_rows::<16>(from, (to, pitch), width, height),
-            32..=64 => copy_rows::<32>(from, (to, pitch), width, height),
-            _ => (0..height).for_each(|y| {
-                to[y * pitch..][..width].copy_from_slice(&from.0[y * from.1..][..width])
-            }),
-        }
-    }
-}
-
-/// Copies rows of `N` to `2 * N` cells in two moves each, which is far cheaper than a call.
-#[inline(always)]
-fn copy_rows<const N: usize>(
-    (from, from_pitch): (&[u8], usize),
-    (to, to_pitch): (&mut [u8], usize),
-    width: usize,
-    height: usize,
-) {
-    for y in 0..height {
-        let (from, to) = (&from[y * from_pitch..][..width], &mut to[y * to_pitch..][..width]);
-        to[..N].copy_from_slice(&from[..N]);
-        to[width - N..].copy_from_slice(&from[width - N..]);
     }
 }

@@ -93,6 +93,11 @@ impl Area {
         if both.is_empty() { Self::EMPTY } else { both }
     }
 
+    #[inline(always)]
+    pub fn holds(self, other: Self) -> bool {
+        (self.left <= other.left) & (self.top <= other.top) & (other.right <= self.right) & (other.bottom <= self.bottom)
+    }
+
     /// The least area around both.
     #[inline(always)]
     pub fn hull(self, other: Self) -> Self {

@@ -16,7 +16,7 @@ pub fn try_run<W: Work>(instructions: InstructionSet, work: W) -> Result<W::Outp
     }
 }
 
-#[target_feature(enable = "avx2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn run<W: Work>(work: W) -> W::Output {
     work.run::<Vector>()
 }

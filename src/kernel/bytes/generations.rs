@@ -61,7 +61,7 @@ pub struct Generations {
 
 impl Generations {
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, step: Step) {
+    pub fn step<V: Bytes>(&self, mut step: Step) {
         let Self { base, states } = *self;
         step.by_columns(
             #[inline(always)]

@@ -134,7 +134,7 @@ impl Super {
 
     /// Unless `WIDE`, the states are those of History.
     #[inline(always)]
-    pub fn step<V: Bytes, const WIDE: bool>(self, step: Step) {
+    pub fn step<V: Bytes, const WIDE: bool>(self, mut step: Step) {
         step.by_columns(
             #[inline(always)]
             |row| {
@@ -218,7 +218,7 @@ impl Investigator {
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(self, step: Step) {
+    pub fn step<V: Bytes>(self, mut step: Step) {
         step.by_columns(
             #[inline(always)]
             |row| {

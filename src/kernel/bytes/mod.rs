@@ -3,6 +3,9 @@
 //! A kernel does one generation of a rectangle, 32 cells at a time. The logic is written once, over
 //! [`Bytes`].
 
+// Loops over lanes are written with indices, which the compiler always turns into vector code.
+#![allow(clippy::needless_range_loop)]
+
 mod area;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -21,9 +24,9 @@ pub use step::Step;
 pub use upkeep::{Census, Replace, Replaced};
 pub use vector::LANES;
 
-use super::InstructionSet;
+use super::{InstructionSet, Kernel};
 use crate::rule::{Family, Marks};
-use decision::Decision;
+use decision::{Shuffled, Walked};
 use generations::{BaseTable, Generations};
 use marks::{Investigator, Super};
 use range::Range;
@@ -34,7 +37,8 @@ enum Logic {
     History(Super),
     Super(Super),
     Investigator(Investigator),
-    Decision(Decision),
+    Shuffled(Shuffled),
+    Walked(Box<Walked>),
     Range(Range),
 }
 
@@ -61,7 +65,10 @@ impl ByteStepper {
                 Marks::Super => Logic::Super(Super::new(base)),
                 Marks::Investigator => Logic::Investigator(Investigator::new(base)),
             },
-            Family::Tree(tree) => Logic::Decision(Decision::new(tree)),
+            Family::Tree(tree) => {
+                let shuffled = has_shuffles(instructions).then(|| Shuffled::new(tree)).flatten();
+                shuffled.map_or_else(|| Logic::Walked(Box::new(Walked::new(tree))), Logic::Shuffled)
+            }
             Family::Range(rule) => Logic::Range(Range::new(rule)),
         };
         let reach = if let Family::Range(rule) = family { rule.reach() as i32 } else { 1 };
@@ -100,15 +107,15 @@ impl ByteStepper {
     /// About how many cells are stepped in a microsecond.
     pub fn cells_per_microsecond(&self) -> usize {
         match *self.logic {
-            Logic::Decision(_) => 1000,
-            Logic::Range(_) => 2000,
+            Logic::Walked(_) => 1000,
+            Logic::Shuffled(_) | Logic::Range(_) => 2000,
             _ => 5000,
         }
     }
 
     /// The most memory that stepping a square of this side takes, beside the cells.
     pub fn scratch_bytes(&self, side: usize) -> usize {
-        self.range().map_or(0, |range| range.scratch_bytes(side))
+        self.range().map_or(side * side * size_of::<u32>(), |range| range.scratch_bytes(side))
     }
 
     #[inline]
@@ -117,7 +124,7 @@ impl ByteStepper {
     }
 
     #[inline]
-    pub fn replace(&self, replace: Replace) -> Replaced {
+    pub fn replace<const MEASURES: bool>(&self, replace: Replace<MEASURES>) -> Replaced {
         run(self.instructions, replace)
     }
 
@@ -137,10 +144,15 @@ impl Work for (&Logic, Step<'_>, &mut Vec<u32>) {
             Logic::History(rule) => rule.step::<V, false>(step),
             Logic::Super(rule) => rule.step::<V, true>(step),
             Logic::Investigator(rule) => rule.step::<V>(step),
-            Logic::Decision(rule) => rule.step::<V>(step),
+            Logic::Shuffled(rule) => rule.step::<V>(step),
+            Logic::Walked(rule) => rule.step::<V>(step, scratch),
             Logic::Range(rule) => rule.step::<V>(step, scratch),
         }
     }
+}
+
+fn has_shuffles(instructions: InstructionSet) -> bool {
+    matches!(instructions.kernel(), Kernel::Avx512 | Kernel::Avx2)
 }
 
 #[inline(always)]

@@ -26,8 +26,11 @@ pub struct Step<'a> {
 #[derive(Clone, Copy)]
 pub struct Around<'a> {
     /// From the north-western neighbour of the first lane on.
-    pub cells: &'a [u8],
-    pub pitch: usize,
+    cells: &'a [u8],
+    pitch: usize,
+    /// Of the first lane, in the target.
+    pub column: u32,
+    pub row: u32,
 }
 
 impl<'a> Around<'a> {
@@ -53,20 +56,22 @@ impl Step<'_> {
     /// of a row serves three times: `decide` gets it for the rows above, beside and below.
     #[inline(always)]
     pub fn by_columns<R: Copy>(
-        self,
+        &mut self,
         read: impl Fn(&Row) -> R,
         mut decide: impl FnMut([R; 3], Around, &mut [u8; LANES]),
     ) {
-        let Self { cells, pitch, source, target, next, next_pitch, .. } = self;
+        let Self { cells, pitch, source, target, ref mut next, next_pitch, .. } = *self;
+        let next = &mut **next;
         let first = target.grown(1).relative_to(source).start(pitch);
         let row = |at: usize| cells[at..].first_chunk().expect("the source holds all neighbours");
         for column in 0..target.width() / LANES {
             let (mut from, mut to) = (first + column * LANES, column * LANES);
             let (mut above, mut beside) = (read(row(from)), read(row(from + pitch)));
-            for _ in 0..target.height() {
+            for y in 0..target.height() as u32 {
                 let below = read(row(from + 2 * pitch));
                 let next = next[to..].first_chunk_mut().expect("room for the target");
-                decide([above, beside, below], Around { cells: &cells[from..], pitch }, next);
+                let around = Around { cells: &cells[from..], pitch, column: (column * LANES) as u32, row: y };
+                decide([above, beside, below], around, next);
                 (above, beside, from, to) = (beside, below, from + pitch, to + next_pitch);
             }
         }

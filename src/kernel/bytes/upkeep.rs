@@ -6,7 +6,8 @@ use super::vector::{Bytes, LANES, Work};
 /// Rows are taken so many at a time, for a bit of a word each.
 const BAND: usize = u64::BITS as usize;
 
-pub struct Replace<'a> {
+/// Unless it `MEASURES`, it finds only where the cells have changed.
+pub struct Replace<'a, const MEASURES: bool> {
     /// Rows that begin at the origin and are `pitch` apart.
     pub cells: &'a mut [u8],
     pub pitch: usize,
@@ -22,7 +23,7 @@ pub struct Replaced {
     pub occupied: Area,
 }
 
-impl Work for Replace<'_> {
+impl<const MEASURES: bool> Work for Replace<'_, MEASURES> {
     type Output = Replaced;
 
     #[inline(always)]
@@ -38,12 +39,12 @@ impl Work for Replace<'_> {
                         (&mut cells[y * pitch + left..], V::load(&new[y * width + left..]));
                     let lanes = [!new.equals(V::load(old)).bits(), !new.is(0).bits()];
                     new.store(old);
-                    for kind in 0..2 {
+                    for kind in 0..1 + usize::from(MEASURES) {
                         columns[kind] |= lanes[kind];
                         rows[kind] = 2 * rows[kind] + u64::from(lanes[kind] != 0);
                     }
                 }
-                for kind in 0..2 {
+                for kind in 0..1 + usize::from(MEASURES) {
                     let part = Area::of_bits(columns[kind].into(), rows[kind]);
                     found[kind] = found[kind]
                         .hull(part.moved(area.left + left as i32, area.top + top as i32));

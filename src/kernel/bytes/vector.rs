@@ -16,7 +16,7 @@ pub trait Bytes: Copy {
     /// Chooses by a mask.
     fn select(self, if_set: Self, if_clear: Self) -> Self;
     fn high_nibbles(self) -> Self;
-    /// The entry for the low nibble of each lane. No lane is above 127.
+    /// The entry for the low nibble of each lane, or 0 if it is above 127.
     fn look_up(self, table: &[u8; 16]) -> Self;
     /// A mask as a bit for each lane.
     fn bits(self) -> u32;
@@ -36,7 +36,7 @@ pub trait Bytes: Copy {
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
-        bytes[..LANES].copy_from_slice(&self.to_array());
+        *bytes.first_chunk_mut().expect("room for a vector") = self.to_array();
     }
 
     #[inline(always)]
@@ -119,7 +119,7 @@ impl Bytes for Portable {
     }
 
     fn look_up(self, table: &[u8; 16]) -> Self {
-        self.each(|byte, _| table[usize::from(byte & 15)])
+        self.each(|byte, _| if byte < 128 { table[usize::from(byte & 15)] } else { 0 })
     }
 
     #[inline]

@@ -96,7 +96,7 @@ impl Summing {
             let (earlier, row) = entries.split_at_mut((y + 1) * sums_pitch);
             let above = &earlier[usize::from(self.down) * y * sums_pitch + indent..][..width];
             for vector in 0..indent.div_ceil(LANES) {
-                row[vector * LANES..][..LANES].fill(T::zeroed());
+                row.as_chunks_mut().0[vector] = [T::zeroed(); LANES];
             }
             let (cells, count) = if y < source.height() {
                 (&cells[y * pitch..], source.width())
@@ -121,10 +121,10 @@ impl Summing {
             }
             return;
         }
-        let (mut carry, mut x) = (T::zeroed(), 0);
-        for (sums, above) in
-            row.as_chunks_mut::<LANES>().0.iter_mut().zip(above.as_chunks::<LANES>().0)
-        {
+        let mut carry = T::zeroed();
+        let (row, above) = (row.as_chunks_mut::<LANES>().0, above.as_chunks::<LANES>().0);
+        for vector in 0..row.len() {
+            let x = vector * LANES;
             let mut alive = V::splat(0);
             if x < count {
                 let inside = V::load(&RAMP.as_flattened()[LANES.saturating_sub(count - x)..]);
@@ -132,15 +132,14 @@ impl Summing {
             }
             let ones = alive.masked(1);
             let added = if self.across { ones.prefix_sums() } else { ones }.to_array();
-            let mut new = *above;
+            let mut new = above[vector];
             for lane in 0..LANES {
                 new[lane] = new[lane].wrapping_add(&carry).wrapping_add(&added[lane].into());
             }
-            *sums = new;
+            row[vector] = new;
             if self.across {
                 carry = carry.wrapping_add(&(alive.bits().count_ones() as u8).into());
             }
-            x += LANES;
         }
     }
 }
@@ -159,7 +158,9 @@ fn sum_along<T: Sum>(entries: &mut [T], pitch: usize, (dx, dy): Direction) {
     let mut stretches = entries.chunks_mut((dy * pitch as i32 + dx) as usize);
     let mut before = stretches.next().unwrap_or_default();
     for stretch in stretches {
-        stretch.iter_mut().zip(&*before).for_each(|(sum, before)| *sum = sum.wrapping_add(before));
+        for at in 0..stretch.len().min(before.len()) {
+            stretch[at] = stretch[at].wrapping_add(&before[at]);
+        }
         before = stretch;
     }
 }
@@ -173,15 +174,19 @@ impl<T: Sum> Sums<'_, T> {
             let row = (y + dy - self.top).max(0).min(self.last_row) as usize;
             let start = row * self.pitch + (x + dx - self.left) as usize;
             let sums: &[T; LANES] = self.entries[start..].first_chunk().expect("sums for each tap");
-            let each = counts.iter_mut().zip(sums);
             match weight {
-                1 => each.for_each(|(count, sum)| *count = count.wrapping_add(sum)),
-                -1 => each.for_each(|(count, sum)| *count = count.wrapping_sub(sum)),
-                _ => each.for_each(|(count, sum)| {
-                    *count = count.wrapping_add(&sum.wrapping_mul(&T::wrapped(weight)));
-                }),
+                1 => merge(&mut counts, sums, |count, sum| count.wrapping_add(&sum)),
+                -1 => merge(&mut counts, sums, |count, sum| count.wrapping_sub(&sum)),
+                _ => merge(&mut counts, sums, |count, sum| count.wrapping_add(&sum.wrapping_mul(&T::wrapped(weight)))),
             }
         }
         counts
+    }
+}
+
+#[inline(always)]
+fn merge<T: Sum>(counts: &mut [T; LANES], sums: &[T; LANES], with: impl Fn(T, T) -> T) {
+    for lane in 0..LANES {
+        counts[lane] = with(counts[lane], sums[lane]);
     }
 }
