@@ -60,6 +60,14 @@ pub trait Probe {
     fn opposed_share(&mut self) -> f64;
     /// Of the work since the last call, the share in which two layers were held apart.
     fn apart_share(&mut self) -> f64;
+    /// How many times as long as with two states a trial or an audition takes for each tile.
+    fn cost_factor(&self) -> f64 {
+        1.0
+    }
+    /// Whether the rule is of a kind that is mostly used for machines.
+    fn favours_hashlife(&self) -> bool {
+        false
+    }
 }
 
 /// Generations a second, over about the last turn or half millisecond.
@@ -197,6 +205,9 @@ impl Chooser {
     }
 
     fn first(&mut self, probe: &mut impl Probe) -> Lead {
+        if probe.favours_hashlife() {
+            return Lead::HashLife;
+        }
         let Some(leaves) = probe.tiles_needed(MOST_REPETITION * probe.distinct_leaves()) else {
             return Lead::HashLife;
         };
@@ -220,7 +231,8 @@ impl Chooser {
         let rest = slowing * remaining / self.rate();
         let allowed =
             (share * rest - self.trial_seconds).clamp(least * self.seconds, most * self.seconds);
-        if is_cooling || probe.tiles_needed((allowed / TRIAL_COST) as usize).is_none() {
+        let affordable = allowed / (TRIAL_COST * probe.cost_factor());
+        if is_cooling || probe.tiles_needed(affordable as usize).is_none() {
             return Lead::Tiles;
         }
         self.first_step = Some(FIRST_STEP_SHARE * allowed * self.rate());
@@ -235,7 +247,8 @@ impl Chooser {
         {
             return Lead::Streams { to_beat: rate, judged_from: STREAMS_WARM_UP * self.seconds };
         }
-        let affordable = AUDITION_SHARE_OF_PAST * self.seconds / AUDITION_COST;
+        let affordable =
+            AUDITION_SHARE_OF_PAST * self.seconds / (AUDITION_COST * probe.cost_factor());
         let tiles_win = !is_warming_up
             && self.seconds > self.tiles_barred_until
             && probe.tiles_needed(affordable as usize).is_some()

@@ -230,6 +230,7 @@ impl FineBase {
                 cells: &before.0.as_flattened()[LANES - 1..],
                 pitch: LANES,
                 source: Area { left: -1, top: 0, right: LANES as i32 + 1, bottom: ROWS },
+                occupied: Area::EMPTY,
                 target: Area { left: 0, top, right: LANES as i32, bottom },
                 next: after.0[1 + margin..].as_flattened_mut(),
                 next_pitch: LANES,

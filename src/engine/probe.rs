@@ -60,4 +60,12 @@ impl Probe for LiveProbe<'_> {
     fn apart_share(&mut self) -> f64 {
         self.streams.apart_share(self.hashlife)
     }
+
+    fn cost_factor(&self) -> f64 {
+        if matches!(self.stepper, AnyStepper::Bytes(_)) { 25.0 } else { 1.0 }
+    }
+
+    fn favours_hashlife(&self) -> bool {
+        matches!(self.stepper, AnyStepper::Bytes(stepper) if stepper.is_decision_tree())
+    }
 }

@@ -50,6 +50,7 @@ impl RangedBase {
                 cells: &before.as_flattened()[source.start(SIDE)..],
                 pitch: SIDE,
                 source,
+                occupied,
                 target,
                 next: &mut after.as_flattened_mut()[target.start(SIDE)..],
                 next_pitch: SIDE,

@@ -38,7 +38,12 @@ pub fn gather(cells: &[u8], side: usize, pieces: &[Piece], source: Area, window:
 
 /// Copies rows of at least `N` cells in moves of that many, which is far cheaper than a call.
 #[inline(always)]
-fn copy<const N: usize>((from, from_pitch): Rows, to: &mut [u8], pitch: usize, (width, height): (usize, usize)) {
+fn copy<const N: usize>(
+    (from, from_pitch): Rows,
+    to: &mut [u8],
+    pitch: usize,
+    (width, height): (usize, usize),
+) {
     let mut x = 0;
     while x < width {
         let left = x.min(width - N);

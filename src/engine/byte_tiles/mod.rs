@@ -33,6 +33,8 @@ const SMALLEST_SIDE: i32 = 64;
 const LARGEST_SIDE: i32 = 1024;
 /// About what the cells of one leaf take, on tiles that they half fill.
 pub const BYTES_PER_LEAF: usize = 5 << 10;
+/// A round of so few may be too short to be timed alone.
+const FEW_TILES: usize = 32;
 const BURST_MICROSECONDS: usize = 1000;
 /// The least work that is worth a thread of its own.
 const MICROSECONDS_PER_THREAD: usize = 5;
@@ -111,7 +113,7 @@ impl ByteTiles {
     }
 
     pub fn stride(&self) -> u32 {
-        2
+        if self.count() < FEW_TILES { 16 } else { 2 }
     }
 
     pub fn count(&self) -> usize {

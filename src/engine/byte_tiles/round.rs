@@ -92,10 +92,12 @@ impl Round<'_> {
     /// Uses a thread for each desk.
     pub fn run(self, board: &mut Board, desks: &mut [Desk], pool: Pool) {
         let Board { layout, layers: [even, odd], sites, .. } = board;
-        let (before, after) = if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let (before, after) =
+            if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
         let (cells, notes) = (&*before.cells.as_mut_slice(), &before.notes[..]);
         let before = Before { round: self, layout: *layout, sites, cells, notes };
-        let (cells, notes, len) = (after.cells.as_mut_slice(), &mut after.notes, layout.cells_per_tile());
+        let (cells, notes, len) =
+            (after.cells.as_mut_slice(), &mut after.notes, layout.cells_per_tile());
         if let [desk] = desks {
             for word in (0..self.awake.len()).filter(|&word| self.awake[word] != 0) {
                 let (first, awake) = (64 * word, self.awake[word]);
@@ -106,7 +108,8 @@ impl Round<'_> {
         }
         let count: usize = self.awake.iter().map(|word| word.count_ones() as usize).sum();
         let group = (count / (desks.len() * JOBS_PER_THREAD)).next_power_of_two().min(64);
-        let groups = (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
+        let groups =
+            (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
         let jobs = groups.map(|((first, cells), notes)| {
             let awake = self.awake[first / 64] >> (first % 64) & !0 >> (64 - group);
             Job { first, awake, cells, notes }
@@ -160,8 +163,7 @@ impl Before<'_> {
         // Kept off the last column if it can be, so that it may see nothing but its own tile.
         let is_narrow = wanted.right < side && wanted.width() <= LANES;
         let area = wanted.in_whole_vectors(side - i32::from(is_narrow));
-        let source = area.grown(reach);
-        self.advance(desk, tile, if is_ranged { source.within(occupied).hull(area) } else { source }, area);
+        self.advance(desk, tile, area, occupied);
 
         let (pitch, new) = (side as usize, &desk.next[..]);
         let (mut changed, occupied) = if is_ranged {
@@ -183,8 +185,11 @@ impl Before<'_> {
 
     /// Leaves the next generation of `target` on the desk.
     #[inline(always)]
-    fn advance(&self, desk: &mut Desk, tile: usize, source: Area, target: Area) {
+    fn advance(&self, desk: &mut Desk, tile: usize, target: Area, occupied: Area) {
         let (site, side, width) = (&self.sites[tile], self.layout.side as usize, target.width());
+        let seen = target.grown(self.layout.reach);
+        let occupied = occupied.within(seen);
+        let source = if desk.stepper.is_range_rule() { occupied.hull(target) } else { seen };
         desk.work_done += source.width() * source.height();
         let (cells, pitch) = if site.inside.holds(source) {
             (&self.cells[tile * side * side + source.start(side)..], side)
@@ -198,6 +203,7 @@ impl Before<'_> {
             cells,
             pitch,
             source,
+            occupied,
             target,
             next: &mut desk.next,
             next_pitch: width,

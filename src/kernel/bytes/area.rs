@@ -95,7 +95,10 @@ impl Area {
 
     #[inline(always)]
     pub fn holds(self, other: Self) -> bool {
-        (self.left <= other.left) & (self.top <= other.top) & (other.right <= self.right) & (other.bottom <= self.bottom)
+        (self.left <= other.left)
+            & (self.top <= other.top)
+            & (other.right <= self.right)
+            & (other.bottom <= self.bottom)
     }
 
     /// The least area around both.

@@ -88,6 +88,10 @@ impl ByteStepper {
         self.range().is_some()
     }
 
+    pub fn is_decision_tree(&self) -> bool {
+        matches!(*self.logic, Logic::Shuffled(_) | Logic::Walked(_))
+    }
+
     /// How far a cell sees.
     #[inline(always)]
     pub fn reach(&self) -> i32 {

@@ -7,9 +7,10 @@ pub struct Step<'a> {
     /// The rows of `source`, `pitch` apart. A vector can be read at any of its cells.
     pub cells: &'a [u8],
     pub pitch: usize,
-    /// Under a range rule it holds the target, and all cells outside it count as 0. Under any
-    /// other it holds the target and its neighbours.
+    /// It holds the target, and its neighbours too except under a range rule.
     pub source: Area,
+    /// Only for range rules: a part of the source, outside which all cells are 0.
+    pub occupied: Area,
     /// The cells to work out: a whole number of vectors wide.
     pub target: Area,
     /// Receives the rows of the target, `next_pitch` apart.
@@ -70,7 +71,12 @@ impl Step<'_> {
             for y in 0..target.height() as u32 {
                 let below = read(row(from + 2 * pitch));
                 let next = next[to..].first_chunk_mut().expect("room for the target");
-                let around = Around { cells: &cells[from..], pitch, column: (column * LANES) as u32, row: y };
+                let around = Around {
+                    cells: &cells[from..],
+                    pitch,
+                    column: (column * LANES) as u32,
+                    row: y,
+                };
                 decide([above, beside, below], around, next);
                 (above, beside, from, to) = (beside, below, from + pitch, to + next_pitch);
             }

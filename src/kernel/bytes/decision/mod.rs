@@ -25,4 +25,3 @@ fn renumber(nodes: &mut [u32], links: usize) -> Vec<u32> {
     }
     distinct
 }
-

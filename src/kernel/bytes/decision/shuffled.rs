@@ -122,7 +122,9 @@ fn classes_at(tree: &DecisionTree, nodes: &[u32]) -> Option<(Option<Vec<u32>>, V
         states.extend(known.is_none().then_some(state));
     }
     let (plain, classed) = (nodes.len() * tree.states, nodes.len() * states.len());
-    if plain <= LONGEST_TABLE && plain.div_ceil(16) <= classed.div_ceil(16) + tree.states.div_ceil(16) {
+    if plain <= LONGEST_TABLE
+        && plain.div_ceil(16) <= classed.div_ceil(16) + tree.states.div_ceil(16)
+    {
         return Some((None, (0..tree.states).collect()));
     }
     (classed <= LONGEST_TABLE).then_some((Some(classes), states))

@@ -12,7 +12,7 @@ use crate::rule::DecisionTree;
 /// Levels are merged while their table has no more entries than this.
 const LARGEST_TABLE: usize = 1 << 16;
 /// So many lanes of a vector are listed without asking whether there are as many.
-const LISTED_AT_ONCE: usize = 8;
+const LISTED_AT_ONCE: usize = 4;
 
 pub struct Walked {
     tree: DecisionTree,
@@ -43,7 +43,7 @@ impl Walked {
         });
         Self {
             tree: tree.clone(),
-            most_listed: (LISTED_AT_ONCE * (2 * stages.len() - 1)).min(LANES) as u32,
+            most_listed: (LISTED_AT_ONCE * (2 * stages.len() - 1)) as u32,
             stages,
             direct,
             restless: Restless::of(tree),
@@ -167,4 +167,3 @@ fn stages_of(tree: &DecisionTree) -> Vec<Stage> {
     }
     stages
 }
-

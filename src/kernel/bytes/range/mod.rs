@@ -8,7 +8,7 @@ use super::step::Step;
 use super::vector::{Bytes, LANES};
 use crate::rule::{Counts, RangeRule};
 use sums::{Sum, Summing};
-use taps::{Tap, Weights};
+use taps::{Tap, Taps, Weights};
 
 /// The first of a run of counts, and how many follow it.
 type Run = (i32, i32);
@@ -19,7 +19,7 @@ pub struct Range {
     states: usize,
     summing: Summing,
     /// For even cells, and for odd ones if they differ.
-    taps: Vec<Vec<Tap>>,
+    taps: Vec<Taps>,
     /// The bytes that tell all counts apart.
     sum_size: usize,
     /// From an even generation and from an odd one.
@@ -113,43 +113,65 @@ impl Range {
         let sums = self.summing.sum::<V, T>(&step, self.reach, scratch);
         let Step { cells, pitch, source, target, next, next_pitch, .. } = step;
         let phase = usize::from(step.from_odd);
-        let (birth, survival) = (&self.birth[phase][..], &self.survival[phase][..]);
+        let (birth, survival) = (Runs::new(&self.birth[phase]), Runs::new(&self.survival[phase]));
         let cells = &cells[target.relative_to(source).start(pitch)..];
-        let (even, odd) = (&self.taps[0][..], self.taps.get(1));
+        let (width, states) = (target.width(), self.states);
+        let (even, odd) = (&self.taps[0], self.taps.get(1));
         for row in 0..target.height() {
-            for column in (0..target.width() / LANES).map(|vector| vector * LANES) {
-                let (x, y) = (target.left + column as i32, target.top + row as i32);
-                let mut counts = sums.counts(even, x, y);
+            let y = target.top + row as i32;
+            let counts = sums.row(even, target.left, y, width);
+            let cells = cells[row * pitch..][..width].as_chunks::<LANES>().0;
+            let next = next[row * next_pitch..][..width].as_chunks_mut::<LANES>().0;
+            for vector in 0..width / LANES {
+                let mut counts = counts.at(vector);
                 if let Some(odd) = odd {
-                    let mirrored = sums.counts(odd, x, y);
-                    let starts_odd = ((x + y) & 1 == 1) != step.origin_is_odd;
+                    let mirrored = sums.row(odd, target.left, y, width).at(vector);
+                    let starts_odd = ((target.left + y) & 1 == 1) != step.origin_is_odd;
                     for lane in 0..LANES {
                         let is_odd = (lane % 2 == 1) != starts_odd;
                         counts[lane] = if is_odd { mirrored[lane] } else { counts[lane] };
                     }
                 }
-                let cells = V::load(&cells[row * pitch + column..]);
-                let born = cells.is(0).and(among(&counts, birth));
-                let lives = born.or(cells.is(1).and(among(&counts, survival)));
-                let fates = lives.select(V::splat(1), decayed(cells, self.states));
-                fates.store(&mut next[row * next_pitch + column..]);
+                let cells = V::from_array(cells[vector]);
+                let born = cells.is(0).and(birth.hold::<V>(&counts));
+                let lives = born.or(cells.is(1).and(survival.hold::<V>(&counts)));
+                next[vector] = lives.select(V::splat(1), decayed(cells, states)).to_array();
             }
         }
     }
 }
 
-/// A mask of the counts that are in one of the runs.
-#[inline(always)]
-fn among<V: Bytes, T: Sum>(counts: &[T; LANES], runs: &[Run]) -> V {
-    let mut found = V::splat(0);
-    for &(first, more) in runs {
-        let (first, more, mut mask) = (T::wrapped(first), T::wrapped(more), [0; LANES]);
-        for lane in 0..LANES {
-            mask[lane] = if counts[lane].wrapping_sub(&first) <= more { !0 } else { 0 };
-        }
-        found = found.or(V::from_array(mask));
+/// Most lists are one run, which is kept at hand.
+struct Runs<'a> {
+    first: Option<Run>,
+    others: &'a [Run],
+}
+
+impl<'a> Runs<'a> {
+    #[inline(always)]
+    fn new(runs: &'a [Run]) -> Self {
+        Self { first: runs.first().copied(), others: runs.get(1..).unwrap_or_default() }
     }
-    found
+
+    /// A mask of the counts that are in one of the runs.
+    #[inline(always)]
+    fn hold<V: Bytes>(&self, counts: &[impl Sum; LANES]) -> V {
+        let any = if self.first.is_some() { !0 } else { 0 };
+        let mut found = within::<V, _>(counts, self.first.unwrap_or_default()).masked(any);
+        for &run in self.others {
+            found = found.or(within(counts, run));
+        }
+        found
+    }
+}
+
+#[inline(always)]
+fn within<V: Bytes, T: Sum>(counts: &[T; LANES], (first, more): Run) -> V {
+    let (first, more, mut mask) = (T::wrapped(first), T::wrapped(more), [0; LANES]);
+    for lane in 0..LANES {
+        mask[lane] = if counts[lane].wrapping_sub(&first) <= more { !0 } else { 0 };
+    }
+    V::from_array(mask)
 }
 
 /// How far outside the box around all cells one can be born. It sees only the outer `lines` of

@@ -4,7 +4,7 @@
 use bytemuck::Pod;
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::taps::{ACROSS, DOWN, Direction, OVERHANG, Tap};
+use super::taps::{ACROSS, DOWN, Direction, OVERHANG, Tap, Taps};
 use crate::kernel::bytes::step::Step;
 use crate::kernel::bytes::vector::{Bytes, LANES};
 
@@ -38,6 +38,7 @@ pub struct Summing {
 
 /// A row of zeros, which stands for all above the source, and then the rows that follow. The last
 /// stands for all below it.
+#[derive(Clone, Copy)]
 pub struct Sums<'a, T> {
     entries: &'a [T],
     pitch: usize,
@@ -77,7 +78,8 @@ impl Summing {
         scratch: &'a mut Vec<u32>,
     ) -> Sums<'a, T> {
         let (seen, pitch) = (step.target.grown(reach), step.pitch);
-        let source = step.source.within(seen);
+        let source = step.occupied.within(seen);
+        let source = if source.is_empty() { step.target } else { source };
         let (left, top) = (seen.left - OVERHANG, source.top - 1);
         let indent = (source.left - left) as usize;
         let width = ((seen.right + OVERHANG - source.left) as usize).next_multiple_of(LANES);
@@ -121,25 +123,29 @@ impl Summing {
             }
             return;
         }
-        let mut carry = T::zeroed();
         let (row, above) = (row.as_chunks_mut::<LANES>().0, above.as_chunks::<LANES>().0);
+        let cells = cells[..count.next_multiple_of(LANES)].as_chunks::<LANES>().0;
+        let last_lanes = V::load(&RAMP.as_flattened()[cells.len() * LANES - count..]);
+        let (mut carry, across) = (T::zeroed(), self.across);
         for vector in 0..row.len() {
-            let x = vector * LANES;
-            let mut alive = V::splat(0);
-            if x < count {
-                let inside = V::load(&RAMP.as_flattened()[LANES.saturating_sub(count - x)..]);
-                alive = V::load(&cells[x..]).is(1).and(inside);
-            }
-            let ones = alive.masked(1);
-            let added = if self.across { ones.prefix_sums() } else { ones }.to_array();
             let mut new = above[vector];
-            for lane in 0..LANES {
-                new[lane] = new[lane].wrapping_add(&carry).wrapping_add(&added[lane].into());
+            merge(&mut new, &[carry; LANES], |sum, carry| sum.wrapping_add(&carry));
+            if let Some(&states) = cells.get(vector) {
+                let mut alive = V::from_array(states).is(1);
+                if vector + 1 == cells.len() {
+                    alive = alive.and(last_lanes);
+                }
+                let mut added = alive.masked(1);
+                if across {
+                    added = added.prefix_sums();
+                    carry = carry.wrapping_add(&(alive.bits().count_ones() as u8).into());
+                }
+                let added = added.to_array();
+                for lane in 0..LANES {
+                    new[lane] = new[lane].wrapping_add(&added[lane].into());
+                }
             }
             row[vector] = new;
-            if self.across {
-                carry = carry.wrapping_add(&(alive.bits().count_ones() as u8).into());
-            }
         }
     }
 }
@@ -165,19 +171,49 @@ fn sum_along<T: Sum>(entries: &mut [T], pitch: usize, (dx, dy): Direction) {
     }
 }
 
-impl<T: Sum> Sums<'_, T> {
-    /// The counts of the vector of cells that begins at `(x, y)`.
+impl<'a, T: Sum> Sums<'a, T> {
+    /// What a tap reads for the cells from `(x, y)` on.
     #[inline(always)]
-    pub fn counts(&self, taps: &[Tap], x: i32, y: i32) -> [T; LANES] {
-        let mut counts = [T::zeroed(); LANES];
-        for &Tap { dx, dy, weight } in taps {
-            let row = (y + dy - self.top).max(0).min(self.last_row) as usize;
-            let start = row * self.pitch + (x + dx - self.left) as usize;
-            let sums: &[T; LANES] = self.entries[start..].first_chunk().expect("sums for each tap");
+    fn under(self, Tap { dx, dy, .. }: Tap, x: i32, y: i32, width: usize) -> &'a [[T; LANES]] {
+        let row = (y + dy - self.top).max(0).min(self.last_row) as usize;
+        self.entries[row * self.pitch + (x + dx - self.left) as usize..][..width].as_chunks().0
+    }
+
+    /// The counts of so many cells from `(x, y)` on.
+    #[inline(always)]
+    pub fn row(self, taps: &'a Taps, x: i32, y: i32, width: usize) -> CountRow<'a, T> {
+        let mut corners = [&[][..]; 4];
+        for at in 0..4 {
+            corners[at] = self.under(taps.corners[at], x, y, width);
+        }
+        CountRow { sums: self, corners, others: &taps.others, x, y }
+    }
+}
+
+pub struct CountRow<'a, T> {
+    sums: Sums<'a, T>,
+    corners: [&'a [[T; LANES]]; 4],
+    others: &'a [Tap],
+    x: i32,
+    y: i32,
+}
+
+impl<T: Sum> CountRow<'_, T> {
+    #[inline(always)]
+    pub fn at(&self, vector: usize) -> [T; LANES] {
+        let [a, b, c, d] = self.corners;
+        let mut counts = a[vector];
+        merge(&mut counts, &b[vector], |count, sum| count.wrapping_add(&sum));
+        merge(&mut counts, &c[vector], |count, sum| count.wrapping_sub(&sum));
+        merge(&mut counts, &d[vector], |count, sum| count.wrapping_sub(&sum));
+        for &tap @ Tap { weight, .. } in self.others {
+            let sums = &self.sums.under(tap, self.x + (vector * LANES) as i32, self.y, LANES)[0];
             match weight {
                 1 => merge(&mut counts, sums, |count, sum| count.wrapping_add(&sum)),
                 -1 => merge(&mut counts, sums, |count, sum| count.wrapping_sub(&sum)),
-                _ => merge(&mut counts, sums, |count, sum| count.wrapping_add(&sum.wrapping_mul(&T::wrapped(weight)))),
+                _ => merge(&mut counts, sums, |count, sum| {
+                    count.wrapping_add(&sum.wrapping_mul(&T::wrapped(weight)))
+                }),
             }
         }
         counts

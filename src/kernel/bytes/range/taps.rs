@@ -40,6 +40,24 @@ pub struct Tap {
     pub weight: i32,
 }
 
+pub struct Taps {
+    /// Two of weight 1 and two of weight -1: all that a square has. They get a loop of their own.
+    pub corners: [Tap; 4],
+    pub others: Vec<Tap>,
+}
+
+impl Taps {
+    fn of(weights: &Weights) -> Self {
+        let mut others: Vec<Tap> = weights.taps().collect();
+        // Far enough above the cells, all sums are 0.
+        let corners = [1, 1, -1, -1].map(|weight| {
+            let place = others.iter().position(|tap| tap.weight == weight);
+            place.map_or(Tap { dx: 0, dy: i32::MIN / 2, weight }, |at| others.remove(at))
+        });
+        Self { corners, others }
+    }
+}
+
 /// A weight for each offset of a square, in reading order.
 #[derive(Clone)]
 pub struct Weights {
@@ -90,7 +108,7 @@ impl Weights {
 pub fn cheapest(
     neighbourhoods: &[Weights],
     cost_of_sums: impl Fn(&[Direction]) -> usize,
-) -> (&'static [Direction], Vec<Vec<Tap>>) {
+) -> (&'static [Direction], Vec<Taps>) {
     let (mut least, mut best) = (usize::MAX, RECIPES[0]);
     for recipe in RECIPES {
         let taps = |weights: &Weights| {
@@ -104,8 +122,5 @@ pub fn cheapest(
             break;
         }
     }
-    (
-        best,
-        neighbourhoods.iter().map(|weights| weights.differenced(best).taps().collect()).collect(),
-    )
+    (best, neighbourhoods.iter().map(|weights| Taps::of(&weights.differenced(best))).collect())
 }
