@@ -64,7 +64,7 @@ pub trait Probe {
     fn cost_factor(&self) -> f64 {
         1.0
     }
-    /// Whether the rule is of a kind that is mostly used for machines.
+    /// Whether HashLife should have the first turn under this rule, whatever the pattern.
     fn favours_hashlife(&self) -> bool {
         false
     }

@@ -66,6 +66,6 @@ impl Probe for LiveProbe<'_> {
     }
 
     fn favours_hashlife(&self) -> bool {
-        matches!(self.stepper, AnyStepper::Bytes(stepper) if stepper.is_decision_tree())
+        matches!(self.stepper, AnyStepper::Bytes(stepper) if stepper.favours_hashlife())
     }
 }

@@ -88,8 +88,9 @@ impl ByteStepper {
         self.range().is_some()
     }
 
-    pub fn is_decision_tree(&self) -> bool {
-        matches!(*self.logic, Logic::Shuffled(_) | Logic::Walked(_))
+    /// Whether the patterns of such rules are mostly machines, or soups that soon repeat themselves.
+    pub fn favours_hashlife(&self) -> bool {
+        matches!(*self.logic, Logic::Shuffled(_) | Logic::Walked(_) | Logic::Generations(_))
     }
 
     /// How far a cell sees.
