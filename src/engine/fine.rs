@@ -12,7 +12,7 @@ use super::hashlife::Base;
 use crate::budget::Budget;
 use crate::error::OutOfMemory;
 use crate::kernel::InstructionSet;
-use crate::kernel::bytes::{Area, ByteStepper, LANES, Step};
+use crate::kernel::bytes::{Area, ByteStep, ByteStepper, LANES};
 use crate::rect::Rect;
 use crate::tree::{Cache, Id, Interner, Leaf, MIN_ROOT_LEVEL, Quad, Square, States, Store, Tree};
 
@@ -226,7 +226,7 @@ impl FineBase {
         for margin in SIDE / 2 + 1 - generations..=SIDE / 2 {
             let lanes = u32::from(u16::MAX >> (2 * margin) << margin);
             let (top, bottom) = (margin as i32, ROWS - margin as i32);
-            self.stepper.step(Step {
+            self.stepper.step(ByteStep {
                 cells: &before.0.as_flattened()[LANES - 1..],
                 pitch: LANES,
                 source: Area { left: -1, top: 0, right: LANES as i32 + 1, bottom: ROWS },

@@ -2,7 +2,7 @@
 
 use super::hashlife::Base;
 use crate::kernel::InstructionSet;
-use crate::kernel::bytes::{Area, ByteStepper, LANES, Step};
+use crate::kernel::bytes::{Area, ByteStep, ByteStepper, LANES};
 use crate::rule::Grid;
 use crate::tree::{Id, Interner, Leaf, States, pack, unpack};
 
@@ -46,7 +46,7 @@ impl RangedBase {
             let target = wanted.in_whole_vectors(SIDE as i32);
             let source = occupied.hull(target);
             after.as_flattened_mut().fill(0);
-            self.stepper.step(Step {
+            self.stepper.step(ByteStep {
                 cells: &before.as_flattened()[source.start(SIDE)..],
                 pitch: SIDE,
                 source,

@@ -2,45 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Board;
+use super::tile_map::TileMap;
 use crate::error::OutOfMemory;
 use crate::kernel::bytes::Area;
 use crate::tree::{Id, Leaf, Quad, Square, States, Store, Tree};
 
 const LEAF_SIDE: i32 = Leaf::SIDE as i32;
 
-/// Puts the tree's cells in layer 0 of an empty board, all of them marked as changed.
-pub fn fill(board: &mut Board, tree: &Tree) -> Result<(), OutOfMemory> {
+/// Puts the tree's cells in layer 0 of an empty map, all of them marked as changed.
+pub fn fill(map: &mut TileMap, tree: &Tree) -> Result<(), OutOfMemory> {
     let left = -1 << (tree.root.level - 1);
-    add_square(board, &tree.store, tree.root, (left, left + 1))
+    add_square(map, &tree.store, tree.root, (left, left + 1))
 }
 
 fn add_square(
-    board: &mut Board,
+    map: &mut TileMap,
     store: &Store,
     Square { id, level }: Square,
     (left, top): (i64, i64),
 ) -> Result<(), OutOfMemory> {
     if id.is_leaf() {
-        return add_leaf(board, store, id, (left, top));
+        return add_leaf(map, store, id, (left, top));
     }
     let level = level - 1;
     for (at, id) in (0..).zip(store.children(id)).filter(|(_, id)| !id.is_empty()) {
         let corner = (left + ((at % 2) << level), top + ((at / 2) << level));
-        add_square(board, store, Square { id, level }, corner)?;
+        add_square(map, store, Square { id, level }, corner)?;
     }
     Ok(())
 }
 
 fn add_leaf(
-    board: &mut Board,
+    map: &mut TileMap,
     store: &Store,
     id: Id,
     (left, top): (i64, i64),
 ) -> Result<(), OutOfMemory> {
-    let (position, (x, y)) = board.layout.locate(left, top);
-    let (tile, side) = (board.find_or_add(position)? as usize, board.layout.side as usize);
-    let layer = &mut board.layers[0];
+    let (position, (x, y)) = map.layout.locate(left, top);
+    let (tile, side) = (map.find_or_add(position)? as usize, map.layout.side as usize);
+    let layer = &mut map.layers[0];
     let cells = &mut layer.cells.as_mut_slice()[(tile * side + y as usize) * side + x as usize..];
     for (row, states) in cells.chunks_mut(side).zip(&store.states(id)) {
         row[..Leaf::SIDE].copy_from_slice(states);
@@ -60,11 +60,11 @@ fn file(parents: &mut Squares, (x, y): (i64, i64), id: Id) {
     parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = id;
 }
 
-/// One layer of a board as a root, not trimmed.
-pub fn to_square(board: &Board, layer: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
-    let (mut squares, side) = (Squares::new(), board.layout.side as usize);
-    for (tile, (site, note)) in board.sites.iter().zip(&board.layers[layer].notes).enumerate() {
-        let (cells, (left, top)) = (board.cells(layer, tile), board.layout.corner(site.position));
+/// One layer of a map as a root, not trimmed.
+pub fn to_square(map: &TileMap, layer: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
+    let (mut squares, side) = (Squares::new(), map.layout.side as usize);
+    for (tile, (site, note)) in map.sites.iter().zip(&map.layers[layer].notes).enumerate() {
+        let (cells, (left, top)) = (map.cells(layer, tile), map.layout.corner(site.position));
         let leaves = |first: i32, end: i32| (first & -LEAF_SIDE..end).step_by(Leaf::SIDE);
         for y in leaves(note.occupied.top, note.occupied.bottom) {
             for x in leaves(note.occupied.left, note.occupied.right) {

@@ -1,7 +1,7 @@
 //! Copying the cells that a tile sees, from wherever they lie, into one rectangle.
 
-use super::board::ABSENT;
 use super::layout::Piece;
+use super::tile_map::ABSENT;
 use crate::kernel::bytes::Area;
 
 /// Rows of cells, and how far apart they begin.

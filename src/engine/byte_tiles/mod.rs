@@ -1,17 +1,17 @@
 //! Brute force for rules with more states or a greater range, on tiles of a byte for each cell.
 //!
-//! The board holds two generations, and a round writes the next over the older one. Each tile
+//! The map holds two generations, and a round writes the next over the older one. Each tile
 //! notes the rectangle in which that made a difference, and the next round steps only the cells
 //! that see into such a rectangle. So still cells and those of period 2 cost nothing, and a lone
 //! ant costs a few rows.
 
-mod board;
 mod convert;
 mod cycle;
 mod gather;
 mod layout;
 mod measure;
 mod round;
+mod tile_map;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -23,11 +23,11 @@ use crate::kernel::bytes::ByteStepper;
 use crate::pool::Pool;
 use crate::rule::Grid;
 use crate::tree::{Square, Store, Tree};
-use board::{Board, Set, insert};
 use cycle::Snapshot;
 use layout::Layout;
 use measure::Measures;
-use round::{Desk, Round};
+use round::{Round, Scratch};
+use tile_map::{Set, TileMap, insert};
 
 const SMALLEST_SIDE: i32 = 64;
 const LARGEST_SIDE: i32 = 1024;
@@ -40,10 +40,10 @@ const BURST_MICROSECONDS: usize = 1000;
 const MICROSECONDS_PER_THREAD: usize = 5;
 
 pub struct ByteTiles {
-    board: Board,
-    desks: Vec<Desk>,
-    desk_room: Reservation,
-    /// Since the board was made. The current layer is `generation % 2`.
+    map: TileMap,
+    scratches: Vec<Scratch>,
+    scratch_room: Reservation,
+    /// Since the map was made. The current layer is `generation % 2`.
     generation: u64,
     awake: Set,
     /// Of the last round, in cells.
@@ -51,7 +51,7 @@ pub struct ByteTiles {
     measures: [Measures; 2],
     snapshot: Snapshot,
     /// Empty tiles are removed when there are this many tiles.
-    crowd: usize,
+    next_sweep: usize,
 }
 
 /// Tiles several times as wide as the reach, unless memory is too short for a small pattern on them.
@@ -60,7 +60,7 @@ fn layout_for(grid: Option<Grid>, stepper: &ByteStepper, budget: usize) -> Layou
     let side = ((4 * reach as u32).next_power_of_two() as i32).clamp(SMALLEST_SIDE, LARGEST_SIDE);
     let mut layout = Layout { grid, side, reach };
     let least_bytes = |layout: Layout| {
-        Desk::bytes(stepper, layout) + 2 * ((4 * reach + 2 * layout.side) as usize).pow(2)
+        Scratch::bytes(stepper, layout) + 2 * ((4 * reach + 2 * layout.side) as usize).pow(2)
     };
     while layout.side > SMALLEST_SIDE && least_bytes(layout) > budget {
         layout.side /= 2;
@@ -78,25 +78,26 @@ impl ByteTiles {
         mut room: Reservation,
     ) -> Result<Self, OutOfMemory> {
         let layout = layout_for(grid, stepper, room.bytes());
-        let desk_bytes = Desk::bytes(stepper, layout);
-        let threads = (room.bytes() / 4 / desk_bytes).clamp(1, threads);
-        let mut desk_room = room.budget().reservation();
-        room.record(room.bytes().checked_sub(threads * desk_bytes).ok_or(OutOfMemory)?);
-        desk_room.record(threads * desk_bytes);
-        let mut board = Board::new(layout, room)?;
-        convert::fill(&mut board, tree)?;
-        let mut desks: Vec<_> = (0..threads).map(|_| Desk::new(stepper.clone(), layout)).collect();
-        desks[0].woken.resize(board.words_per_set(), 0);
-        for (tile, (site, note)) in (0..).zip(board.sites.iter().zip(&board.layers[0].notes)) {
-            desks[0].wake(tile, site, note.changed);
+        let scratch_bytes = Scratch::bytes(stepper, layout);
+        let threads = (room.bytes() / 4 / scratch_bytes).clamp(1, threads);
+        let mut scratch_room = room.budget().reservation();
+        room.record(room.bytes().checked_sub(threads * scratch_bytes).ok_or(OutOfMemory)?);
+        scratch_room.record(threads * scratch_bytes);
+        let mut map = TileMap::new(layout, room)?;
+        convert::fill(&mut map, tree)?;
+        let mut scratches: Vec<_> =
+            (0..threads).map(|_| Scratch::new(stepper.clone(), layout)).collect();
+        scratches[0].woken.resize(map.words_per_set(), 0);
+        for (tile, (site, note)) in (0..).zip(map.sites.iter().zip(&map.layers[0].notes)) {
+            scratches[0].wake(tile, site, note.changed);
         }
         Ok(Self {
-            awake: std::mem::take(&mut desks[0].woken),
-            work: board.count() * layout.cells_per_tile(),
-            crowd: next_crowd(&board),
-            board,
-            desks,
-            desk_room,
+            awake: std::mem::take(&mut scratches[0].woken),
+            work: map.count() * layout.cells_per_tile(),
+            next_sweep: next_sweep(&map),
+            map,
+            scratches,
+            scratch_room,
             generation: 0,
             measures: Default::default(),
             snapshot: Snapshot::default(),
@@ -104,12 +105,12 @@ impl ByteTiles {
     }
 
     pub fn to_square(&self, store: &mut Store) -> Result<Square, OutOfMemory> {
-        convert::to_square(&self.board, self.layer(), store)
+        convert::to_square(&self.map, self.layer(), store)
     }
 
     pub fn extent(&mut self) -> Extent {
         let layer = self.layer();
-        self.measures[layer].total(&self.board, layer, &self.desks[0].stepper)
+        self.measures[layer].total(&self.map, layer, &self.scratches[0].stepper)
     }
 
     pub fn stride(&self) -> u32 {
@@ -117,11 +118,11 @@ impl ByteTiles {
     }
 
     pub fn count(&self) -> usize {
-        self.board.count()
+        self.map.count()
     }
 
     pub fn bytes(&self) -> usize {
-        self.board.bytes() + self.snapshot.bytes() + self.desk_room.bytes()
+        self.map.bytes() + self.snapshot.bytes() + self.scratch_room.bytes()
     }
 
     fn layer(&self) -> usize {
@@ -129,7 +130,7 @@ impl ByteTiles {
     }
 
     /// Advances for a short while, by at least one and at most `wanted` generations, and returns by
-    /// how many. A board that has fallen into a cycle skips whole periods.
+    /// how many. A map that has fallen into a cycle skips whole periods.
     pub fn burst(
         &mut self,
         wanted: &BigUint,
@@ -137,11 +138,11 @@ impl ByteTiles {
         pool: Pool,
     ) -> Result<BigUint, OutOfMemory> {
         let most = wanted.to_u64().unwrap_or(u64::MAX);
-        let speed = self.desks[0].stepper.cells_per_microsecond();
+        let speed = self.scratches[0].stepper.cells_per_microsecond();
         let (mut done, mut work) = (0, 0);
         while done < most && work < BURST_MICROSECONDS * speed {
             let threads = pool.threads_for(self.work, MICROSECONDS_PER_THREAD * speed);
-            match self.step(from_odd != (done % 2 == 1), threads.min(self.desks.len()), pool) {
+            match self.step(from_odd != (done % 2 == 1), threads.min(self.scratches.len()), pool) {
                 Err(OutOfMemory) if done > 0 => break,
                 stepped => stepped?,
             }
@@ -158,48 +159,50 @@ impl ByteTiles {
             return Some(2);
         }
         let is_due = self.generation.is_multiple_of(cycle::INTERVAL);
-        is_due.then(|| self.snapshot.period(&self.board, self.generation, remaining))?
+        is_due.then(|| self.snapshot.period(&self.map, self.generation, remaining))?
     }
 
     /// One round. On failure nothing has been stepped.
     fn step(&mut self, from_odd: bool, threads: usize, pool: Pool) -> Result<(), OutOfMemory> {
-        if self.count() >= self.crowd || self.add_wanted().is_err() {
-            self.board.remove_empty(&self.awake);
-            self.crowd = next_crowd(&self.board);
+        if self.count() >= self.next_sweep || self.add_wanted().is_err() {
+            self.map.remove_empty(&self.awake);
+            self.next_sweep = next_sweep(&self.map);
             self.add_wanted()?;
         }
-        if self.board.bytes() + self.snapshot.bytes() > self.board.room.bytes() {
+        if self.map.bytes() + self.snapshot.bytes() > self.map.room.bytes() {
             self.snapshot = Snapshot::default();
         }
-        let desks = &mut self.desks[..threads];
-        desks.iter_mut().for_each(|desk| desk.woken.resize(self.awake.len(), 0));
+        let scratches = &mut self.scratches[..threads];
+        scratches.iter_mut().for_each(|scratch| scratch.woken.resize(self.awake.len(), 0));
         Round { awake: &self.awake, generation: self.generation, from_odd }.run(
-            &mut self.board,
-            desks,
+            &mut self.map,
+            scratches,
             pool,
         );
         self.generation += 1;
-        self.work = desks.iter_mut().map(|desk| std::mem::take(&mut desk.work_done)).sum();
+        self.work =
+            scratches.iter_mut().map(|scratch| std::mem::take(&mut scratch.work_done)).sum();
         for (at, awake) in self.awake.iter_mut().enumerate() {
-            *awake =
-                desks.iter_mut().fold(0, |any, desk| any | std::mem::take(&mut desk.woken[at]));
+            *awake = scratches
+                .iter_mut()
+                .fold(0, |any, scratch| any | std::mem::take(&mut scratch.woken[at]));
         }
         Ok(())
     }
 
     fn add_wanted(&mut self) -> Result<(), OutOfMemory> {
-        for desk in &mut self.desks {
-            while let Some(&position) = desk.wanted.last() {
-                let tile = self.board.find_or_add(position)?;
-                self.awake.resize(self.board.words_per_set(), 0);
+        for scratch in &mut self.scratches {
+            while let Some(&position) = scratch.wanted.last() {
+                let tile = self.map.find_or_add(position)?;
+                self.awake.resize(self.map.words_per_set(), 0);
                 insert(&mut self.awake, tile);
-                desk.wanted.pop();
+                scratch.wanted.pop();
             }
         }
         Ok(())
     }
 }
 
-fn next_crowd(board: &Board) -> usize {
-    board.count() + board.count() / 4 + 16
+fn next_sweep(map: &TileMap) -> usize {
+    map.count() + map.count() / 4 + 16
 }

@@ -1,10 +1,10 @@
 //! One round: the part of each awake tile that a change can reach advances by one generation.
 
-use super::board::{ABSENT, Board, Note, Set, Site, insert};
 use super::gather::gather;
 use super::layout::{Layout, Piece, Position};
+use super::tile_map::{ABSENT, Note, Set, Site, TileMap, insert};
 use crate::bits::ones;
-use crate::kernel::bytes::{Area, ByteStepper, LANES, Replace, Step};
+use crate::kernel::bytes::{Area, ByteStep, ByteStepper, LANES, Replace};
 use crate::pool::Pool;
 
 /// Finding and gathering the cells of a tile takes about as long as stepping so many.
@@ -13,7 +13,7 @@ const JOBS_PER_THREAD: usize = 16;
 
 /// What one thread keeps from round to round.
 #[repr(align(128))]
-pub struct Desk {
+pub struct Scratch {
     pub stepper: ByteStepper,
     /// The cells that a step reads, and those that it makes.
     window: Vec<u8>,
@@ -26,7 +26,7 @@ pub struct Desk {
     pub work_done: usize,
 }
 
-impl Desk {
+impl Scratch {
     pub fn new(stepper: ByteStepper, layout: Layout) -> Self {
         let (window, next) = (vec![0; Self::window_len(layout)], vec![0; layout.cells_per_tile()]);
         Self { stepper, window, next, woken: Set::new(), wanted: Vec::new(), work_done: 0 }
@@ -64,7 +64,7 @@ impl Desk {
 #[derive(Clone, Copy)]
 pub struct Round<'a> {
     pub awake: &'a [u64],
-    /// Of the cells that are read, counted from when the board was made.
+    /// Of the cells that are read, counted from when the map was made.
     pub generation: u64,
     /// By the pattern's own count.
     pub from_odd: bool,
@@ -89,25 +89,25 @@ struct Job<'a> {
 }
 
 impl Round<'_> {
-    /// Uses a thread for each desk.
-    pub fn run(self, board: &mut Board, desks: &mut [Desk], pool: Pool) {
-        let Board { layout, layers: [even, odd], sites, .. } = board;
+    /// Uses a thread for each scratch space.
+    pub fn run(self, map: &mut TileMap, scratches: &mut [Scratch], pool: Pool) {
+        let TileMap { layout, layers: [even, odd], sites, .. } = map;
         let (before, after) =
             if self.generation.is_multiple_of(2) { (even, odd) } else { (odd, even) };
         let (cells, notes) = (&*before.cells.as_mut_slice(), &before.notes[..]);
         let before = Before { round: self, layout: *layout, sites, cells, notes };
         let (cells, notes, len) =
             (after.cells.as_mut_slice(), &mut after.notes, layout.cells_per_tile());
-        if let [desk] = desks {
+        if let [scratch] = scratches {
             for word in (0..self.awake.len()).filter(|&word| self.awake[word] != 0) {
                 let (first, awake) = (64 * word, self.awake[word]);
                 let (cells, notes) = (&mut cells[first * len..], &mut notes[first..]);
-                before.step_all(desk, Job { first, awake, cells, notes });
+                before.step_all(scratch, Job { first, awake, cells, notes });
             }
             return;
         }
         let count: usize = self.awake.iter().map(|word| word.count_ones() as usize).sum();
-        let group = (count / (desks.len() * JOBS_PER_THREAD)).next_power_of_two().min(64);
+        let group = (count / (scratches.len() * JOBS_PER_THREAD)).next_power_of_two().min(64);
         let groups =
             (0..).step_by(group).zip(cells.chunks_mut(group * len)).zip(notes.chunks_mut(group));
         let jobs = groups.map(|((first, cells), notes)| {
@@ -115,18 +115,18 @@ impl Round<'_> {
             Job { first, awake, cells, notes }
         });
         let jobs = jobs.filter(|job| job.awake != 0);
-        pool.share(desks.iter_mut(), jobs, |desk, job| before.step_all(desk, job));
+        pool.share(scratches.iter_mut(), jobs, |scratch, job| before.step_all(scratch, job));
     }
 }
 
 impl Before<'_> {
-    fn step_all(&self, desk: &mut Desk, Job { first, awake, cells, notes }: Job) {
+    fn step_all(&self, scratch: &mut Scratch, Job { first, awake, cells, notes }: Job) {
         let len = self.layout.cells_per_tile();
-        desk.stepper.instructions().vectorised(
+        scratch.stepper.instructions().vectorised(
             #[inline(always)]
             || {
                 for at in ones(awake).map(|at| at as usize) {
-                    self.step(desk, first + at, &mut cells[at * len..][..len], &mut notes[at]);
+                    self.step(scratch, first + at, &mut cells[at * len..][..len], &mut notes[at]);
                 }
             },
         );
@@ -146,32 +146,34 @@ impl Before<'_> {
 
     /// Writes over the cells that the tile had a generation before these.
     #[inline(always)]
-    fn step(&self, desk: &mut Desk, tile: usize, cells: &mut [u8], note: &mut Note) {
+    fn step(&self, scratch: &mut Scratch, tile: usize, cells: &mut [u8], note: &mut Note) {
         let (site, generation) = (&self.sites[tile], self.round.generation);
-        let (Layout { side, reach, .. }, is_ranged) = (self.layout, desk.stepper.is_range_rule());
+        let (Layout { side, reach, .. }, is_ranged) =
+            (self.layout, scratch.stepper.is_range_rule());
         let changed = self.seen(site, |note| (note.written == generation).then_some(note.changed));
         let (mut wanted, mut occupied) = (changed.grown(reach).within(site.inside), Area::EMPTY);
         if is_ranged {
             // A cell sees much further than a pattern can grow, so most of what it sees is empty.
             occupied = self.seen(site, |note| Some(note.occupied));
-            wanted = wanted.within(occupied.grown(desk.stepper.birth_reach()).hull(note.occupied));
+            wanted =
+                wanted.within(occupied.grown(scratch.stepper.birth_reach()).hull(note.occupied));
         }
-        desk.work_done += OVERHEAD_CELLS;
+        scratch.work_done += OVERHEAD_CELLS;
         if wanted.is_empty() {
             return;
         }
         // Kept off the last column if it can be, so that it may see nothing but its own tile.
         let is_narrow = wanted.right < side && wanted.width() <= LANES;
         let area = wanted.in_whole_vectors(side - i32::from(is_narrow));
-        self.advance(desk, tile, area, occupied);
+        self.advance(scratch, tile, area, occupied);
 
-        let (pitch, new) = (side as usize, &desk.next[..]);
+        let (pitch, new) = (side as usize, &scratch.next[..]);
         let (mut changed, occupied) = if is_ranged {
-            let found = desk.stepper.replace(Replace::<true> { cells, pitch, area, new });
+            let found = scratch.stepper.replace(Replace::<true> { cells, pitch, area, new });
             let untouched = if area.holds(note.occupied) { Area::EMPTY } else { note.occupied };
             (found.changed, found.occupied.hull(untouched))
         } else {
-            let found = desk.stepper.replace(Replace::<false> { cells, pitch, area, new });
+            let found = scratch.stepper.replace(Replace::<false> { cells, pitch, area, new });
             (found.changed, found.changed.hull(note.occupied))
         };
         // The first cells did not come from the empty layer that stood for their past, so the next
@@ -180,32 +182,32 @@ impl Before<'_> {
             changed = changed.hull(self.notes[tile].occupied);
         }
         *note = Note { occupied, written: generation + 1, changed };
-        desk.wake(tile as u32, site, changed);
+        scratch.wake(tile as u32, site, changed);
     }
 
-    /// Leaves the next generation of `target` on the desk.
+    /// Leaves the next generation of `target` in the scratch space.
     #[inline(always)]
-    fn advance(&self, desk: &mut Desk, tile: usize, target: Area, occupied: Area) {
+    fn advance(&self, scratch: &mut Scratch, tile: usize, target: Area, occupied: Area) {
         let (site, side, width) = (&self.sites[tile], self.layout.side as usize, target.width());
         let seen = target.grown(self.layout.reach);
         let occupied = occupied.within(seen);
-        let source = if desk.stepper.is_range_rule() { occupied.hull(target) } else { seen };
-        desk.work_done += source.width() * source.height();
+        let source = if scratch.stepper.is_range_rule() { occupied.hull(target) } else { seen };
+        scratch.work_done += source.width() * source.height();
         let (cells, pitch) = if site.inside.holds(source) {
             (&self.cells[tile * side * side + source.start(side)..], side)
         } else {
-            gather(self.cells, side, &site.pieces, source, &mut desk.window);
-            (&desk.window[..], source.width())
+            gather(self.cells, side, &site.pieces, source, &mut scratch.window);
+            (&scratch.window[..], source.width())
         };
         let (x, y) = self.layout.corner(site.position);
         let origin = self.layout.grid.map_or(0, |grid| grid.left() + grid.top());
-        desk.stepper.step(Step {
+        scratch.stepper.step(ByteStep {
             cells,
             pitch,
             source,
             occupied,
             target,
-            next: &mut desk.next,
+            next: &mut scratch.next,
             next_pitch: width,
             lanes: !0,
             from_odd: self.round.from_odd,
@@ -213,7 +215,7 @@ impl Before<'_> {
         });
         if !site.inside.holds(target) {
             let kept = target.within(site.inside).relative_to(target);
-            for row in desk.next.chunks_mut(width).take(target.height()) {
+            for row in scratch.next.chunks_mut(width).take(target.height()) {
                 row[..kept.left as usize].fill(0);
                 row[kept.right as usize..].fill(0);
             }

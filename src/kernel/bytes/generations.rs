@@ -1,6 +1,6 @@
 //! Any two-state table of the 3 x 3 block by byte shuffles, and Generations on top of it.
 
-use super::step::{Step, side_by_side};
+use super::step::{ByteStep, side_by_side};
 use super::vector::Bytes;
 use crate::rule::Table;
 
@@ -61,7 +61,7 @@ pub struct Generations {
 
 impl Generations {
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, mut step: Step) {
+    pub fn step<V: Bytes>(&self, mut step: ByteStep) {
         let Self { base, states } = *self;
         step.by_columns(
             #[inline(always)]

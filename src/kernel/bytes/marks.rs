@@ -2,7 +2,7 @@
 //! cell's fate follows from its own state, the base rule and the union of the flags around it.
 
 use super::generations::{Alive, BaseTable};
-use super::step::{Around, Step, side_by_side};
+use super::step::{Around, ByteStep, side_by_side};
 use super::vector::Bytes;
 use crate::bits::ones;
 use crate::rule::Base;
@@ -134,7 +134,7 @@ impl Super {
 
     /// Unless `WIDE`, the states are those of History.
     #[inline(always)]
-    pub fn step<V: Bytes, const WIDE: bool>(self, mut step: Step) {
+    pub fn step<V: Bytes, const WIDE: bool>(self, mut step: ByteStep) {
         step.by_columns(
             #[inline(always)]
             |row| {
@@ -218,7 +218,7 @@ impl Investigator {
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(self, mut step: Step) {
+    pub fn step<V: Bytes>(self, mut step: ByteStep) {
         step.by_columns(
             #[inline(always)]
             |row| {

@@ -20,8 +20,8 @@ mod vector;
 use std::sync::Arc;
 
 pub use area::Area;
-pub use step::Step;
-pub use upkeep::{Census, Replace, Replaced};
+pub use step::ByteStep;
+pub use upkeep::{Measure, Replace, Replaced};
 pub use vector::LANES;
 
 use super::{InstructionSet, Kernel};
@@ -32,7 +32,7 @@ use marks::{Investigator, Super};
 use range::Range;
 use vector::{Bytes, Portable, Work};
 
-enum Logic {
+enum ByteLogic {
     Generations(Generations),
     History(Super),
     Super(Super),
@@ -46,7 +46,7 @@ enum Logic {
 #[derive(Clone)]
 pub struct ByteStepper {
     instructions: InstructionSet,
-    logic: Arc<Logic>,
+    logic: Arc<ByteLogic>,
     reach: i32,
     scratch: Vec<u32>,
 }
@@ -56,20 +56,23 @@ impl ByteStepper {
     pub fn new(family: &Family, instructions: InstructionSet) -> Option<Self> {
         let logic = match family {
             Family::TwoState(_) => return None,
-            Family::Generations { base, states } => Logic::Generations(Generations {
+            Family::Generations { base, states } => ByteLogic::Generations(Generations {
                 base: BaseTable::of(&base.tables[0]),
                 states: *states,
             }),
             Family::Marked { base, marks } => match marks {
-                Marks::History => Logic::History(Super::new(base)),
-                Marks::Super => Logic::Super(Super::new(base)),
-                Marks::Investigator => Logic::Investigator(Investigator::new(base)),
+                Marks::History => ByteLogic::History(Super::new(base)),
+                Marks::Super => ByteLogic::Super(Super::new(base)),
+                Marks::Investigator => ByteLogic::Investigator(Investigator::new(base)),
             },
             Family::Tree(tree) => {
                 let shuffled = has_shuffles(instructions).then(|| Shuffled::new(tree)).flatten();
-                shuffled.map_or_else(|| Logic::Walked(Box::new(Walked::new(tree))), Logic::Shuffled)
+                shuffled.map_or_else(
+                    || ByteLogic::Walked(Box::new(Walked::new(tree))),
+                    ByteLogic::Shuffled,
+                )
             }
-            Family::Range(rule) => Logic::Range(Range::new(rule)),
+            Family::Range(rule) => ByteLogic::Range(Range::new(rule)),
         };
         let reach = if let Family::Range(rule) = family { rule.reach() as i32 } else { 1 };
         Some(Self { instructions, logic: Arc::new(logic), reach, scratch: Vec::new() })
@@ -81,7 +84,7 @@ impl ByteStepper {
     }
 
     fn range(&self) -> Option<&Range> {
-        if let Logic::Range(range) = &*self.logic { Some(range) } else { None }
+        if let ByteLogic::Range(range) = &*self.logic { Some(range) } else { None }
     }
 
     pub fn is_range_rule(&self) -> bool {
@@ -90,7 +93,10 @@ impl ByteStepper {
 
     /// Whether the patterns of such rules are mostly machines, or soups that soon repeat themselves.
     pub fn favours_hashlife(&self) -> bool {
-        matches!(*self.logic, Logic::Shuffled(_) | Logic::Walked(_) | Logic::Generations(_))
+        matches!(
+            *self.logic,
+            ByteLogic::Shuffled(_) | ByteLogic::Walked(_) | ByteLogic::Generations(_)
+        )
     }
 
     /// How far a cell sees.
@@ -112,8 +118,8 @@ impl ByteStepper {
     /// About how many cells are stepped in a microsecond.
     pub fn cells_per_microsecond(&self) -> usize {
         match *self.logic {
-            Logic::Walked(_) => 1000,
-            Logic::Shuffled(_) | Logic::Range(_) => 2000,
+            ByteLogic::Walked(_) => 1000,
+            ByteLogic::Shuffled(_) | ByteLogic::Range(_) => 2000,
             _ => 5000,
         }
     }
@@ -124,7 +130,7 @@ impl ByteStepper {
     }
 
     #[inline]
-    pub fn step(&mut self, step: Step) {
+    pub fn step(&mut self, step: ByteStep) {
         run(self.instructions, (&*self.logic, step, &mut self.scratch));
     }
 
@@ -133,25 +139,25 @@ impl ByteStepper {
         run(self.instructions, replace)
     }
 
-    pub fn count(&self, census: Census) -> (u64, Area) {
-        run(self.instructions, census)
+    pub fn count(&self, measure: Measure) -> (u64, Area) {
+        run(self.instructions, measure)
     }
 }
 
-impl Work for (&Logic, Step<'_>, &mut Vec<u32>) {
+impl Work for (&ByteLogic, ByteStep<'_>, &mut Vec<u32>) {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Bytes>(self) {
         let (logic, step, scratch) = self;
         match logic {
-            Logic::Generations(rule) => rule.step::<V>(step),
-            Logic::History(rule) => rule.step::<V, false>(step),
-            Logic::Super(rule) => rule.step::<V, true>(step),
-            Logic::Investigator(rule) => rule.step::<V>(step),
-            Logic::Shuffled(rule) => rule.step::<V>(step),
-            Logic::Walked(rule) => rule.step::<V>(step, scratch),
-            Logic::Range(rule) => rule.step::<V>(step, scratch),
+            ByteLogic::Generations(rule) => rule.step::<V>(step),
+            ByteLogic::History(rule) => rule.step::<V, false>(step),
+            ByteLogic::Super(rule) => rule.step::<V, true>(step),
+            ByteLogic::Investigator(rule) => rule.step::<V>(step),
+            ByteLogic::Shuffled(rule) => rule.step::<V>(step),
+            ByteLogic::Walked(rule) => rule.step::<V>(step, scratch),
+            ByteLogic::Range(rule) => rule.step::<V>(step, scratch),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Area;
 use super::vector::{Bytes, LANES};
 
-pub struct Step<'a> {
+pub struct ByteStep<'a> {
     /// The rows of `source`, `pitch` apart. A vector can be read at any of its cells.
     pub cells: &'a [u8],
     pub pitch: usize,
@@ -52,7 +52,7 @@ pub fn side_by_side<V: Bytes>(row: &Row) -> [V; 3] {
     [V::load(row), V::load(&row[1..]), V::load(&row[2..])]
 }
 
-impl Step<'_> {
+impl ByteStep<'_> {
     /// For rules of the 3 x 3 block. Goes down each column of vectors, so that what `read` makes
     /// of a row serves three times: `decide` gets it for the rows above, beside and below.
     #[inline(always)]

@@ -56,7 +56,7 @@ impl<const MEASURES: bool> Work for Replace<'_, MEASURES> {
 }
 
 /// The number of cells that are not 0, and the area around them.
-pub struct Census<'a> {
+pub struct Measure<'a> {
     /// Rows that begin at the origin and are a whole number of vectors apart.
     pub cells: &'a [u8],
     pub pitch: usize,
@@ -64,7 +64,7 @@ pub struct Census<'a> {
     pub area: Area,
 }
 
-impl Work for Census<'_> {
+impl Work for Measure<'_> {
     type Output = (u64, Area);
 
     #[inline(always)]

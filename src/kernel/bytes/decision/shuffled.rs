@@ -1,7 +1,7 @@
 //! A small decision tree, walked for a whole vector of cells at once by byte shuffles.
 
 use super::{links_of, renumber};
-use crate::kernel::bytes::step::Step;
+use crate::kernel::bytes::step::ByteStep;
 use crate::kernel::bytes::vector::{Bytes, LANES};
 use crate::rule::DecisionTree;
 
@@ -74,8 +74,8 @@ impl Shuffled {
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, step: Step) {
-        let Step { cells, pitch, source, target, next, next_pitch, .. } = step;
+    pub fn step<V: Bytes>(&self, step: ByteStep) {
+        let ByteStep { cells, pitch, source, target, next, next_pitch, .. } = step;
         let (first, height) = (target.relative_to(source).start(pitch), target.height());
         for x in (0..target.width() / LANES).map(|vector| vector * LANES) {
             for top in (0..height.div_ceil(ROWS)).map(|band| band * ROWS) {

@@ -5,7 +5,7 @@
 
 use super::inert::Restless;
 use super::{links_of, renumber};
-use crate::kernel::bytes::step::{Around, Step};
+use crate::kernel::bytes::step::{Around, ByteStep};
 use crate::kernel::bytes::vector::{Bytes, LANES};
 use crate::rule::DecisionTree;
 
@@ -52,7 +52,7 @@ impl Walked {
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, mut step: Step, list: &mut Vec<u32>) {
+    pub fn step<V: Bytes>(&self, mut step: ByteStep, list: &mut Vec<u32>) {
         let room = step.target.width() * step.target.height() + LISTED_AT_ONCE;
         if list.len() < room {
             list.resize(room, 0);
@@ -94,8 +94,8 @@ impl Walked {
 
     /// Each place is a row of the target in its high half, and a column in its low half.
     #[inline(always)]
-    fn walk<const LEVELS: usize>(&self, step: Step, places: &[u32]) {
-        let Step { cells, pitch, source, target, next, next_pitch, .. } = step;
+    fn walk<const LEVELS: usize>(&self, step: ByteStep, places: &[u32]) {
+        let ByteStep { cells, pitch, source, target, next, next_pitch, .. } = step;
         let mut offsets = [0; LEVELS];
         for level in 0..LEVELS {
             let (dx, dy) = self.tree.cells[level];

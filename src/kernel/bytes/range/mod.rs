@@ -4,7 +4,7 @@ mod sums;
 mod taps;
 
 use super::generations::decayed;
-use super::step::Step;
+use super::step::ByteStep;
 use super::vector::{Bytes, LANES};
 use crate::rule::{Counts, RangeRule};
 use sums::{Sum, Summing};
@@ -100,7 +100,7 @@ impl Range {
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, step: Step, scratch: &mut Vec<u32>) {
+    pub fn step<V: Bytes>(&self, step: ByteStep, scratch: &mut Vec<u32>) {
         match self.sum_size {
             1 => self.step_by::<V, u8>(step, scratch),
             2 => self.step_by::<V, u16>(step, scratch),
@@ -109,9 +109,9 @@ impl Range {
     }
 
     #[inline(always)]
-    fn step_by<V: Bytes, T: Sum>(&self, step: Step, scratch: &mut Vec<u32>) {
+    fn step_by<V: Bytes, T: Sum>(&self, step: ByteStep, scratch: &mut Vec<u32>) {
         let sums = self.summing.sum::<V, T>(&step, self.reach, scratch);
-        let Step { cells, pitch, source, target, next, next_pitch, .. } = step;
+        let ByteStep { cells, pitch, source, target, next, next_pitch, .. } = step;
         let phase = usize::from(step.from_odd);
         let (birth, survival) = (Runs::new(&self.birth[phase]), Runs::new(&self.survival[phase]));
         let cells = &cells[target.relative_to(source).start(pitch)..];

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::taps::{ACROSS, DOWN, Direction, OVERHANG, Tap, Taps};
-use crate::kernel::bytes::step::Step;
+use crate::kernel::bytes::step::ByteStep;
 use crate::kernel::bytes::vector::{Bytes, LANES};
 
 /// An unsigned word for sums. The narrower, the more go into an instruction.
@@ -73,7 +73,7 @@ impl Summing {
     #[inline(always)]
     pub fn sum<'a, V: Bytes, T: Sum>(
         &self,
-        step: &Step,
+        step: &ByteStep,
         reach: i32,
         scratch: &'a mut Vec<u32>,
     ) -> Sums<'a, T> {

@@ -33,7 +33,7 @@ pub struct Site {
 pub struct Note {
     /// All cells outside are 0.
     pub occupied: Area,
-    /// The generation of the board that was last written, and where it differed from the old one.
+    /// The generation of the map that was last written, and where it differed from the old one.
     pub written: u64,
     pub changed: Area,
 }
@@ -42,13 +42,13 @@ impl Note {
     const BLANK: Self = Self { occupied: Area::EMPTY, written: 0, changed: Area::EMPTY };
 }
 
-/// The cells of all tiles at even generations of the board, or at odd ones.
+/// The cells of all tiles at even generations of the map, or at odd ones.
 pub struct Layer {
     pub cells: Region<u8>,
     pub notes: Vec<Note>,
 }
 
-pub struct Board {
+pub struct TileMap {
     pub layout: Layout,
     pub layers: [Layer; 2],
     pub sites: Vec<Site>,
@@ -69,7 +69,7 @@ impl Layout {
     }
 }
 
-impl Board {
+impl TileMap {
     pub fn new(layout: Layout, room: Reservation) -> Result<Self, OutOfMemory> {
         let layer = || {
             Ok(Layer {
