@@ -277,7 +277,9 @@ impl<'a> Analyzer<'a> {
             growth.order >= SURELY_NOT_LINEAR || (no_engine && leaper.has_seen_the_setup())
         };
         let is_finite = endless_axes(run.start().rule().grid()) == [false; 2];
-        let growth = leaper.curve.growth().or_else(of_peaks).filter(|_| !is_finite);
-        Ok(growth.filter(is_due).map(Analysis::Grows))
+        // No gun or puffer has a population that collapses, so peaks need not wait for an engine.
+        let of_peaks = || of_peaks().filter(|_| leaper.has_seen_the_setup());
+        let growth = leaper.curve.growth().filter(is_due).or_else(of_peaks);
+        Ok(growth.filter(|_| !is_finite).map(Analysis::Grows))
     }
 }
