@@ -25,6 +25,9 @@ pub enum Error {
         /// That cell's row.
         y: num_bigint::BigInt,
     },
+    /// A search and its cross-check disagree on what the soup with this id leaves.
+    #[error("the search and its cross-check differ on the soup {0}")]
+    Miscount(String),
     /// Live cells lie outside the rule's bounded grid.
     #[error("{0}")]
     OutsideGrid(String),

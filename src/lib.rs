@@ -43,6 +43,7 @@ mod pool;
 mod raster;
 mod rect;
 mod rule;
+pub mod search;
 mod series;
 mod settings;
 mod source;

@@ -1,18 +1,16 @@
 //! The census of one small cluster, for callers that have cells and no universe.
 
+use super::Tally;
 use super::cell::Cell;
 use super::census::Classifier;
 use super::limits::Limits;
 use super::orbit::{Instances, Orbit};
-use super::{Tally, names};
 
 /// Cells that repeat when left alone.
 pub struct Cluster {
     pub period: u64,
     /// The displacement `(x, y)` in each period.
     pub shift: (i64, i64),
-    /// The population in each phase.
-    pub populations: Vec<u64>,
     /// The top-left and bottom-right corners of a box that, moving evenly at the cluster's velocity,
     /// always holds all of its cells.
     pub hull: [(i64, i64); 2],
@@ -38,13 +36,7 @@ impl Classifier {
             period: orbit.period(),
             shift: orbit.shift.pair(),
             hull: orbit.hull.map(Cell::pair),
-            populations: orbit.populations,
             objects,
         })
-    }
-
-    /// The common name of the object with this apgcode. There are names only in B3/S23.
-    pub fn name(&self, apgcode: &str) -> Option<&'static str> {
-        names::find(&self.stepper, apgcode)
     }
 }

@@ -11,8 +11,6 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 
-#![allow(dead_code, reason = "until the soup search uses `classify` and `analyze_with_work`")]
-
 // `verdict` steps the whole pattern and records its populations (`run`, `populations`). Those only
 // suggest what to try. Verdicts come from cells: `period` compares whole patterns, `ash` and `linear`
 // take lists of cells apart (`stepper`, `clusters`, `orbit`), and `leap` works on the tree far ahead.
@@ -57,7 +55,6 @@ pub use motion::Motion;
 pub use objects::{Course, Object};
 pub use record::Record;
 pub use rule_range::RuleRange;
-#[allow(unused_imports, reason = "for the soup search")]
 pub(crate) use {census::Classifier, classify::Cluster};
 
 use crate::{Error, Progress, Rect, Universe};

@@ -5,6 +5,7 @@
 
 mod read;
 mod similar;
+mod soup;
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -12,7 +13,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{self, Entry};
-use crate::{Error, ReadOptions, Universe};
+use crate::search::Symmetry;
+use crate::{Error, ReadOptions, Rule, Universe};
 
 /// Where a pattern comes from.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -26,6 +28,15 @@ pub enum Source {
     BuiltIn(&'static Entry),
     /// The pattern itself: RLE, an apgcode or a JSON board.
     Inline(String),
+    /// One of Catagolue's soups, written `soup:SYMMETRY:ID` or as its address there.
+    Soup {
+        /// How it is laid out.
+        symmetry: Symmetry,
+        /// Its root and its number.
+        id: String,
+        /// The rule, if an address names one.
+        rule: Option<Rule>,
+    },
 }
 
 impl Universe {
@@ -44,7 +55,7 @@ impl Universe {
 }
 
 impl Source {
-    /// The first that applies of `-`, a file, a built-in name and the pattern itself.
+    /// The first that applies of `-`, a file, a built-in name, a soup and the pattern itself.
     ///
     /// Otherwise the error is [`Error::Io`]: of the kind `NotFound`, naming what is
     /// [similar](Self::similar), or `Unsupported` for a web address.
@@ -61,6 +72,9 @@ impl Source {
             && let Some(entry) = catalog::find(&text)
         {
             return Ok(Self::BuiltIn(entry));
+        }
+        if let Some(soup) = soup::resolve(&text) {
+            return soup;
         }
         if is_inline(&text) {
             return Ok(Self::Inline(text.into_owned()));
@@ -91,22 +105,24 @@ impl Source {
                 text.clone()
             }
             Self::Inline(_) => "inline pattern".to_owned(),
+            Self::Soup { symmetry, id, .. } => soup::label(*symmetry, id),
         }
     }
 
     /// A name for files made from it: a file's own without `.rle.gz` or the like, the key of a
-    /// built-in, or an apgcode.
+    /// built-in, an apgcode, or the id of a soup.
     pub fn stem(&self) -> Option<&OsStr> {
         match self {
             Self::File(path) => Some(stem_of(path)),
             Self::BuiltIn(entry) => Some(entry.key().as_ref()),
             Self::Inline(text) if is_apgcode(text) => Some(text.as_ref()),
+            Self::Soup { id, .. } => Some(id.as_ref()),
             Self::Stdin | Self::Inline(_) => None,
         }
     }
 
     /// The bytes, and their number if it is known.
-    fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
+    fn open(&self) -> Result<(Box<dyn Read + Send>, Option<u64>), Error> {
         Ok(match self {
             Self::Stdin => (Box::new(io::stdin()), None),
             Self::File(path) => {
@@ -116,6 +132,9 @@ impl Source {
             }
             Self::BuiltIn(entry) => (Box::new(entry.rle().as_bytes()), None),
             Self::Inline(text) => (Box::new(io::Cursor::new(text.clone())), None),
+            Self::Soup { symmetry, id, rule } => {
+                (Box::new(io::Cursor::new(soup::text(*symmetry, id, rule.as_ref())?)), None)
+            }
         })
     }
 }

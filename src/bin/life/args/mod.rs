@@ -189,7 +189,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-fn kernel() -> impl TypedValueParser<Value = Kernel> {
+pub fn kernel() -> impl TypedValueParser<Value = Kernel> {
     let kernels = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable];
     one_of(kernels.map(|kernel| (kernel.name(), kernel))).try_map(|kernel| {
         Kernel::available()

@@ -15,6 +15,7 @@ mod patterns;
 mod plot;
 mod render;
 mod run;
+mod search;
 mod show;
 mod view;
 
@@ -88,6 +89,9 @@ pub enum Command {
     /// Plot population against generation, in the terminal or as an SVG or PNG
     #[command(before_help = examples(plot::EXAMPLES))]
     Plot(plot::Args),
+    /// Run random soups, and count the objects that they leave
+    #[command(before_help = examples(search::EXAMPLES))]
+    Search(search::Args),
     /// List the built-in patterns
     #[command(before_help = examples(patterns::EXAMPLES))]
     Patterns(patterns::Args),
@@ -115,6 +119,7 @@ impl Command {
             Self::View(args) => view::run(args),
             Self::Render(args) => render::run(args),
             Self::Plot(args) => plot::run(args),
+            Self::Search(args) => search::run(args),
             Self::Patterns(args) => patterns::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Manpages(args) => manpages::run(args),

@@ -79,7 +79,7 @@ pub fn report(error: &anyhow::Error) -> Exit {
 
 fn code_of(error: &anyhow::Error) -> Exit {
     match error.downcast_ref() {
-        Some(Error::Mismatch { .. }) => Exit::Different,
+        Some(Error::Mismatch { .. } | Error::Miscount(_)) => Exit::Different,
         Some(Error::OutOfMemory) => Exit::StoppedEarly,
         _ if error.is::<Usage>() => Exit::Usage,
         _ => Exit::Failed,

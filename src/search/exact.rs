@@ -1,0 +1,69 @@
+//! The exact path: a soup's fate as an analysis finds it, within a limit of work.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use num_traits::ToPrimitive;
+
+use crate::analysis::{Analysis, Limit, Tally};
+use crate::{Engine, Error, Rule, Settings, Universe};
+
+/// In live cells, summed over the generations. Lidka takes 5 x 10^7.
+const WORK: u64 = 2_000_000_000;
+
+pub enum Fate {
+    Settles {
+        lifespan: u64,
+        census: Vec<Tally>,
+    },
+    /// With the kind of the analysis.
+    Unsettled(&'static str),
+}
+
+pub struct Exact {
+    pub rule: Rule,
+    pub settings: Settings,
+}
+
+impl Exact {
+    /// The error is [`Error::Cancelled`] once `is_stopping` is set.
+    pub fn fate(&self, cells: &[(i64, i64)], is_stopping: &AtomicBool) -> Result<Fate, Error> {
+        let soup = Universe::from_cells(cells.iter().copied(), &self.rule, &self.settings)?;
+        fate_of(&soup, is_stopping)
+    }
+
+    /// The fate of what the naive stepper makes of the cells in at least so many generations.
+    pub fn naive_fate(
+        &self,
+        cells: &[(i64, i64)],
+        generations: u64,
+        is_stopping: &AtomicBool,
+    ) -> Result<Fate, Error> {
+        let naive = Settings { engine: Engine::Naive, ..self.settings.clone() };
+        let mut soup = Universe::from_cells(cells.iter().copied(), &self.rule, &naive)?;
+        soup.advance_with(generations.next_multiple_of(2), |_| flow(is_stopping))?;
+        soup.set_settings(&self.settings)?;
+        fate_of(&soup, is_stopping)
+    }
+}
+
+fn flow(is_stopping: &AtomicBool) -> ControlFlow<()> {
+    if is_stopping.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// The lifespan counts from the universe's generation.
+fn fate_of(soup: &Universe, is_stopping: &AtomicBool) -> Result<Fate, Error> {
+    Ok(match soup.analyze_with_work(WORK, |_| flow(is_stopping))? {
+        Analysis::Empty => Fate::Settles { lifespan: 0, census: Vec::new() },
+        Analysis::Periodic(periodic) => Fate::Settles { lifespan: 0, census: periodic.census },
+        Analysis::Dies(ending) | Analysis::Settles(ending) => Fate::Settles {
+            lifespan: (ending.lifespan - soup.generation()).to_u64().unwrap_or(u64::MAX),
+            census: ending.census,
+        },
+        // These limits are not the soup's own, so they must leave no mark on a haul.
+        Analysis::Undecided(it) if it.limit == Limit::Memory => return Err(Error::OutOfMemory),
+        Analysis::Undecided(it) if it.limit == Limit::Cancelled => return Err(Error::Cancelled),
+        other => Fate::Unsettled(other.kind()),
+    })
+}

@@ -1,0 +1,174 @@
+//! A fixed part of the plane, a bit per cell, laid out for the kernel.
+//!
+//! It is cut into columns 56 cells wide. A row of a column is the middle of a word, with four bits
+//! free on each side for its neighbours' cells. Four rows are a strip, and 64 strips a sector.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The rows of a strip, and the free bits on each side of a row.
+pub const MARGIN: usize = 4;
+pub const COLUMN_WIDTH: usize = 64 - 2 * MARGIN;
+/// The bits of a row that are its own cells.
+pub const OWN: u64 = !0 << (2 * MARGIN) >> MARGIN;
+pub const COLUMNS: usize = 43;
+pub const SECTORS_PER_COLUMN: usize = 11;
+pub const STRIPS_PER_COLUMN: usize = 64 * SECTORS_PER_COLUMN;
+pub const HEIGHT: usize = MARGIN * STRIPS_PER_COLUMN;
+
+/// A column and a row, which are never negative where there are cells.
+pub type Point = [i32; 2];
+
+/// A rectangle by its top-left and bottom-right cells.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Area {
+    pub low: Point,
+    pub high: Point,
+}
+
+impl Area {
+    pub const EMPTY: Self = Self { low: [1 << 29; 2], high: [-1 << 29; 2] };
+    /// Where cells may be: all but the outermost columns and sectors.
+    pub const USABLE: Self = Self {
+        low: [COLUMN_WIDTH as i32, 64 * MARGIN as i32],
+        high: [((COLUMNS - 1) * COLUMN_WIDTH) as i32 - 1, (HEIGHT - 64 * MARGIN) as i32 - 1],
+    };
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        let low = [0, 1].map(|axis| self.low[axis].min(other.low[axis]));
+        Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])) }
+    }
+
+    #[inline(always)]
+    pub fn widened(self, by: i32) -> Self {
+        Self { low: self.low.map(|low| low - by), high: self.high.map(|high| high + by) }
+    }
+
+    pub fn includes(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    #[inline(always)]
+    pub fn longer_side(self) -> i32 {
+        (self.high[0] - self.low[0]).max(self.high[1] - self.low[1]) + 1
+    }
+
+    /// The king's moves between the nearest cells; not above 0 if they overlap.
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> i32 {
+        let gap = |at: usize| (self.low[at] - other.high[at]).max(other.low[at] - self.high[at]);
+        gap(0).max(gap(1))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Strip(pub [u64; MARGIN]);
+
+impl Strip {
+    pub const EMPTY: Self = Self([0; MARGIN]);
+
+    /// The bits that are set in any row.
+    #[inline(always)]
+    pub fn columns(self) -> u64 {
+        self.0.into_iter().fold(0, |all, row| all | row)
+    }
+
+    /// The first cell in reading order, if this is the strip at `index`.
+    #[inline(always)]
+    pub fn first_cell(self, index: usize) -> Option<Point> {
+        let row = self.0.iter().position(|&row| row != 0)?;
+        let [left, top] = corner_of(index);
+        Some([left + self.0[row].trailing_zeros() as i32, top + row as i32])
+    }
+}
+
+/// Where bit 0 of the first row of a strip lies.
+#[inline(always)]
+pub fn corner_of(strip: usize) -> Point {
+    let (column, strip) = (strip / STRIPS_PER_COLUMN, strip % STRIPS_PER_COLUMN);
+    [(column * COLUMN_WIDTH) as i32 - MARGIN as i32, (strip * MARGIN) as i32]
+}
+
+/// Strips, column by column.
+pub struct Plane(pub Vec<Strip>);
+
+/// The way to the 56 cells of any row that start at some x, which lie in two columns.
+#[derive(Clone, Copy)]
+pub struct View {
+    first_row: usize,
+    offset: usize,
+}
+
+impl View {
+    #[inline(always)]
+    pub fn from(x: i32) -> Self {
+        Self { first_row: x as usize / COLUMN_WIDTH * HEIGHT, offset: x as usize % COLUMN_WIDTH }
+    }
+
+    #[inline(always)]
+    fn join(self, west: u64, east: u64) -> u64 {
+        (west >> self.offset | east << (COLUMN_WIDTH - self.offset)) >> MARGIN & OWN >> MARGIN
+    }
+
+    /// The places of a row's two parts among all rows, each with its share of these cells.
+    #[inline(always)]
+    pub fn split(self, y: i32, cells: u64) -> [(usize, u64); 2] {
+        let (west, east) = (cells << self.offset, cells >> (COLUMN_WIDTH - self.offset));
+        let at = self.first_row + y as usize;
+        [(at, west << MARGIN & OWN), (at + HEIGHT, east << MARGIN & OWN)]
+    }
+}
+
+impl Plane {
+    pub fn new() -> Self {
+        Self(vec![Strip::EMPTY; COLUMNS * STRIPS_PER_COLUMN])
+    }
+
+    #[inline(always)]
+    pub fn rows_mut(&mut self) -> &mut [u64] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    /// The rows from `top` to `bottom`, with the view's first cell in bit 0.
+    #[inline(always)]
+    pub fn rows(&self, view: View, top: i32, bottom: i32) -> impl Iterator<Item = u64> {
+        let rows: &[u64] = bytemuck::cast_slice(&self.0);
+        let (first, count) = (view.first_row + top as usize, (bottom - top + 1) as usize);
+        let parts = rows[first..][..count].iter().zip(&rows[first + HEIGHT..][..count]);
+        parts.map(move |(&west, &east)| view.join(west, east))
+    }
+
+    #[inline(always)]
+    pub fn row(&self, view: View, y: i32) -> u64 {
+        let (rows, at) = (bytemuck::cast_slice(&self.0), view.first_row + y as usize);
+        view.join(rows[at], rows[at + HEIGHT])
+    }
+
+    /// The rows of an area that is at most 56 cells wide.
+    #[inline(always)]
+    pub fn rows_in(&self, Area { low, high }: Area) -> impl Iterator<Item = u64> {
+        let inside = !0 >> (63 - (high[0] - low[0]));
+        self.rows(View::from(low[0]), low[1], high[1]).map(move |row| row & inside)
+    }
+
+    /// The box around the cells in an area that is at most 56 cells wide and high.
+    #[inline(always)]
+    pub fn bounds_in(&self, area: Area) -> Option<Area> {
+        let (mut columns, mut rows) = (0, 0u64);
+        for (y, row) in self.rows_in(area).enumerate() {
+            (columns, rows) = (columns | row, rows | u64::from(row != 0) << y);
+        }
+        let sets = (columns != 0).then_some([columns, rows])?;
+        Some(Area {
+            low: [0, 1].map(|axis| area.low[axis] + sets[axis].trailing_zeros() as i32),
+            high: [0, 1].map(|axis| area.low[axis] + sets[axis].ilog2() as i32),
+        })
+    }
+}
+
+/// The `(x, y)` of the cells of some rows.
+pub fn cells_of(rows: &[u64]) -> Vec<(i64, i64)> {
+    let cells = |(&row, y)| crate::bits::ones(row).map(move |x| (i64::from(x), y));
+    rows.iter().zip(0..).flat_map(cells).collect()
+}

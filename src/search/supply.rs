@@ -1,0 +1,90 @@
+//! The soups that are still to be run, which threads take a few at a time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+use num_traits::ToPrimitive;
+
+use super::{Haul, Options, SoupId, soup};
+use crate::{Error, Universe};
+
+/// The most soups that a thread takes at once: a few milliseconds' worth.
+const LONGEST_TURN: u64 = 64;
+/// The most cells of a pattern that is given as a soup.
+const MOST_CELLS: u32 = 1 << 20;
+
+pub enum Turn {
+    Numbers(Range<u64>),
+    Pattern(u64, Vec<(i64, i64)>),
+}
+
+pub struct Supply<'a>(Box<dyn Iterator<Item = Result<Turn, Error>> + Send + 'a>);
+
+impl<'a> Supply<'a> {
+    pub fn numbers(ranges: Vec<Range<u64>>) -> Self {
+        let mut ranges = VecDeque::from(ranges);
+        Self(Box::new(std::iter::from_fn(move || {
+            let Range { start, end } = ranges.pop_front()?;
+            // Short turns near the end keep every thread busy.
+            let middle = start + ((end - start) / LONGEST_TURN).clamp(1, LONGEST_TURN);
+            if middle < end {
+                ranges.push_front(middle..end);
+            }
+            Some(Ok(Turn::Numbers(start..middle)))
+        })))
+    }
+
+    /// Those of the patterns in `range` that the haul lacks.
+    pub fn patterns(
+        patterns: impl Iterator<Item = Result<Universe, Error>> + Send + 'a,
+        haul: &Haul,
+        options: &'a Options,
+        range: Range<u64>,
+    ) -> Self {
+        let (wanted, known) =
+            (haul.coverage.gaps(&options.root, range.clone()), haul.patterns.clone());
+        let turn = move |(number, pattern): (u64, Result<Universe, Error>)| {
+            let id = SoupId { number, root: options.root.as_str().into() };
+            let cells = cells_of(pattern?, options)?;
+            check_unchanged(&known, &id, &cells)?;
+            let is_wanted = wanted.iter().any(|gap| gap.contains(&number));
+            Ok(is_wanted.then_some(Turn::Pattern(number, cells)))
+        };
+        Self(Box::new((0..range.end).zip(patterns).map(turn).filter_map(Result::transpose)))
+    }
+
+    /// After an error there is nothing more.
+    pub fn take(&mut self) -> Result<Option<Turn>, Error> {
+        self.0.next().transpose().inspect_err(|_| self.0 = Box::new(std::iter::empty()))
+    }
+}
+
+fn check_unchanged(
+    known: &BTreeMap<SoupId, String>,
+    id: &SoupId,
+    cells: &[(i64, i64)],
+) -> Result<(), Error> {
+    match known.get(id) {
+        Some(rle) if *rle != soup::rle(cells)? => {
+            Err(Error::Invalid(format!("the haul has counted another pattern as {id}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn cells_of(mut pattern: Universe, options: &Options) -> Result<Vec<(i64, i64)>, Error> {
+    if *pattern.rule() != options.rule {
+        let (own, searched) = (pattern.rule(), &options.rule);
+        return Err(Error::Invalid(format!("a pattern has the rule {own}, not {searched}")));
+    }
+    // Soups start at an even generation.
+    if options.rule.alternates() && pattern.generation().bit(0) {
+        pattern.advance(1u8)?;
+    }
+    let too_large = || Error::Limit("a soup has at most 2^20 cells, within 2^31 of (0, 0)".into());
+    if pattern.population() > MOST_CELLS.into() {
+        return Err(too_large());
+    }
+    let cells = pattern.cells()?.map(|(x, y)| Some((x.to_i32()?.into(), y.to_i32()?.into())));
+    cells.collect::<Option<_>>().ok_or_else(too_large)
+}

@@ -1,0 +1,149 @@
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+
+use super::exact::{Exact, Fate};
+use super::objects::{Objects, summed};
+use super::quick::Quick;
+use super::*;
+use crate::Kernel;
+
+fn options(rule: &str, symmetry: &str, soups: u64) -> Options {
+    let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().ok());
+    Options { rule, symmetry, root: "k_test".into(), soups: Some(soups), ..Options::default() }
+}
+
+fn go_on(_: &Status) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+fn searched(options: &Options) -> Haul {
+    let mut haul = Haul::new(options);
+    assert_eq!(haul.search(options, go_on).unwrap(), Outcome::Finished);
+    haul
+}
+
+/// Holds the quick path to the exact one, and gives the number of soups that it decided.
+fn decided(rule: &str, soups: impl Iterator<Item = Vec<(i64, i64)>>) -> usize {
+    let exact = Exact { rule: rule.parse().unwrap(), settings: Settings::default() };
+    let mut quick = Quick::new(&exact.rule, None, 1 << 20).unwrap();
+    let (mut objects, mut counts) = (Objects::default(), Vec::new());
+    let is_decided = |soup: &Vec<_>| {
+        let Some(bound) = quick.settle(soup, &mut objects, &mut counts) else { return false };
+        let Ok(Fate::Settles { lifespan, census }) = exact.fate(soup, &AtomicBool::new(false))
+        else {
+            panic!("{rule}: {soup:?} does not settle");
+        };
+        assert_eq!(summed(&counts), summed(&objects.number(census)), "{rule}: {soup:?}");
+        assert!(lifespan <= bound, "{rule}: {soup:?} lives for {lifespan}, not {bound}");
+        true
+    };
+    soups.filter(is_decided).count()
+}
+
+#[test]
+fn the_quick_path_decides_nearly_every_soup_and_agrees_with_the_exact_one() {
+    for (rule, symmetry, soups) in [
+        ("B3/S23", "C1", 60),
+        ("B3/S23", "D8_1", 30),
+        ("B3/S23", "D2_+1", 20),
+        ("B3/S23", "2x128", 10),
+        ("B36/S23", "C2_4", 30),
+        ("B3/S2-i34q", "C1", 60),
+        ("B3678/S34678", "D4_x1", 30),
+        ("B2/S34H", "C1", 30),
+        ("B0123478/S01234678", "C1", 30),
+        ("B01245/S0125", "C1", 30),
+    ] {
+        let symmetry: Symmetry = symmetry.parse().unwrap();
+        let decided = decided(rule, (0..soups).map(|at| symmetry.soup(&format!("k_test{at}"))));
+        assert!(decided >= soups * 9 / 10, "{rule} {symmetry}: {decided} of {soups}");
+    }
+}
+
+#[test]
+fn ships_that_are_put_aside_still_hit_and_miss_what_they_would() {
+    let cells = |pattern: &str| {
+        let small =
+            |(x, y): (crate::BigInt, crate::BigInt)| (x.try_into().unwrap(), y.try_into().unwrap());
+        Universe::open(pattern).unwrap().cells().unwrap().map(small).collect::<Vec<(i64, i64)>>()
+    };
+    let targets = ["2o$2o!", "3o!", "bo$o$3o!", "3o$o$bo!", "bo2bo$o$o3bo$4o!"].map(cells);
+    let glider = cells("bo$2bo$3o!");
+    let mut random = fastrand::Rng::with_seed(16);
+    let scene = |at: usize| {
+        // Each target is where the glider comes close to it after about 400 generations.
+        let [x, y] = [[100, 100], [100, 100], [200, 0], [200, 200], [300, 100]][at % 5];
+        let (dx, dy) = (x + random.i64(-10..=10), y + random.i64(-10..=10));
+        let target = targets[at % 5].iter().map(|&(x, y)| (x + dx, y + dy));
+        target.chain(glider.iter().copied()).collect()
+    };
+    assert_eq!(decided("B3/S23", (0..150).map(scene)), 150);
+}
+
+#[test]
+fn the_longest_lived_soups_have_the_lifespans_of_an_analysis() {
+    let options = options("B3/S23", "C1", 40);
+    let exact = Exact { rule: options.rule.clone(), settings: Settings::default() };
+    let lifespan = |number| {
+        let soup = Symmetry::default().soup(&format!("k_test{number}"));
+        let Ok(Fate::Settles { lifespan, .. }) = exact.fate(&soup, &AtomicBool::new(false)) else {
+            panic!("{number}")
+        };
+        (std::cmp::Reverse(lifespan), number)
+    };
+    let mut expected = Vec::from_iter((0..40).map(lifespan));
+    expected.sort();
+    let haul = searched(&options);
+    let found = haul.longest().map(|(soup, lifespan)| (std::cmp::Reverse(lifespan), soup.number));
+    assert_eq!(Vec::from_iter(found), expected[..10]);
+}
+
+#[test]
+fn a_haul_depends_on_neither_threads_kernel_memory_nor_shards() {
+    let mut options = options("B3/S23", "D2_x", 200);
+    options.settings.threads = NonZeroUsize::new(3);
+    let whole = searched(&options);
+    let threads = NonZeroUsize::new(1);
+    let kernel = Some(Kernel::Portable);
+    options.settings = Settings { threads, kernel, memory: 16 << 20, ..Settings::default() };
+    let shard = |part| searched(&Options { shard: Some((part, 3)), ..options.clone() });
+    let [a, b, c] = [1, 2, 0].map(shard);
+    let some = Haul::merge([c.clone(), a.clone()]).unwrap();
+    assert_eq!(some.missing(), b.ranges());
+    assert_eq!(Haul::merge([b.clone(), c, a.clone(), b.clone()]).unwrap(), whole);
+
+    let mut resumed: Haul = serde_json::from_str(&serde_json::to_string(&some).unwrap()).unwrap();
+    assert_eq!(resumed, some);
+    resumed.search(&options, go_on).unwrap();
+    assert_eq!(resumed, whole);
+
+    let error = Haul::merge([some, Haul::merge([a, b]).unwrap()]).unwrap_err().to_string();
+    assert!(error.contains("k_test0 to k_test65"), "{error}");
+}
+
+#[test]
+fn given_patterns_count_like_the_soups_that_they_are() {
+    let soups = options("B36/S23", "C1", 30);
+    let given = Options { symmetry: None, ..soups.clone() };
+    let patterns = |first: u64| {
+        let cells = (first..).map(|at| Symmetry::default().soup(&format!("k_test{at}")));
+        cells.map(|cells| Universe::from_cells(cells, &soups.rule, &Settings::default()))
+    };
+    let mut haul = Haul::new(&given);
+    haul.search_patterns(patterns(0).take(10), &given, go_on).unwrap();
+    assert!(haul.clone().search_patterns(patterns(1), &given, go_on).is_err());
+    haul.search_patterns(patterns(0), &given, go_on).unwrap();
+    let made = searched(&soups);
+    assert_eq!((haul.census(), &haul.longest), (made.census(), &made.longest));
+    let (longest, _) = haul.longest().next().unwrap();
+    let population = |haul: &Haul| haul.soup(longest, &soups.rule).unwrap().population();
+    assert_eq!(population(&haul), population(&made));
+}
+
+#[test]
+fn soups_on_a_torus_and_verified_soups_are_counted() {
+    let torus = searched(&Options { verify: true, ..options("B3/S23:T20,20", "C1", 4) });
+    let plane = searched(&Options { verify: true, ..options("B3/S23", "C1", 4) });
+    assert_eq!([torus.longest().count(), plane.longest().count()], [4, 4]);
+    assert_ne!(torus.census(), plane.census());
+}

@@ -1,0 +1,62 @@
+//! Catagolue's soups as patterns: `soup:SYMMETRY:ID`, or an address that ends in
+//! `hashsoup/SYMMETRY/ID/RULE`. The cells follow from the id, so nothing is downloaded.
+
+use super::Source;
+use crate::search::{Symmetry, soup_rle};
+use crate::{Error, Rule};
+
+/// `None` unless the text is meant as a soup.
+pub fn resolve(text: &str) -> Option<Result<Source, Error>> {
+    let parts: Vec<String> = match text.strip_prefix("soup:") {
+        Some(rest) => rest.splitn(2, ':').map(Into::into).collect(),
+        None => {
+            let (site, rest) = text.split_once("hashsoup/")?;
+            if !site.starts_with("http") && !site.starts_with("catagolue") {
+                return None;
+            }
+            let path = rest.split(['?', '#']).next().unwrap_or(rest);
+            path.trim_end_matches('/').split('/').map(unescaped).collect()
+        }
+    };
+    Some(match &parts[..] {
+        [symmetry, id, rule @ ..] if !id.is_empty() && rule.len() < 2 => {
+            soup(symmetry, id, rule.first())
+        }
+        _ => Err(Error::Invalid(format!("{text} is no soup; write one like soup:C1:k_abc123"))),
+    })
+}
+
+fn soup(symmetry: &str, id: &str, rule: Option<&String>) -> Result<Source, Error> {
+    let rule = rule.map(|rule| rule.parse()).transpose()?;
+    Ok(Source::Soup { symmetry: symmetry.parse()?, id: id.to_owned(), rule })
+}
+
+/// A part of an address with its `%2B` and the like spelled out.
+fn unescaped(part: &str) -> String {
+    let mut pieces = part.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
+            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+pub fn label(symmetry: Symmetry, id: &str) -> String {
+    format!("soup:{symmetry}:{id}")
+}
+
+/// The soup as a file.
+pub fn text(symmetry: Symmetry, id: &str, rule: Option<&Rule>) -> Result<String, Error> {
+    let cells = symmetry.soup(id);
+    let side = |axis: fn(&(i64, i64)) -> i64| {
+        let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
+        low.zip(high).map_or(0, |(low, high)| high - low + 1)
+    };
+    let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
+    let name = label(symmetry, &crate::text::printable(id));
+    let (rule, runs) = (rule.cloned().unwrap_or_default(), soup_rle(&cells)?);
+    Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
+}
