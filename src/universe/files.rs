@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -112,9 +113,31 @@ impl Universe {
         self.as_pattern(|pattern| format::write(pattern, format, &mut output))
     }
 
+    /// Like [`write`](Self::write), but tells `observer` the bytes written so far. If it breaks, the
+    /// result is [`Error::Cancelled`].
+    pub fn write_with(
+        &self,
+        output: impl Write,
+        format: Format,
+        observer: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Vec<Note>, Error> {
+        let mut observed = Observed { output, observer, done: 0, is_cancelled: false };
+        let outcome = self.write(&mut observed, format);
+        if observed.is_cancelled { Err(Error::Cancelled) } else { outcome }
+    }
+
     /// Writes a file in the format of its extension, gzipped if that is followed by `.gz`. An old
     /// file is replaced only when the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>, Error> {
+        self.save_with(path, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`save`](Self::save), with an observer as for [`write_with`](Self::write_with).
+    pub fn save_with(
+        &self,
+        path: impl AsRef<Path>,
+        observer: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Vec<Note>, Error> {
         let path = path.as_ref();
         let format = Format::from_path(path).ok_or_else(|| {
             let message = "the file's extension names no format: try .rle or .mc";
@@ -125,11 +148,11 @@ impl Universe {
         let mut file = AtomicFile::create(path)?;
         let notes = if is_gzip {
             let mut packer = GzEncoder::new(&mut file, Compression::default());
-            let notes = self.write(&mut packer, format)?;
+            let notes = self.write_with(&mut packer, format, observer)?;
             packer.finish()?;
             notes
         } else {
-            self.write(&mut file, format)?
+            self.write_with(&mut file, format, observer)?
         };
         file.commit()?;
         Ok(notes)
@@ -150,6 +173,28 @@ impl Universe {
         let tree = self.tree()?;
         let (rule, generation, metadata) = (self.rule(), self.generation(), self.metadata());
         with(&Pattern { tree: &tree, bounds: tree.bounding_box(), rule, generation, metadata })
+    }
+}
+
+/// A writer that asks an observer before each write.
+struct Observed<W, F> {
+    output: W,
+    observer: F,
+    done: u64,
+    is_cancelled: bool,
+}
+
+impl<W: Write, F: FnMut(u64) -> ControlFlow<()>> Write for Observed<W, F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_cancelled || (self.observer)(self.done).is_break() {
+            self.is_cancelled = true;
+            return Err(io::Error::other(Error::Cancelled));
+        }
+        self.output.write(bytes).inspect(|&count| self.done += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
     }
 }
 

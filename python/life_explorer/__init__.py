@@ -1,0 +1,60 @@
+"""Advance, build, analyse and draw patterns of the Game of Life and other cellular automata.
+
+>>> import life_explorer as life
+>>> life.Pattern("rpentomino").advance(10**30).population
+116
+"""
+
+from . import _native
+from ._errors import (
+    InvalidError,
+    LifeError,
+    LifeWarning,
+    LimitError,
+    OutOfMemoryError,
+    ParseError,
+    RuleError,
+)
+from ._pattern import Pattern, PatternLike
+from ._records import Analysis, Box, Occurrence, Orientation, Picture, Record
+from ._rule import Rule
+from ._search import Haul, search
+
+__all__ = [
+    "Analysis",
+    "Box",
+    "Haul",
+    "InvalidError",
+    "LifeError",
+    "LifeWarning",
+    "LimitError",
+    "Occurrence",
+    "Orientation",
+    "OutOfMemoryError",
+    "ParseError",
+    "Pattern",
+    "PatternLike",
+    "Picture",
+    "Record",
+    "Rule",
+    "RuleError",
+    "configure",
+    "search",
+]
+__version__ = _native.VERSION
+
+
+def configure(*, memory: int | None = None, threads: int | None = None) -> None:
+    """Sets the bytes and threads that each later call in this process may use.
+
+    What is left out goes back to its default: 2 GiB, and a thread for each core.
+    """
+    if any(amount is not None and amount < 1 for amount in (memory, threads)):
+        raise InvalidError("memory and threads must be at least 1")
+    _native.configure(memory or 0, threads or 0)
+
+
+# Tracebacks and pickles then name the classes as users do, wherever they are defined.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,135 @@
+"""The plain values that calls return."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Literal, NamedTuple
+
+from . import _native
+from ._errors import InvalidError
+
+FilePath = str | os.PathLike[str]
+Flip = Literal["horizontal", "vertical", "diagonal", "antidiagonal"]
+Orientation = Literal["identity", "rotate90", "rotate180", "rotate270", Flip]
+
+
+class Box(NamedTuple):
+    """A rectangle of cells. x grows to the right, and y downward."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        """The last column."""
+        return self.left + self.width - 1
+
+    @property
+    def bottom(self) -> int:
+        """The last row."""
+        return self.top + self.height - 1
+
+
+class Occurrence(NamedTuple):
+    """An object that is advanced by `phase`, then turned, has the corner of its box here."""
+
+    left: int
+    top: int
+    phase: int
+    orientation: Orientation
+
+
+class Record(SimpleNamespace):
+    """An object of the program's JSON, with its fields as attributes and its numbers as `int`."""
+
+
+class Analysis(Record):
+    """The fields of `life analyze --json`. One that does not apply is None."""
+
+    rule: str
+    generation: int
+    population: int
+    kind: str
+    apgcode: str | None = None
+    name: str | None = None
+    period: int | None = None
+    displacement: Record | None = None
+    speed: str | None = None
+    mod: int | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    symmetry: str | None = None
+    rotor: int | None = None
+    stator: int | None = None
+    population_range: Record | None = None
+    census: list[Record] | None = None
+    census_split: bool | None = None
+    objects: list[Record] | None = None
+    rule_range: Record | None = None
+    totalistic_range: Record | None = None
+    lifespan: int | None = None
+    final_population: int | None = None
+    peak: Record | None = None
+    peak_at_least: Record | None = None
+    ash_box: Record | None = None
+    engines: list[Record] | None = None
+    gain: Record | None = None
+    checked_to: int | None = None
+    emits: list[Record] | None = None
+    order: float | None = None
+    order_settled: bool | None = None
+    last_seen: Record | None = None
+    limit: str | None = None
+    back: bool | None = None
+    max_gens: int | None = None
+    timeout: float | None = None
+    next_encounter: int | None = None
+    left_out: list[str] | None = None
+
+
+_INTEGER = re.compile(r"-?[0-9]+")
+# Users choose these, so they may look like numbers.
+_ALWAYS_TEXT = {"rule", "root", "soup"}
+
+
+def _record(fields: dict[str, Any]) -> Record:
+    for name, value in fields.items():
+        if isinstance(value, str) and name not in _ALWAYS_TEXT and _INTEGER.fullmatch(value):
+            fields[name] = int(value)
+    return Record(**fields)
+
+
+def fields_of(text: str) -> dict[str, Any]:
+    """The fields of a JSON object, in which integers are strings since they can outgrow 2^53."""
+    return dict(vars(json.loads(text, object_hook=_record)))
+
+
+class Picture(bytes):
+    """The content of an image file, which a notebook shows."""
+
+    @property
+    def format(self) -> str:
+        """`png`, `gif` or `svg`."""
+        return {b"\x89PNG": "png", b"GIF8": "gif"}.get(self[:4], "svg")
+
+    def save(self, path: FilePath) -> None:
+        """Writes the file. An old one is replaced only when the new one is whole."""
+        if Path(path).suffix.lower() in {".png", ".gif", ".svg"} - {f".{self.format}"}:
+            raise InvalidError(f"{os.fspath(path)} is no name for a picture in {self.format}")
+        _native.write_file(path, self)
+
+    def __repr__(self) -> str:
+        return f"<Picture in {self.format}, {len(self)} bytes>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        import base64
+
+        if self.format == "svg":
+            return {"image/svg+xml": self.decode()}
+        return {f"image/{self.format}": base64.b64encode(self).decode()}

@@ -1,0 +1,94 @@
+//! Integers, rectangles and orientations, between Python and the library.
+
+use life_explorer::{BigInt, BigUint, Error, Orientation, Rect};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyBytes, PyInt};
+
+/// An integer of any size. PyO3's own conversion is for another version of `num-bigint`.
+pub struct Int(pub BigInt);
+
+impl Int {
+    pub fn generations(self) -> Result<BigUint, Error> {
+        let negative = |_| Error::Invalid("a number of generations cannot be negative".into());
+        self.0.try_into().map_err(negative)
+    }
+}
+
+impl<T: Into<BigInt>> From<T> for Int {
+    fn from(number: T) -> Self {
+        Self(number.into())
+    }
+}
+
+impl FromPyObject<'_, '_> for Int {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(small) = object.extract::<i64>() {
+            return Ok(small.into());
+        }
+        let py = object.py();
+        let number = py.import("operator")?.call_method1("index", (object,))?;
+        let length = number.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
+        let signed = [("signed", true)].into_py_dict(py)?;
+        let bytes = number.call_method("to_bytes", (length, "little"), Some(&signed))?;
+        Ok(Self(BigInt::from_signed_bytes_le(bytes.cast::<PyBytes>()?.as_bytes())))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Int {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        if let Ok(small) = i64::try_from(&self.0) {
+            return Ok(small.into_pyobject(py)?.into_any());
+        }
+        let bytes = PyBytes::new(py, &self.0.to_signed_bytes_le());
+        let signed = [("signed", true)].into_py_dict(py)?;
+        py.get_type::<PyInt>().call_method("from_bytes", (bytes, "little"), Some(&signed))
+    }
+}
+
+/// Left, top, width and height.
+pub type Window = (Int, Int, Int, Int);
+
+pub fn window(rect: &Rect) -> Window {
+    let (left, top) = (rect.left().clone(), rect.top().clone());
+    (left.into(), top.into(), rect.width().into(), rect.height().into())
+}
+
+pub fn rect((left, top, width, height): Window) -> Result<Rect, Error> {
+    Rect::new(left.0, top.0, width.0, height.0)
+        .ok_or_else(|| Error::Invalid("a window must be at least one cell wide and high".into()))
+}
+
+/// The names of [`Orientation::ALL`].
+const ORIENTATIONS: [&str; 8] = [
+    "identity",
+    "rotate90",
+    "rotate180",
+    "rotate270",
+    "horizontal",
+    "vertical",
+    "diagonal",
+    "antidiagonal",
+];
+
+pub fn orientation(name: &str) -> Result<Orientation, Error> {
+    let choices: [_; 8] = std::array::from_fn(|at| (ORIENTATIONS[at], Orientation::ALL[at]));
+    choose("orientation", name, &choices)
+}
+
+pub fn orientation_name(orientation: Orientation) -> &'static str {
+    ORIENTATIONS[Orientation::ALL.iter().position(|&it| it == orientation).unwrap_or_default()]
+}
+
+/// The value that has this name.
+pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+    choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
+        Error::Invalid(format!("there is no {what} {name:?}; choose one of {names}"))
+    })
+}

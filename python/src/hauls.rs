@@ -1,0 +1,57 @@
+//! The soup search. A haul crosses to Python as the JSON of `life search`.
+
+use life_explorer::Error;
+use life_explorer::search::{Haul, Options, Outcome};
+use pyo3::prelude::*;
+
+use crate::error::exception;
+use crate::read::Rule;
+use crate::{settings, work};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Search {
+    soups: Option<u64>,
+    rule: Py<Rule>,
+    symmetry: String,
+    root: Option<String>,
+    first: u64,
+    shard: Option<(u64, u64)>,
+    verify: bool,
+}
+
+fn from_json(json: &str) -> Result<Haul, Error> {
+    serde_json::from_str(json).map_err(|error| Error::Invalid(format!("this is no haul: {error}")))
+}
+
+fn to_json(haul: &Haul) -> Result<String, Error> {
+    Ok(serde_json::to_string(haul).map_err(std::io::Error::from)?)
+}
+
+/// The haul, whether the soups explode, and the exception that stopped the search, if one did.
+#[pyfunction]
+pub fn search(
+    py: Python,
+    search: Search,
+    earlier: Option<&str>,
+) -> PyResult<(String, bool, Option<PyErr>)> {
+    let earlier = earlier.map(from_json).transpose().map_err(exception)?;
+    let mut options = Options::default();
+    options.symmetry = Some(search.symmetry.parse().map_err(exception)?);
+    (options.rule, options.settings) = (search.rule.get().0.clone(), settings::current());
+    (options.soups, options.first) = (search.soups, search.first);
+    (options.shard, options.verify) = (search.shard, search.verify);
+    options.root = search.root.unwrap_or(options.root);
+    let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
+    let outcome = work::run(py, |signals| haul.search(&options, |_| signals.poll()));
+    let json = to_json(&haul).map_err(exception)?;
+    Ok((json, matches!(outcome, Ok(Outcome::Explodes)), outcome.err()))
+}
+
+#[pyfunction]
+pub fn merge(py: Python, hauls: Vec<String>) -> PyResult<String> {
+    work::run(py, |_| {
+        let hauls = hauls.iter().map(|json| from_json(json)).collect::<Result<Vec<_>, _>>()?;
+        to_json(&Haul::merge(hauls)?)
+    })
+}

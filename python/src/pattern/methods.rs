@@ -1,0 +1,249 @@
+//! What Python can ask of a pattern.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use life_explorer::analysis::{self, Record};
+use life_explorer::text::byte_size;
+use life_explorer::{Combination, Error, FindOptions, Format, Occurrence, Placement};
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use super::Pattern;
+use crate::convert::{self, Int, Window, choose};
+use crate::error::exception;
+use crate::read::{Rule, sentences};
+use crate::settings::room_for;
+use crate::work;
+
+/// About what a cell or a place takes as an item of a list, here and in Python together.
+const BYTES_PER_ITEM: u32 = 300;
+
+type Point = (Int, Int);
+
+fn combination(name: &str) -> Result<Combination, Error> {
+    use Combination::{Difference, ExclusiveOr, Intersection, Union};
+    let all =
+        [("or", Union), ("and", Intersection), ("subtract", Difference), ("xor", ExclusiveOr)];
+    choose("mode", name, &all)
+}
+
+fn find_options((any_phase, any_orientation): (bool, bool)) -> FindOptions {
+    let mut options = FindOptions::default();
+    (options.any_phase, options.any_orientation) = (any_phase, any_orientation);
+    options
+}
+
+#[pymethods]
+impl Pattern {
+    fn rule(&self, py: Python) -> PyResult<Rule> {
+        self.read(py, |it| Ok(Rule(it.rule().clone())))
+    }
+
+    fn generation(&self, py: Python) -> PyResult<Int> {
+        self.read(py, |it| Ok(it.generation().clone().into()))
+    }
+
+    fn population(&self, py: Python) -> PyResult<Int> {
+        self.read(py, |it| Ok(it.population().into()))
+    }
+
+    fn bounding_box(&self, py: Python) -> PyResult<Option<Window>> {
+        self.read(py, |it| Ok(it.bounding_box().as_ref().map(convert::window)))
+    }
+
+    fn metadata(&self, py: Python) -> PyResult<(Option<String>, Option<String>, Vec<String>)> {
+        let metadata = self.read(py, |it| Ok(it.metadata().clone()))?;
+        Ok((metadata.name, metadata.author, metadata.comments))
+    }
+
+    fn state_counts(&self, py: Python) -> PyResult<BTreeMap<u8, Int>> {
+        let counts = self.read(py, |it| it.state_counts())?;
+        Ok(counts.into_iter().map(|(state, count)| (state, count.into())).collect())
+    }
+
+    fn cell(&self, py: Python, x: Int, y: Int) -> PyResult<u8> {
+        self.read(py, |it| it.cell(x.0, y.0))
+    }
+
+    fn states(&self, py: Python) -> PyResult<Vec<(Int, Int, u8)>> {
+        self.read(py, |it| {
+            room_for(it.population() * BYTES_PER_ITEM)?;
+            let mut cells = Vec::from_iter(it.states()?.map(|(x, y, state)| (y, x, state)));
+            cells.sort_unstable();
+            Ok(cells.into_iter().map(|(y, x, state)| (Int(x), Int(y), state)).collect())
+        })
+    }
+
+    fn export<'py>(&self, py: Python<'py>, window: Window) -> PyResult<Bound<'py, PyByteArray>> {
+        let window = convert::rect(window).map_err(exception)?;
+        let size = room_for(window.width() * window.height()).map_err(exception)?;
+        PyByteArray::new_with(py, size, |bytes| {
+            self.read(py, |it| it.export_window(&window, bytes))
+        })
+    }
+
+    fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
+        work::run(py, |_| self.is_same(other))
+    }
+
+    fn digest(&self, py: Python) -> PyResult<u128> {
+        self.read(py, |it| it.hash_cells())
+    }
+
+    fn advance(&self, py: Python, generations: Int) -> PyResult<Self> {
+        work::run(py, |signals| self.advanced(generations.generations()?, signals))
+    }
+
+    fn with_rule(&self, py: Python, rule: &Rule) -> PyResult<Self> {
+        self.edited(py, |it, _| it.set_rule(&rule.0))
+    }
+
+    fn with_cell(&self, py: Python, x: Int, y: Int, state: u8) -> PyResult<Self> {
+        self.edited(py, |it, _| it.set_cell(x.0, y.0, state))
+    }
+
+    fn with_window(&self, py: Python, window: Window, states: &[u8]) -> PyResult<Self> {
+        self.edited(py, |it, _| it.import_window(&convert::rect(window)?, states))
+    }
+
+    fn cleared(&self, py: Python) -> PyResult<Self> {
+        self.read(py, |it| it.cleared().map(Self::from))
+    }
+
+    fn crop(&self, py: Python, window: Window) -> PyResult<Self> {
+        self.read(py, |it| it.cropped(&convert::rect(window)?).map(Self::from))
+    }
+
+    fn shift(&self, py: Python, dx: Int, dy: Int) -> PyResult<Self> {
+        self.edited(py, |it, _| it.shift(&dx.0, &dy.0))
+    }
+
+    fn orient(&self, py: Python, orientation: &str) -> PyResult<Self> {
+        self.edited(py, |it, _| it.orient(convert::orientation(orientation)?))
+    }
+
+    fn combine(&self, py: Python, other: &Self, mode: &str) -> PyResult<Self> {
+        self.edited(py, |it, _| it.combine(&other.lock(), combination(mode)?))
+    }
+
+    fn place(
+        &self,
+        py: Python,
+        part: &Self,
+        form: (Int, String),
+        at: Option<Point>,
+        repeats: Vec<(u128, Int, Int)>,
+        mode: &str,
+    ) -> PyResult<Self> {
+        let (generations, orientation) = form;
+        self.edited(py, |it, signals| {
+            let mut placement = Placement::default();
+            placement.generations = generations.0;
+            placement.orientation = convert::orientation(&orientation)?;
+            placement.at = at.map(|(x, y)| (x.0, y.0));
+            let repeats = repeats.into_iter().map(|(count, dx, dy)| (count.into(), (dx.0, dy.0)));
+            placement.repeats = repeats.collect();
+            placement.clears_box = mode == "copy";
+            placement.combination = combination(if placement.clears_box { "or" } else { mode })?;
+            it.place_with(&part.copy()?, &placement, |_| signals.poll()).map(drop)
+        })
+    }
+
+    /// The number of places, and at most so many of them.
+    #[allow(clippy::type_complexity, reason = "Python gives the fields their names")]
+    fn find(
+        &self,
+        py: Python,
+        object: &Self,
+        forms: (bool, bool),
+        limit: Option<usize>,
+    ) -> PyResult<(Int, Vec<(Int, Int, u64, &'static str)>)> {
+        self.with_copy(py, |it, signals| {
+            let found = it.find_with(&object.copy()?, &find_options(forms), |_| signals.poll())?;
+            let (count, limit) = (found.count(), limit.unwrap_or(usize::MAX));
+            room_for(count.clone().min(limit.into()) * BYTES_PER_ITEM)?;
+            let fields = |Occurrence { left, top, phase, orientation, .. }| {
+                signals.check()?;
+                Ok((Int(left), Int(top), phase, convert::orientation_name(orientation)))
+            };
+            let places = found.iter().take(limit).map(fields).collect::<Result<_, Error>>()?;
+            Ok((count.into(), places))
+        })
+    }
+
+    fn replace(
+        &self,
+        py: Python,
+        object: &Self,
+        replacement: &Self,
+        forms: (bool, bool),
+        offset: Point,
+    ) -> PyResult<Self> {
+        let mut options = find_options(forms);
+        options.offset = (offset.0.0, offset.1.0);
+        self.edited(py, |it, signals| {
+            let (object, replacement) = (object.copy()?, replacement.copy()?);
+            it.replace_with(&object, &replacement, &options, |_| signals.poll()).map(drop)
+        })
+    }
+
+    fn collide(&self, py: Python, other: &Self) -> PyResult<Vec<Self>> {
+        self.with_copy(py, |it, signals| {
+            let starts = it.collisions_with(&other.copy()?, |_| signals.poll())?;
+            starts.map(|start| start.map(Self::from)).collect()
+        })
+    }
+
+    /// The record as JSON.
+    fn analyze(
+        &self,
+        py: Python,
+        max_generations: Option<u64>,
+        timeout: Option<f64>,
+        period: Option<Int>,
+        objects: bool,
+        rule_range: bool,
+    ) -> PyResult<String> {
+        self.with_copy(py, |it, signals| {
+            let mut options = analysis::Options::default();
+            options.max_generations = max_generations.unwrap_or(options.max_generations);
+            let timeout = timeout.map(Duration::try_from_secs_f64).transpose();
+            options.timeout =
+                timeout.map_err(|error| Error::Invalid(format!("timeout: {error}")))?;
+            options.period = period.map(Int::generations).transpose()?;
+            (options.objects, options.rule_range) = (objects, rule_range);
+            let record = Record::new(it, it.analyze_with(&options, |_| signals.poll())?, &options);
+            Ok(serde_json::to_string(&record).map_err(io::Error::from)?)
+        })
+    }
+
+    fn write(&self, py: Python, format: &str) -> PyResult<(Vec<u8>, Vec<String>)> {
+        self.with_copy(py, |it, signals| {
+            let unknown =
+                || Error::Invalid(format!("there is no format {format:?}; try rle or mc"));
+            let (format, mut bytes) = (Format::from_name(format).ok_or_else(unknown)?, Vec::new());
+            if format != Format::Macrocell {
+                room_for(it.estimate_size(format)?)?;
+            }
+            let notes = it.write_with(&mut bytes, format, |_| signals.poll())?;
+            Ok((bytes, sentences(notes)))
+        })
+    }
+
+    fn save(&self, py: Python, path: PathBuf, max_size: u64) -> PyResult<Vec<String>> {
+        self.with_copy(py, |it, signals| {
+            if let Some(format) = Format::from_path(&path).filter(|&it| it != Format::Macrocell)
+                && it.estimate_size(format)? > max_size.into()
+            {
+                return Err(Error::Limit(format!(
+                    "the file would be larger than the max_size of {}; macrocell (.mc) is small",
+                    byte_size(max_size)
+                )));
+            }
+            it.save_with(path, |_| signals.poll()).map(sentences)
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Where rules and patterns come from.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use life_explorer::{Error, Loaded, Note, ReadOptions, Rect, RuleFinder, Source, Universe};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::convert::{Window, window};
+use crate::pattern::Pattern;
+use crate::{settings, work};
+
+#[pyclass(frozen, eq, module = "life_explorer._native")]
+#[derive(PartialEq)]
+pub struct Rule(pub life_explorer::Rule);
+
+#[pymethods]
+impl Rule {
+    #[new]
+    fn new(py: Python, text: &str, marks: bool) -> PyResult<Self> {
+        let mut finder = RuleFinder::default();
+        finder.marks = marks;
+        work::run(py, |_| Ok(Self(finder.resolve(text)?)))
+    }
+
+    fn name(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn states(&self) -> usize {
+        self.0.states()
+    }
+
+    fn range(&self) -> usize {
+        self.0.range()
+    }
+
+    fn has_marks(&self) -> bool {
+        self.0.has_marks()
+    }
+
+    fn colour(&self, state: u8) -> (u8, u8, u8) {
+        self.0.colour(state).into()
+    }
+
+    fn state_name(&self, state: u8) -> Option<&str> {
+        self.0.state_name(state)
+    }
+
+    /// The grid, if it is finite both ways.
+    fn board(&self) -> Option<Window> {
+        self.0.grid_size().filter(|&(width, height)| width > 0 && height > 0)?;
+        Rect::of_grid(&self.0, &Rect::new(0, 0, 1, 1)?).as_ref().map(window)
+    }
+}
+
+#[derive(FromPyObject)]
+pub enum Input {
+    /// What the `life` program takes as a PATTERN.
+    Pattern(OsString),
+    Content(PyBackedBytes),
+    Path(PathBuf),
+}
+
+#[derive(FromPyObject)]
+pub enum RuleChoice {
+    Name(String),
+    Rule(Py<Rule>),
+}
+
+pub fn sentences(notes: Vec<Note>) -> Vec<String> {
+    notes.iter().map(Note::to_string).collect()
+}
+
+/// The first pattern or all of them, each with its notes.
+#[pyfunction]
+pub fn read(
+    py: Python,
+    input: Input,
+    rule: Option<RuleChoice>,
+    marks: bool,
+    all: bool,
+) -> PyResult<Vec<(Pattern, Vec<String>)>> {
+    let mut options = ReadOptions::default();
+    (options.settings, options.marks) = (settings::current(), marks);
+    match rule {
+        Some(RuleChoice::Name(name)) => options.rule_name = Some(name),
+        Some(RuleChoice::Rule(rule)) => {
+            options.marks |= rule.get().0.has_marks();
+            options.rule = Some(rule.get().0.clone());
+        }
+        None => {}
+    }
+    let found = |loaded: Result<Loaded, Error>| {
+        loaded.map(|loaded| (Pattern::from(loaded.universe), sentences(loaded.notes)))
+    };
+    work::run(py, |signals| {
+        let source = match &input {
+            Input::Content(bytes) if all => {
+                return Universe::read_all(&bytes[..], &options).map(found).collect();
+            }
+            Input::Content(bytes) => return Ok(vec![found(Universe::read(&bytes[..], &options))?]),
+            Input::Pattern(text) => Source::resolve(text)?,
+            Input::Path(path) => Source::File(path.clone()),
+        };
+        let observer = |_, _| signals.poll();
+        match all {
+            true => source.read_all_with(&options, observer)?.map(found).collect(),
+            false => Ok(vec![found(source.read_with(&options, observer))?]),
+        }
+    })
+}
+
+#[pyfunction]
+pub fn from_states(py: Python, cells: Vec<(i64, i64, u8)>, rule: &Rule) -> PyResult<Pattern> {
+    work::run(py, |_| Ok(Universe::from_states(cells, &rule.0, &settings::current())?.into()))
+}

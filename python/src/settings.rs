@@ -1,0 +1,30 @@
+//! The memory and threads that every call may use.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use life_explorer::{BigUint, Error, Settings};
+use pyo3::prelude::*;
+
+/// Each is 0 for the library's default.
+static MEMORY: AtomicUsize = AtomicUsize::new(0);
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
+#[pyfunction]
+pub fn configure(memory: usize, threads: usize) {
+    MEMORY.store(memory, Relaxed);
+    THREADS.store(threads, Relaxed);
+}
+
+pub fn current() -> Settings {
+    let mut settings = Settings::default();
+    settings.memory = NonZeroUsize::new(MEMORY.load(Relaxed)).map_or(settings.memory, Into::into);
+    settings.threads = NonZeroUsize::new(THREADS.load(Relaxed));
+    settings
+}
+
+/// The size of an answer, if the memory allowed has room for it.
+pub fn room_for(bytes: BigUint) -> Result<usize, Error> {
+    usize::try_from(bytes).ok().filter(|&bytes| bytes <= current().memory).ok_or(Error::OutOfMemory)
+}
