@@ -113,10 +113,11 @@ impl Universe {
     pub(crate) fn analyze_with_work(
         &self,
         work: u64,
+        max_generations: u64,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Analysis, Error> {
         let limits = &mut Limits::new(self, None, &mut observer).with_work(work);
-        self.analyze_within(&Options::default(), limits)
+        self.analyze_within(&Options { max_generations, ..Options::default() }, limits)
     }
 
     fn analyze_within(&self, options: &Options, limits: &mut Limits) -> Result<Analysis, Error> {

@@ -10,7 +10,9 @@ use crate::analysis::{Analysis, Limit, Tally};
 use crate::{Engine, Error, Rule, Settings, Universe};
 
 /// In live cells, summed over the generations. Lidka takes 5 x 10^7.
-const WORK: u64 = 2_000_000_000;
+const WORK: u64 = 500_000_000;
+/// Twice what the quick path runs. Leaping further through a replicator takes minutes.
+const MOST_GENERATIONS: u64 = 1 << 17;
 
 pub enum Fate {
     Settles {
@@ -54,7 +56,7 @@ fn flow(is_stopping: &AtomicBool) -> ControlFlow<()> {
 
 /// The lifespan counts from the universe's generation.
 fn fate_of(soup: &Universe, is_stopping: &AtomicBool) -> Result<Fate, Error> {
-    Ok(match soup.analyze_with_work(WORK, |_| flow(is_stopping))? {
+    Ok(match soup.analyze_with_work(WORK, MOST_GENERATIONS, |_| flow(is_stopping))? {
         Analysis::Empty => Fate::Settles { lifespan: 0, census: Vec::new() },
         Analysis::Periodic(periodic) => Fate::Settles { lifespan: 0, census: periodic.census },
         Analysis::Dies(ending) | Analysis::Settles(ending) => Fate::Settles {

@@ -2,6 +2,7 @@
 //!
 //! `tests/kept/VERSION/` is never changed. Its `info.txt` is what `life info --json` said of its
 //! patterns then, in the order of their names, and `run.txt` what `life run --gens 1000 --json` said.
+//! The tests of `search` take its hauls.
 
 use std::fs;
 use std::path::Path;
@@ -19,7 +20,11 @@ fn snapshots_and_checkpoints_of_every_version_load_and_continue() {
             fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
         }
         let names = sandbox.list(".");
-        let patterns: Vec<_> = names.into_iter().filter(|name| !name.ends_with(".txt")).collect();
+        let is_pattern = |name: &String| !name.ends_with(".txt") && !name.starts_with("haul");
+        let patterns: Vec<_> = names.into_iter().filter(is_pattern).collect();
+        if patterns.is_empty() {
+            continue;
+        }
         count += patterns.len();
         for (command, report) in [("info", "info.txt"), ("run --gens 1000", "run.txt")] {
             let outcome = sandbox.life(&format!("{command} --json {}", patterns.join(" "))).done();
@@ -33,7 +38,7 @@ fn snapshots_and_checkpoints_of_every_version_load_and_continue() {
 }
 
 /// A later version may add fields.
-fn assert_has_fields(now: &Value, then: &Value) {
+pub fn assert_has_fields(now: &Value, then: &Value) {
     for (field, value) in then.as_object().unwrap() {
         assert_eq!(now.get(field), Some(value), "{field} of {then}");
     }

@@ -13,6 +13,7 @@ mod run;
 #[cfg(unix)]
 mod running;
 mod sandbox;
+mod search;
 mod series;
 mod sources;
 mod states;

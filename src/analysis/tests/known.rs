@@ -282,7 +282,7 @@ fn a_cluster_is_classified_without_a_universe() {
 #[test]
 fn a_limit_of_work_ends_an_analysis_at_the_same_place_every_time() {
     let acorn = read("acorn", "Life");
-    let within = |work| acorn.analyze_with_work(work, go_on).unwrap();
+    let within = |work| acorn.analyze_with_work(work, 1 << 20, go_on).unwrap();
     assert_eq!((within(100_000).kind(), within(100_000_000).kind()), ("undecided", "settles"));
     assert_eq!(within(100_000), within(100_000));
 }
