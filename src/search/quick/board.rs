@@ -224,19 +224,15 @@ fn gather(cells: &Plane, band: &Band, window: &mut Window) -> Range<usize> {
 #[inline(always)]
 fn write_back(window: &mut Window, band: &Band, cells: &mut Plane) -> [u32; 3] {
     let new = &mut bytemuck::cast_slice_mut::<_, Strip>(&mut window.rows)[1..][..band.strips];
-    // For each quarter of each row of a strip, a bit for each strip in which it stayed the same.
-    let (mut same, mut same_at_edge) = ([0u16; 16], [0u16; 16]);
+    let mut changed = [0; 3];
     for (old, new) in cells.0[band.first..][..band.strips].iter_mut().zip(new).rev() {
         let own = Strip(new.0.map(|row| row & OWN));
         let changes = Strip(std::array::from_fn(|y| own.0[y] ^ old.0[y]));
         (*old, *new) = (own, changes);
-        for (same, part) in [(&mut same, !0), (&mut same_at_edge, WEST_EDGE | EAST_EDGE)] {
-            let quarters: [u16; 16] = bytemuck::cast(changes.0.map(|row| row & part));
-            *same = std::array::from_fn(|at| (same[at] << 1) + u16::from(quarters[at] == 0));
+        let columns = changes.columns();
+        for (strips, part) in changed.iter_mut().zip([!0, WEST_EDGE, EAST_EDGE]) {
+            *strips = 2 * *strips + u32::from(columns & part != 0);
         }
     }
-    let changed = |same: [u16; 16]| Strip(bytemuck::cast(same.map(|bits| !bits))).columns();
-    let (any, at_edge) = (changed(same), changed(same_at_edge));
-    let any = any | any >> 32;
-    [any | any >> 16, at_edge, at_edge >> 48].map(|bits| bits as u32 & !(!0 << band.strips))
+    changed
 }
