@@ -9,7 +9,7 @@ use super::directive::strip_prefix_any_case;
 use super::draft::Draft;
 use super::error::{quoted, refusal};
 use super::note::Remark;
-use super::reader::Wanted;
+use super::options::Wanted;
 use super::text::{Line, Text};
 use super::{Format, apgcode, board, life, limits, picture, rle};
 use crate::Error;

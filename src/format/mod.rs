@@ -38,8 +38,9 @@ pub use kind::Format;
 pub(crate) use macrocell::peek_generation;
 pub use note::Note;
 pub use options::ReadOptions;
+pub(crate) use options::Wanted;
 pub(crate) use output::Pattern;
-pub(crate) use reader::{Reader, Wanted};
+pub(crate) use reader::Reader;
 pub(crate) use size::estimate;
 
 use crate::Error;

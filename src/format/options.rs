@@ -23,3 +23,11 @@ pub struct ReadOptions {
     /// Otherwise marks are kept only if the pattern needs them to evolve.
     pub marks: bool,
 }
+
+/// How much of a file the caller wants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// Other patterns get a note.
+    First,
+    All,
+}

@@ -7,18 +7,11 @@ use super::bundle::Bundle;
 use super::draft::{Draft, Found};
 use super::error::refusal;
 use super::note::Remark;
+use super::options::Wanted;
 use super::rules::Rules;
 use super::text::{Buffered, Sampled, Source, Text, sampled};
 use super::{Format, ReadOptions, apgcode, board, detect, life, macrocell, mcell, picture, rle};
 use crate::Error;
-
-/// How much of a file the caller wants.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    /// Other patterns get a note.
-    First,
-    All,
-}
 
 pub struct Reader<R> {
     input: Input<R>,

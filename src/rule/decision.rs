@@ -3,8 +3,6 @@
 use ahash::AHashMap;
 
 use super::Table;
-use super::reordering::decide_alike;
-use crate::Orientation;
 
 /// A cell's place from the centre, x to the right and y downward.
 pub type Offset = (i32, i32);
@@ -29,29 +27,11 @@ impl DecisionTree {
         self.cells.iter().fold(self.root, follow) as u8
     }
 
-    /// Whether a turned neighbourhood always has the same fate. A tree that is too large to tell
-    /// quickly is taken not to be symmetric.
-    pub(super) fn is_symmetric(&self, turn: Orientation) -> bool {
-        let turned = self.cells.iter().map(|&(x, y)| turn.apply((i64::from(x), i64::from(y))));
-        decide_alike(self, self, &turned.map(|(x, y)| (x as i32, y as i32)).collect::<Vec<_>>())
-    }
-
     /// The transitions of a tree with two states.
     pub(super) fn to_table(&self) -> Table {
         Table::from_fn(|cells| self.next(|(x, y)| (cells >> (4 - 3 * y - x) & 1) as u8) != 0)
     }
 }
-
-impl PartialEq for DecisionTree {
-    /// A table and a tree for one rule are equal, though they ask for the cells in different orders.
-    fn eq(&self, other: &Self) -> bool {
-        (self.states, self.root, &self.cells, &self.links)
-            == (other.states, other.root, &other.cells, &other.links)
-            || decide_alike(self, other, &other.cells)
-    }
-}
-
-impl Eq for DecisionTree {}
 
 /// Makes a tree from the leaves up.
 pub(super) struct TreeBuilder {

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::text::printable;
+
 /// A rule string that is malformed, or a rule file that is missing or broken.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("rule '{rule}' {}", printable(&fault.to_string()))]
@@ -12,12 +14,8 @@ pub struct RuleError {
 
 impl RuleError {
     pub(super) fn new(rule: &str, fault: Fault) -> Self {
-        Self { rule: printable(&shortened(rule)), fault }
+        Self { rule: printable(&shortened(rule)).into(), fault }
     }
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// As much of a user's text as a message should quote.

@@ -67,6 +67,16 @@ impl Marks {
             Self::Investigator => "Investigator",
         }
     }
+
+    /// Splits `B36/S23History`.
+    pub(super) fn split(text: &str) -> Option<(&str, Self)> {
+        Self::ALL.into_iter().find_map(|marks| {
+            let (base, suffix) =
+                text.split_at_checked(text.len().checked_sub(marks.suffix().len())?)?;
+            (!base.is_empty() && suffix.eq_ignore_ascii_case(marks.suffix()))
+                .then_some((base, marks))
+        })
+    }
 }
 
 /// A two-state rule of the 3 x 3 neighbourhood, alone or as the base of a rule with more states.

@@ -1,8 +1,8 @@
 //! Rules: their names and files, the transitions that these stand for, and the grid.
-#![allow(clippy::duplicated_attributes, dead_code, unused_imports)]
 
 mod counts;
 mod decision;
+mod digits;
 mod error;
 mod family;
 mod file;
@@ -77,11 +77,10 @@ impl Definition {
         Self::new(base.name(), Family::TwoState(base))
     }
 
-    fn marked(base: Base, marks: Marks) -> Result<Self, Fault> {
-        if base.alternates() {
-            return Err(Fault::AlternatingMarks);
-        }
-        Ok(Self::new(base.marked_name(marks), Family::Marked { base, marks }))
+    /// If the base alternates, the rule is only good for reading a file: it never runs, since
+    /// [`Rule::with_marks`] refuses it.
+    fn marked(base: Base, marks: Marks) -> Self {
+        Self::new(base.marked_name(marks), Family::Marked { base, marks })
     }
 }
 
@@ -150,10 +149,11 @@ impl Rule {
     /// The History rule of a two-state rule of the 3 x 3 neighbourhood; any other rule as it is. A
     /// rule whose background alternates has no History rule.
     pub fn with_marks(&self) -> Result<Self, RuleError> {
+        if self.family().base().is_some_and(Base::alternates) {
+            return Err(RuleError::new(&self.to_string(), Fault::AlternatingMarks));
+        }
         let Family::TwoState(base) = self.family() else { return Ok(self.clone()) };
-        let definition = Definition::marked(base.clone(), Marks::History)
-            .map_err(|fault| RuleError::new(&self.to_string(), fault))?;
-        Ok(Self::new(definition, self.grid))
+        Ok(Self::new(Definition::marked(base.clone(), Marks::History), self.grid))
     }
 
     /// The base rule of a History or Super rule. The odd states follow it unless state 6 occurs.

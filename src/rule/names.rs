@@ -1,6 +1,6 @@
 //! Rules that are known by name.
 
-use super::parse::split_marks;
+use super::Marks;
 
 /// No rule file in a folder takes the place of these.
 const ALIASES: [(&str, &str); 6] = [
@@ -91,7 +91,7 @@ pub(super) fn alias(name: &str) -> Option<&'static str> {
 
 /// The rule string for a well-known name, which may end in `History` or the like.
 pub(super) fn well_known(text: &str) -> Option<String> {
-    let (name, suffix) = split_marks(text).map_or((text, ""), |(name, it)| (name, it.suffix()));
+    let (name, suffix) = Marks::split(text).map_or((text, ""), |(name, it)| (name, it.suffix()));
     let (_, meaning) = WELL_KNOWN.iter().find(|(known, _)| is_same(known, name))?;
     Some(format!("{meaning}{suffix}"))
 }

@@ -1,5 +1,6 @@
 //! Telling the notations of rules apart.
 
+use super::digits::{is_number, split_number};
 use super::error::Fault;
 use super::map::{self, BitOrder};
 use super::table::MOORE;
@@ -12,29 +13,20 @@ pub(super) fn notation(text: &str) -> Result<Definition, Fault> {
         Ok(definition) => return Ok(definition),
         Err(fault) => fault,
     };
-    let Some((base, marks)) = split_marks(text) else { return Err(fault) };
+    let Some((base, marks)) = Marks::split(text) else { return Err(fault) };
     let base = match base.to_ascii_lowercase().as_str() {
         "lifeh" => "b3/s23h",
         "lifev" => "b3/s23v",
         _ => base,
     };
     match with_states(base, BitOrder::MoreStates)? {
-        // No marks can be kept under such a rule, but its live cells can run.
-        (base, 2) if base.alternates() && marks != Marks::Investigator => {
-            Ok(Definition::two_state(base))
+        // The other marks can be dropped, and then the live cells can run.
+        (base, 2) if base.alternates() && marks == Marks::Investigator => {
+            Err(Fault::AlternatingMarks)
         }
-        (base, 2) => Definition::marked(base, marks),
+        (base, 2) => Ok(Definition::marked(base, marks)),
         _ => Err(Fault::invalid(format!("only a two-state rule takes {}", marks.suffix()))),
     }
-}
-
-/// Splits `B36/S23History`.
-pub(super) fn split_marks(text: &str) -> Option<(&str, Marks)> {
-    Marks::ALL.into_iter().find_map(|marks| {
-        let (base, suffix) =
-            text.split_at_checked(text.len().checked_sub(marks.suffix().len())?)?;
-        (!base.is_empty() && suffix.eq_ignore_ascii_case(marks.suffix())).then_some((base, marks))
-    })
 }
 
 fn unmarked(text: &str) -> Result<Definition, Fault> {
@@ -57,16 +49,6 @@ fn unmarked(text: &str) -> Result<Definition, Fault> {
             Ok(Definition::new(base.generations_name(states), Family::Generations { base, states }))
         }
     }
-}
-
-pub(super) fn is_number(text: &str) -> bool {
-    split_number(text).is_some_and(|(_, rest)| rest.is_empty())
-}
-
-/// The leading digits, if there are any, and the rest.
-pub(super) fn split_number(text: &str) -> Option<(&str, &str)> {
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    (digits > 0).then(|| text.split_at(digits))
 }
 
 /// A two-state or Generations rule, with its number of states.

@@ -4,16 +4,33 @@
 use ahash::AHashMap;
 
 use super::decision::{DecisionTree, Offset, TreeBuilder};
+use crate::Orientation;
 
 const MOST_LINKS: usize = 1 << 22;
 
+impl DecisionTree {
+    /// Whether a turned neighbourhood always has the same fate. A tree that is too large to tell
+    /// quickly is taken not to be symmetric.
+    pub(super) fn is_symmetric(&self, turn: Orientation) -> bool {
+        let turned = self.cells.iter().map(|&(x, y)| turn.apply((i64::from(x), i64::from(y))));
+        decide_alike(self, self, &turned.map(|(x, y)| (x as i32, y as i32)).collect::<Vec<_>>())
+    }
+}
+
+impl PartialEq for DecisionTree {
+    /// A table and a tree for one rule are equal, though they ask for the cells in different orders.
+    fn eq(&self, other: &Self) -> bool {
+        (self.states, self.root, &self.cells, &self.links)
+            == (other.states, other.root, &other.cells, &other.links)
+            || decide_alike(self, other, &other.cells)
+    }
+}
+
+impl Eq for DecisionTree {}
+
 /// Whether `tree` gives the same states as `other` would if it asked for `other_cells`. The answer
 /// is no if they ask for different cells, or if finding out would take too much room.
-pub(super) fn decide_alike(
-    tree: &DecisionTree,
-    other: &DecisionTree,
-    other_cells: &[Offset],
-) -> bool {
+fn decide_alike(tree: &DecisionTree, other: &DecisionTree, other_cells: &[Offset]) -> bool {
     let place_of = |cell| tree.cells.iter().position(|known| known == cell);
     let Some(mut places) = other_cells.iter().map(place_of).collect::<Option<Vec<_>>>() else {
         return false;

@@ -46,7 +46,7 @@ fn every_family_has_canonical_names_that_read_back() {
         ("b2os2m34h B2-mp/S2m3omp4H", "B2o/S2m34H", 2, 1),
         ("LeapLife leap-life", "B2n3/S23-q", 2, 1),
         ("Life:K10*+10,10 Life:K10*-20,10", "B3/S23:K10*,10", 2, 1),
-        ("B03/S23History", "B03/S23", 2, 1),
+        ("B03/S23History", "B03/S23History", 7, 1),
         ("b3s23history 23/3HISTORY", "LifeHistory", 7, 1),
         ("LifeHSuper:t8", "B3/S23HSuper:T8,8", 26, 1),
         ("LeapLifeInvestigator", "B2n3/S23-qInvestigator", 21, 1),
@@ -94,6 +94,8 @@ fn marks_come_and_go_without_changing_the_transitions() {
         assert_eq!((again.tables(), again.grid()), (rule(text).tables(), rule(text).grid()));
     }
     assert!(rule("B03/S23").with_marks().is_err());
+    assert!(as_written("B03/S23History").with_marks().is_err());
+    assert_eq!(rule("B03/S23History"), rule("B03/S23"));
     assert_eq!(rule("/2/3").with_marks().unwrap(), rule("/2/3"));
     assert!(rule("LifeInvestigator").has_marks());
 }

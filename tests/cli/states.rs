@@ -49,6 +49,13 @@ fn marks_are_kept_on_request_and_never_lost_with_the_only_copy() {
 }
 
 #[test]
+fn the_refusal_to_lose_states_names_the_format_that_keeps_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wire.rle", WIRE);
+    sandbox.life("convert wire.rle -o wire.cells").refuses(1, "RLE (.rle) keeps them\n");
+}
+
+#[test]
 fn a_rule_is_looked_for_in_order() {
     let sandbox = Sandbox::new();
     for (folder, next) in [("given", 2), ("own", 3), ("listed", 4)] {

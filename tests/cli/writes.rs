@@ -61,6 +61,15 @@ fn a_batch_that_would_replace_another_of_its_inputs_writes_nothing() {
 }
 
 #[test]
+fn a_numbered_name_that_would_replace_an_input_is_refused_before_the_first_write() {
+    let sandbox = Sandbox::new();
+    sandbox.write("2.rle", GLIDER);
+    sandbox.life("convert block blinker 2.rle -o {index}.rle").refuses(1, "another of the inputs");
+    assert_eq!(sandbox.list("."), ["2.rle"]);
+    assert_eq!(sandbox.read("2.rle"), GLIDER);
+}
+
+#[test]
 fn a_name_that_is_known_only_later_spares_the_inputs_too() {
     let sandbox = Sandbox::new();
     sandbox.write("block-1.rle", GLIDER);

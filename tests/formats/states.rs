@@ -120,6 +120,19 @@ fn marks_are_dropped_with_a_note_unless_they_are_wanted_or_needed() {
 }
 
 #[test]
+fn marks_under_an_alternating_rule_are_read_but_cannot_be_kept() {
+    let marked = "x = 5, y = 1, rule = B03/S23History\nA2BCD!";
+    let plain = read(marked);
+    assert_eq!((summary(&plain), plain.is_whole()), ("B03/S23 o2bo!".into(), false));
+    let mut options = ReadOptions::default();
+    options.marks = true;
+    let error = Universe::read(marked.as_bytes(), &options).err().unwrap();
+    assert!(error.to_string().contains("cannot have marks"), "{error}");
+    let wall = "x = 2, y = 1, rule = B03/S23History\nAF!".parse::<Universe>().err().unwrap();
+    assert!(wall.to_string().contains("cannot have marks"), "{wall}");
+}
+
+#[test]
 fn a_format_without_states_refuses_to_lose_them() {
     let universe = read("x = 2, y = 1, rule = 3/2/4\nAB!").universe;
     for format in [Format::Plaintext, Format::Life106, Format::JsonBoard, Format::CsvBoard] {

@@ -128,7 +128,7 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("@TABLE\n0,1,2".into(), "line 3: a table begins with"),
         (moore("0,1,1,2"), "line 6: a transition needs 10 entries, not 4"),
         (moore("0,1,1,1,0,0,0,0,0,3"), "line 6: there is no state 3"),
-        (moore("\n0,\u{1b}x,1,1,0,0,0,0,0,1"), "line 7: '\u{fffd}x' is neither"),
+        (moore("\n0,\u{1b}x,1,1,0,0,0,0,0,1"), r"line 7: '\u{1b}x' is neither"),
         (moore("var a={}"), "line 6: write a variable"),
         (moore("var a={1,2}\n0,1,1,1,0,0,0,0,0,a"), "line 7: the output 'a'"),
         (moore("0,0,0,0,0,0,0,0,0,1"), "empty space"),

@@ -1,8 +1,8 @@
 //! The notations of range rules: HROT, MCell's, Evans's and Catagolue's.
 
 use super::{Counts, RangeRule, Shape};
+use crate::rule::digits::{is_number, split_number};
 use crate::rule::error::Fault;
-use crate::rule::parse::{is_number, split_number};
 
 /// What the notations have in common.
 struct Fields<'a> {

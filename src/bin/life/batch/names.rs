@@ -47,10 +47,13 @@ impl<'a> PerPattern<'a> {
         }
         let origins: Vec<_> = batch.patterns.iter().flat_map(Source::resolve).collect();
         files.inputs = origins.iter().filter_map(source::file_of).collect();
-        for origin in &origins {
+        for (earlier, origin) in origins.iter().enumerate() {
+            let index = if counts_on { earlier + 1 } else { 1 };
+            let mut path = template::fill(template, template::INDEX, &index.to_string());
             if let Some(stem) = origin.stem() {
-                files.spare_inputs(&template::with_name(template, stem), origin)?;
+                path = template::with_name(&path, stem);
             }
+            files.spare_inputs(&path, origin)?;
         }
         Ok(files)
     }

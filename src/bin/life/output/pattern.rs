@@ -35,8 +35,8 @@ fn writable_format(name: &str) -> Result<Format, &'static str> {
 
 /// The pattern cannot be saved in the format asked for, though macrocell would hold it.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}; macrocell (.mc) holds a pattern of any size")]
-pub struct TooLarge(String);
+#[error("{0}")]
+pub struct Unfit(String);
 
 /// Saves patterns in one format.
 pub struct Saver {
@@ -102,13 +102,14 @@ impl Saver {
             return Ok(None);
         }
         let size = match universe.estimate_size(self.format) {
-            Err(life_explorer::Error::Limit(reason)) => bail!(TooLarge(reason)),
+            Err(life_explorer::Error::Limit(reason)) => bail!(Unfit(reason)),
             size => size?,
         };
         match size.to_u64() {
             Some(size) if size <= self.max_size => Ok(Some(size)),
-            bytes => bail!(TooLarge(format!(
-                "it would take about {}, more than the --max-size of {}",
+            bytes => bail!(Unfit(format!(
+                "it would take about {}, more than the --max-size of {}; macrocell (.mc) holds a \
+                 pattern of any size",
                 bytes.map_or_else(|| format!("{} bytes", abridged(&size)), byte_size),
                 byte_size(self.max_size)
             ))),

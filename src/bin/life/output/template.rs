@@ -1,10 +1,10 @@
 //! File names with `{name}`, `{index}` and `{gen}` to fill in, and names derived from them.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use life_explorer::BigUint;
+use life_explorer::{BigUint, Source};
 
 pub const NAME: &str = "{name}";
 pub const INDEX: &str = "{index}";
@@ -60,9 +60,8 @@ pub fn is_gzip(path: &Path) -> bool {
 }
 
 /// The file's name without its extension, and without `.gz` after that.
-pub fn bare_name(path: &Path) -> &OsStr {
-    let stem = path.file_stem().unwrap_or_default();
-    if is_gzip(path) { Path::new(stem).file_stem().unwrap_or(stem) } else { stem }
+fn bare_name(path: &Path) -> OsString {
+    Source::File(path.into()).stem().unwrap_or_default().into()
 }
 
 /// What follows the [`bare_name`], such as `.rle.gz`.
@@ -74,7 +73,7 @@ pub fn extensions(path: &Path) -> String {
 /// Names beside `path` to choose from: `out.partial.mc`, `out.partial-2.mc` and so on.
 pub fn beside(path: &Path, tag: &str, ending: impl Display) -> impl Iterator<Item = PathBuf> {
     (1..).map(move |count| {
-        let mut name = bare_name(path).to_owned();
+        let mut name = bare_name(path);
         name.push(if count == 1 {
             format!("{tag}{ending}")
         } else {

@@ -9,7 +9,7 @@ use life_explorer::{BigUint, Error};
 
 use super::job::Job;
 use crate::args::number;
-use crate::output::pattern::{self, TooLarge};
+use crate::output::pattern::{self, Unfit};
 use crate::output::{file, template};
 use crate::process::exit::{self, Exit};
 use crate::process::stop::{Hold, Request};
@@ -72,7 +72,7 @@ impl Job<'_, '_> {
         let generation = self.pattern.universe.generation().clone();
         let was_long = crate::process::stop::elapsed() - self.began > LONG_RUN;
         let is_wanted = self.checkpoint.is_some()
-            || error.is::<TooLarge>()
+            || error.is::<Unfit>()
             || (was_long && !exit::is_closed_pipe(&error));
         if generation == self.start || !is_wanted {
             return Err(error);
