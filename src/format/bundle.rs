@@ -114,7 +114,7 @@ impl Bundle {
     ) -> Result<Option<Found>, Error> {
         let entry = self.archive.by_index(index).map_err(damaged)?;
         // The limit was checked against the sizes that the archive states.
-        let mut entry = Entry { left: entry.size(), bytes: entry };
+        let mut entry = EntryReader { left: entry.size(), bytes: entry };
         let mut opening = Vec::new();
         (&mut entry).take(b"@RULE ".len() as u64).read_to_end(&mut opening)?;
         if opening == b"@RULE " {
@@ -176,12 +176,12 @@ fn under_its_name(entry: &str, text: &str) -> String {
 }
 
 /// An entry's bytes, which may be no more than the archive says.
-struct Entry<R> {
+struct EntryReader<R> {
     bytes: R,
     left: u64,
 }
 
-impl<R: Read> Read for Entry<R> {
+impl<R: Read> Read for EntryReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer).map_err(|cause| io::Error::other(damaged(cause)))?;
         let too_long = || io::Error::other(damaged("an entry is longer than it claims"));

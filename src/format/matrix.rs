@@ -9,7 +9,7 @@ use super::{Format, picture, size};
 use crate::{Error, Metadata};
 
 /// The text of a matrix.
-struct Style {
+struct Punctuation {
     dead: u8,
     alive: u8,
     between_cells: Option<u8>,
@@ -18,7 +18,7 @@ struct Style {
     closing: &'static str,
 }
 
-const DIGITS: Style = Style {
+const DIGITS: Punctuation = Punctuation {
     dead: b'0',
     alive: b'1',
     between_cells: None,
@@ -26,9 +26,10 @@ const DIGITS: Style = Style {
     between_rows: "\n",
     closing: "\n",
 };
-const PLAINTEXT: Style = Style { dead: b'.', alive: b'O', ..DIGITS };
-const CSV: Style = Style { between_cells: Some(b','), ..DIGITS };
-const JSON: Style = Style { opening: "[[", between_rows: "],[", closing: "]]\n", ..CSV };
+const PLAINTEXT: Punctuation = Punctuation { dead: b'.', alive: b'O', ..DIGITS };
+const CSV: Punctuation = Punctuation { between_cells: Some(b','), ..DIGITS };
+const JSON: Punctuation =
+    Punctuation { opening: "[[", between_rows: "],[", closing: "]]\n", ..CSV };
 
 pub fn write(pattern: &Pattern, format: Format, out: &mut Output) -> Result<(), Error> {
     let style = match format {
@@ -63,7 +64,7 @@ pub fn write(pattern: &Pattern, format: Format, out: &mut Output) -> Result<(), 
 }
 
 struct Rows<'a> {
-    style: &'a Style,
+    style: &'a Punctuation,
     /// The next row to be written.
     row: Vec<u8>,
     blank: Vec<u8>,

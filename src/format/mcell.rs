@@ -28,7 +28,7 @@ const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2
 type Value = Option<(String, Position)>;
 
 #[derive(Default)]
-struct Tags {
+struct HeaderTags {
     game: Value,
     rule: Value,
     golly: Value,
@@ -37,7 +37,7 @@ struct Tags {
 }
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    let mut tags = Tags::default();
+    let mut tags = HeaderTags::default();
     while let Some(line) = text.peek_line()?.filter(|line| cells_of(line).is_none()) {
         tags.read(&line, draft)?;
         text.skip_line()?;
@@ -96,7 +96,7 @@ fn from_votes(votes: &str) -> Option<String> {
     Some(format!("B{}/S{}", with_centre(0), with_centre(1)))
 }
 
-impl Tags {
+impl HeaderTags {
     fn read(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
         let content = line.text.trim();
         let Some(after_hash) = content.strip_prefix('#') else {

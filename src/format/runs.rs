@@ -15,28 +15,28 @@ const GROUP: usize = 12;
 
 /// The cells that a byte adds.
 #[derive(Clone, Copy)]
-struct Step {
+struct ByteCells {
     bits: u16,
     count: u16,
 }
 
 /// By the count so far (0 for none) and the byte. A count of 64 stands for "not this way".
-static STEPS: [[Step; 256]; 10] = {
-    let mut steps = [[Step { bits: 0, count: 64 }; 256]; 10];
+static STEPS: [[ByteCells; 256]; 10] = {
+    let mut steps = [[ByteCells { bits: 0, count: 64 }; 256]; 10];
     let mut digit = 0;
     while digit < 10 {
         let count = if digit == 0 { 1 } else { digit as u16 };
-        steps[digit][b'b' as usize] = Step { bits: 0, count };
-        steps[digit][b'o' as usize] = Step { bits: (1 << count) - 1, count };
+        steps[digit][b'b' as usize] = ByteCells { bits: 0, count };
+        steps[digit][b'o' as usize] = ByteCells { bits: (1 << count) - 1, count };
         let without_cells = if digit == 0 { b'\n' } else { b'0' + digit as u8 };
-        steps[0][without_cells as usize] = Step { bits: 0, count: 0 };
+        steps[0][without_cells as usize] = ByteCells { bits: 0, count: 0 };
         digit += 1;
     }
     steps
 };
 
 /// By a byte, the row of [`STEPS`] for the byte after it.
-static NEXT_STEPS: [&[Step; 256]; 256] = {
+static NEXT_STEPS: [&[ByteCells; 256]; 256] = {
     let mut rows = [&STEPS[0]; 256];
     let mut digit = 1;
     while digit < 10 {

@@ -21,7 +21,7 @@ pub fn gates_for(table: &Table, instructions: InstructionSet) -> Vec<Gate> {
     static OF_COUNT: LazyLock<Network> = LazyLock::new(|| count_features(true));
     static OF_CELLS: LazyLock<Network> = LazyLock::new(cell_features);
     let attempt = |network: &Network, alive: Cases, gates_per_bit| {
-        let mut search = Search { network: network.clone(), gates_per_bit, instructions };
+        let mut search = CircuitSearch { network: network.clone(), gates_per_bit, instructions };
         let output = search.separate(alive, !alive);
         search.network.gates_of(output.signal)
     };
@@ -98,7 +98,7 @@ fn symmetric_gates(network: &mut Network, inputs: [usize; 2]) -> [usize; 3] {
     [And, Or, Xor].map(|operation| network.offer(operation, inputs))
 }
 
-struct Search {
+struct CircuitSearch {
     network: Network,
     gates_per_bit: f32,
     instructions: InstructionSet,
@@ -116,7 +116,7 @@ enum Choice {
     Split(Literal),
 }
 
-impl Search {
+impl CircuitSearch {
     /// About how many gates it takes to tell so many cases from so many others.
     #[inline(always)]
     fn guess(&self, on: usize, off: usize) -> f32 {

@@ -86,7 +86,7 @@ impl RuleFinder {
             Ok(mut definition) => {
                 if definition.family.states() > 2 {
                     // Only the user's own files recolour these, and one that cannot be read is let be.
-                    let own = Self { search_system: false, ..self.clone() }.places(origin);
+                    let own = Self { search_system: false, ..self.clone() }.search_path(origin);
                     let file = own.files(&definition.name).next();
                     if let Some(Ok(file)) = file {
                         file.recolour(&mut definition.looks);
@@ -97,13 +97,13 @@ impl RuleFinder {
             Err(fault) if name.is_empty() || name.contains(char::is_control) => return Err(fault),
             Err(fault) => fault,
         };
-        let places = self.places(origin);
+        let search_path = self.search_path(origin);
         // Files with neither table nor tree only lend their colours and names.
         let mut lenders = Vec::new();
-        for file in places.files(name) {
+        for file in search_path.files(name) {
             let file = file?;
             if file.has_transitions() {
-                return places.complete(file, name, &lenders);
+                return search_path.complete(file, name, &lenders);
             }
             lenders.push(file);
         }
@@ -115,7 +115,7 @@ impl RuleFinder {
         match (names::well_known(&packed), fault) {
             (Some(meaning), _) => parse::notation(&meaning),
             (None, _) if !lenders.is_empty() => lenders.swap_remove(0).define(name, &[], &[]),
-            (None, Fault::Unknown) => Err(Fault::missing(&file_name(name), &places.folders)),
+            (None, Fault::Unknown) => Err(Fault::missing(&file_name(name), &search_path.folders)),
             (None, fault) => Err(fault),
         }
     }
@@ -129,10 +129,14 @@ impl RuleFinder {
         if parse::notation(&name).is_ok() {
             name.push_str("-file");
         }
-        self.places(&Origin { embedded: &[], folder: path.parent() }).complete(file, &name, &[])
+        self.search_path(&Origin { embedded: &[], folder: path.parent() }).complete(
+            file,
+            &name,
+            &[],
+        )
     }
 
-    fn places<'a>(&self, origin: &Origin<'a>) -> Places<'a> {
+    fn search_path<'a>(&self, origin: &Origin<'a>) -> SearchPath<'a> {
         let mut folders = self.folders.clone();
         let is_current = |folder: &Path| folder.as_os_str().is_empty();
         folders.extend(origin.folder.map(|it| if is_current(it) { ".".into() } else { it.into() }));
@@ -142,7 +146,7 @@ impl RuleFinder {
             let of_golly = golly_users_folders().chain(gollys_own_folders());
             folders.extend(of_golly.filter(|folder| folder.is_dir()));
         }
-        Places { embedded: origin.embedded, folders }
+        SearchPath { embedded: origin.embedded, folders }
     }
 }
 
@@ -180,12 +184,12 @@ fn file_name(rule: &str) -> String {
 }
 
 /// Where rule files are looked for, in order.
-struct Places<'a> {
+struct SearchPath<'a> {
     embedded: &'a [String],
     folders: Vec<PathBuf>,
 }
 
-impl Places<'_> {
+impl SearchPath<'_> {
     fn files(&self, name: &str) -> impl Iterator<Item = Result<RuleFile, Fault>> {
         let embedded = self.embedded.iter().filter(move |text| file::name_in(text) == Some(name));
         let in_folder = move |folder: &PathBuf| {

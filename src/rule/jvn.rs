@@ -19,7 +19,7 @@ const EXCITED: u8 = 4;
 const CONFLUENT: u8 = 25;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Variant {
+enum JvnRule {
     VonNeumann,
     Nobili,
     Hutton,
@@ -28,9 +28,9 @@ enum Variant {
 /// The rule of this name, in capitals.
 pub(super) fn named(name: &str) -> Option<Definition> {
     let (name, variant, states) = match name {
-        "JVN29" | "JVN-29" => ("JvN29", Variant::VonNeumann, 29),
-        "NOBILI32" | "JVN-32" => ("Nobili32", Variant::Nobili, 32),
-        "HUTTON32" | "MODJVN-32" => ("Hutton32", Variant::Hutton, 32),
+        "JVN29" | "JVN-29" => ("JvN29", JvnRule::VonNeumann, 29),
+        "NOBILI32" | "JVN-32" => ("Nobili32", JvnRule::Nobili, 32),
+        "HUTTON32" | "MODJVN-32" => ("Hutton32", JvnRule::Hutton, 32),
         _ => return None,
     };
     let definition = Definition::new(name.into(), Family::Tree(tree(variant, states)));
@@ -242,17 +242,17 @@ impl Surroundings {
     }
 
     /// With this state on one side.
-    fn beside(mut self, side: usize, state: u8, variant: Variant) -> Self {
+    fn beside(mut self, side: usize, state: u8, variant: JvnRule) -> Self {
         self.sides[side] = Neighbour::of(state, side);
         let is_front = Arrow::of(self.centre).is_some_and(|arrow| arrow.direction == side);
-        if is_front && variant == Variant::Hutton {
+        if is_front && variant == JvnRule::Hutton {
             self.front = if (17..=20).contains(&state) { SPECIAL } else { state.min(ORDINARY) };
         }
         self
     }
 }
 
-fn tree(variant: Variant, states: u8) -> DecisionTree {
+fn tree(variant: JvnRule, states: u8) -> DecisionTree {
     let mut builder = TreeBuilder::new(states.into());
     let by_centre: Vec<u32> = (0..states)
         .map(|centre| {
@@ -275,15 +275,15 @@ fn tree(variant: Variant, states: u8) -> DecisionTree {
 /// `alike` has, for each side and state, the lowest state that has the same effect there.
 fn subtree(
     builder: &mut TreeBuilder,
-    variant: Variant,
+    variant: JvnRule,
     alike: &[Vec<u8>; 4],
     around: Surroundings,
     side: usize,
 ) -> u32 {
     let Some(lowest) = alike.get(side) else {
         return u32::from(match variant {
-            Variant::Hutton => around.next_hutton(),
-            _ => around.next_von_neumann(variant == Variant::Nobili),
+            JvnRule::Hutton => around.next_hutton(),
+            _ => around.next_von_neumann(variant == JvnRule::Nobili),
         });
     };
     let mut links = [0; 32];

@@ -8,7 +8,7 @@ const LARGEST_SIDE: i64 = 2_000_000_000;
 
 /// What is written for one axis: a size, then perhaps a twist and a shift.
 #[derive(Clone, Copy)]
-struct Axis {
+struct WrittenAxis {
     size: i64,
     twisted: bool,
     shift: i64,
@@ -21,7 +21,7 @@ fn number(digits: &str) -> Result<i64, Fault> {
     })
 }
 
-impl Axis {
+impl WrittenAxis {
     fn parse(text: &str) -> Result<Self, Fault> {
         let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let shift = match shift.split_at_checked(1) {
@@ -34,7 +34,7 @@ impl Axis {
     }
 }
 
-fn torus(x: Axis, y: Axis) -> Result<Topology, Fault> {
+fn torus(x: WrittenAxis, y: WrittenAxis) -> Result<Topology, Fault> {
     if x.shift != 0 && y.shift != 0 {
         return Err(Fault::Grid("a torus can have a shift on one axis only"));
     }
@@ -44,7 +44,7 @@ fn torus(x: Axis, y: Axis) -> Result<Topology, Fault> {
     Ok(Topology::Torus { shift_x: x.shift % x.size.max(1), shift_y: y.shift % y.size.max(1) })
 }
 
-fn klein(x: Axis, y: Axis) -> Result<Topology, Fault> {
+fn klein(x: WrittenAxis, y: WrittenAxis) -> Result<Topology, Fault> {
     let (twisted, plain) = if x.twisted { (x, y) } else { (y, x) };
     if plain.twisted {
         return Err(Fault::Grid("a Klein bottle has * on one size only; a cross-surface is C"));
@@ -67,10 +67,10 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
     }
     let sizes = characters.as_str();
     let (width, height) = sizes.split_once(',').unwrap_or((sizes, ""));
-    let x = Axis::parse(width)?;
+    let x = WrittenAxis::parse(width)?;
     let y = match height {
-        "" => Axis { size: x.size, twisted: false, shift: 0 },
-        _ => Axis::parse(height)?,
+        "" => WrittenAxis { size: x.size, twisted: false, shift: 0 },
+        _ => WrittenAxis::parse(height)?,
     };
     let topology = match letter {
         'K' => klein(x, y)?,

@@ -2,7 +2,7 @@
 
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages};
-use super::table::{BLOCK, Entry, Table, Writer};
+use super::table::{BLOCK, Entry, InternTable, Writer};
 use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad, Tags};
 use crate::budget::{Budget, Reservation};
 use crate::error::OutOfMemory;
@@ -12,8 +12,8 @@ const FIRST_CAPACITY: usize = 128;
 
 /// The squares of one tree. Ids stay valid until [`Store::collect`], which nothing here calls.
 pub struct Store {
-    pub(super) nodes: Table<Node>,
-    pub(super) leaves: Table<Leaf>,
+    pub(super) nodes: InternTable<Node>,
+    pub(super) leaves: InternTable<Leaf>,
     /// The tables may grow to these lengths before the budget is asked again.
     allowed: Room,
     reservation: Reservation,
@@ -41,8 +41,8 @@ impl Store {
 
     pub fn with_planes(budget: impl Into<Budget>, planes: usize) -> Result<Self, OutOfMemory> {
         let mut store = Self {
-            nodes: Table::new(FIRST_CAPACITY, 1)?,
-            leaves: Table::new(FIRST_CAPACITY, planes)?,
+            nodes: InternTable::new(FIRST_CAPACITY, 1)?,
+            leaves: InternTable::new(FIRST_CAPACITY, planes)?,
             allowed: Room::default(),
             reservation: budget.into().reservation(),
             tags: Tags::default(),
@@ -221,7 +221,7 @@ impl Store {
 
 /// Grows a table, if it must, to take `needed` entries, and reserves its larger index.
 fn grow<E: Entry>(
-    table: &mut Table<E>,
+    table: &mut InternTable<E>,
     needed: usize,
     reservation: &mut Reservation,
     pool: Pool,

@@ -32,10 +32,10 @@ pub trait Entry: Zeroable + Sync + Sized {
     fn hash(key: &[Self::Key]) -> u64;
 }
 
-pub struct Table<E> {
+pub struct InternTable<E> {
     shared: Shared<E>,
     cursors: Vec<Cursor>,
-    /// The places before this have been handed out by [`Table::pages_due`].
+    /// The places before this have been handed out by [`InternTable::pages_due`].
     prepared: usize,
 }
 
@@ -58,7 +58,7 @@ struct Cursor {
     end: usize,
 }
 
-impl<E: Entry> Table<E> {
+impl<E: Entry> InternTable<E> {
     pub fn new(capacity: usize, planes: usize) -> Result<Self, OutOfMemory> {
         let shared = Shared {
             entries: Region::new(capacity * planes)?,

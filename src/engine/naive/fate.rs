@@ -40,7 +40,8 @@ pub fn by_tree(tree: &DecisionTree, block: &Block) -> u8 {
 
 pub fn marked(base: &Base, marks: Marks, block: &Block) -> u8 {
     let is_neighbour = |&at: &usize| base.neighbours >> (8 - at) & 1 != 0;
-    let around = Around((0..9).filter(is_neighbour).fold(0, |set, at| set | 1 << block[at]));
+    let around =
+        NeighbourStates((0..9).filter(is_neighbour).fold(0, |set, at| set | 1 << block[at]));
     let lives_with = |is_alive: &dyn Fn(u8) -> bool| {
         // Under B0 the background is always alive, and the live states stand for its holes.
         two_state(base, &block.map(|state| is_alive(state).into()), base.written.next(0)) == 1
@@ -57,9 +58,9 @@ pub fn marked(base: &Base, marks: Marks, block: &Block) -> u8 {
 
 /// The states that occur among a cell's neighbours.
 #[derive(Clone, Copy)]
-struct Around(u32);
+struct NeighbourStates(u32);
 
-impl Around {
+impl NeighbourStates {
     fn has(self, state: u8) -> bool {
         self.0 >> state & 1 != 0
     }
@@ -83,7 +84,7 @@ impl Around {
 }
 
 /// A History rule is a Super rule in which only the first seven states occur.
-fn super_state(state: u8, around: Around, lives: bool) -> u8 {
+fn super_state(state: u8, around: NeighbourStates, lives: bool) -> u8 {
     let by_wall = around.has(6);
     let by_live = || !around.odd_states().is_empty();
     match state {
@@ -108,7 +109,7 @@ fn super_state(state: u8, around: Around, lives: bool) -> u8 {
 }
 
 /// `lives` is given the two states that are alive only for a dead cell, or only for a live one.
-fn investigator(state: u8, around: Around, lives: impl Fn([u8; 2]) -> bool) -> u8 {
+fn investigator(state: u8, around: NeighbourStates, lives: impl Fn([u8; 2]) -> bool) -> u8 {
     match state {
         0 if around.has_any(&[8, 9, 12, 13, 14]) => 1,
         0 if around.has_any(&[15, 16]) && !around.has(1) => 0,

@@ -94,7 +94,7 @@ fn add_leaf(map: &mut TileMap, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMem
 pub fn to_square(map: &TileMap, state: usize, store: &mut Store) -> Result<Square, OutOfMemory> {
     let tiles = (1..map.sites.len() as u32)
         .filter(|&tile| !map.states[state].get(tile as usize).is_empty());
-    let mut builder = Builder { map, state, store, tiles: tiles.collect() };
+    let mut builder = TreeAssembler { map, state, store, tiles: tiles.collect() };
     let distance = |&tile| {
         let (left, top) = builder.corner(tile);
         left.unsigned_abs().max(top.unsigned_abs())
@@ -103,7 +103,7 @@ pub fn to_square(map: &TileMap, state: usize, store: &mut Store) -> Result<Squar
     Ok(Square { id: builder.square(Frame::root(level), 0)?, level })
 }
 
-struct Builder<'a> {
+struct TreeAssembler<'a> {
     map: &'a TileMap,
     state: usize,
     store: &'a mut Store,
@@ -111,7 +111,7 @@ struct Builder<'a> {
     tiles: Vec<u32>,
 }
 
-impl Builder<'_> {
+impl TreeAssembler<'_> {
     fn corner(&self, tile: u32) -> (i64, i64) {
         rim::corner(self.map.grid, self.map.sites[tile as usize].position)
     }

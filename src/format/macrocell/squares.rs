@@ -15,7 +15,7 @@ const BATCH: usize = 1024;
 /// What a number stands for. There is one for each line of the file.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
-struct Entry {
+struct SquareEntry {
     /// The four states of level 1; a slot of `loose`; or else an [`Id`].
     value: u32,
     level: u16,
@@ -30,7 +30,7 @@ const LOOSE_BLOCK: u8 = u8::MAX - 1;
 pub struct Squares {
     store: Store,
     reservation: Reservation,
-    entries: Vec<Entry>,
+    entries: Vec<SquareEntry>,
     /// The numbers of four quadrants, or a [`Block`] in the first two words.
     loose: Vec<[u32; 4]>,
     free_slots: Vec<u32>,
@@ -48,7 +48,7 @@ impl Squares {
         Self {
             reservation: store.budget().reservation(),
             store,
-            entries: vec![Entry { value: 0, level: 0, place: 0 }],
+            entries: vec![SquareEntry { value: 0, level: 0, place: 0 }],
             loose: Vec::new(),
             free_slots: Vec::new(),
             waiting: Vec::new(),
@@ -67,7 +67,7 @@ impl Squares {
 
     #[inline]
     fn add(&mut self, level: u32, value: u32, place: u8) -> Result<(), Error> {
-        self.entries.push(Entry { value, level: level as u16, place });
+        self.entries.push(SquareEntry { value, level: level as u16, place });
         if self.entries.len().is_multiple_of(BATCH) { self.store_batch() } else { Ok(()) }
     }
 
@@ -156,7 +156,7 @@ impl Squares {
     pub fn into_tree(mut self) -> Result<Tree, Error> {
         self.store_batch()?;
         let last = self.entries.len() - 1;
-        let Entry { value, level, .. } = self.entries[last];
+        let SquareEntry { value, level, .. } = self.entries[last];
         let root = match level.into() {
             0 => Square::EMPTY,
             level @ MIN_ROOT_LEVEL.. => Square { id: bytemuck::cast(value), level },
@@ -199,7 +199,7 @@ impl Canvas<'_> {
     }
 
     fn paint(&mut self, number: u32, (x, y): (usize, usize)) {
-        let Entry { value, level, place } = self.squares.entries[number as usize];
+        let SquareEntry { value, level, place } = self.squares.entries[number as usize];
         let side = 1 << level;
         if level == 1 {
             for (at, state) in value.to_le_bytes().into_iter().enumerate() {

@@ -38,7 +38,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     }
     let spare = store.budget().spare();
     let capacity = LEAST_REMEMBERED + spare / BYTES_PER_REMEMBERED;
-    let mut writer = Writer {
+    let mut writer = NodeWriter {
         store,
         // Golly runs a rule file by an algorithm that has no 8 x 8 leaves, even if it has two states.
         has_states: pattern.rule.states() > 2 || rule_file.is_some(),
@@ -63,7 +63,7 @@ fn write_rule_file(file: &str, out: &mut Output) -> std::io::Result<()> {
     Ok(())
 }
 
-struct Writer<'a, 'b> {
+struct NodeWriter<'a, 'b> {
     store: &'a Store,
     /// Whether to write the multi-state form.
     has_states: bool,
@@ -97,7 +97,7 @@ impl<K: Hash + Eq + Default> Recent<K> {
     }
 }
 
-impl Writer<'_, '_> {
+impl NodeWriter<'_, '_> {
     fn write_tree(&mut self, root: Id, root_level: u32) -> Result<(), Error> {
         let mut path = if root.is_empty() { Vec::new() } else { vec![root] };
         while let Some(&id) = path.last() {

@@ -160,7 +160,7 @@ impl Compiler {
             self.add(&sets, false, state as u8)?;
         }
         self.remainder_ids = AHashMap::new();
-        let mut search = Search {
+        let mut search = TreeSearch {
             compiler: &self,
             builder: TreeBuilder::new(self.states),
             built: AHashMap::new(),
@@ -174,7 +174,7 @@ impl Compiler {
     }
 }
 
-struct Search<'a> {
+struct TreeSearch<'a> {
     compiler: &'a Compiler,
     builder: TreeBuilder,
     /// The node for a list of remainders.
@@ -186,7 +186,7 @@ struct Search<'a> {
     steps: usize,
 }
 
-impl Search<'_> {
+impl TreeSearch<'_> {
     /// The node that asks for the first of `cells` cells.
     fn node(&mut self, branches: &[Branch], cells: usize) -> Result<u32, TooLarge> {
         let mut links = vec![0; self.compiler.states];

@@ -14,7 +14,7 @@ const MOST_TRANSITIONS: usize = 1 << 21;
 
 /// What has been read so far.
 #[derive(Default)]
-struct Reader<'a> {
+struct TableReader<'a> {
     compiler: Option<Compiler>,
     neighbourhood: Option<&'static Neighbourhood>,
     symmetry: Option<Symmetry>,
@@ -25,14 +25,14 @@ struct Reader<'a> {
 
 /// One place of a transition.
 #[derive(Clone, Copy)]
-enum Entry {
+enum Term {
     Free(SetId),
     /// By its place among the line's bound variables.
     Bound(usize),
 }
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<DecisionTree, Flaw> {
-    let mut reader = Reader::default();
+    let mut reader = TableReader::default();
     for line in lines {
         let first_word = line.text.split(char::is_whitespace).next().unwrap_or("");
         match line.text.split_once(':') {
@@ -51,7 +51,7 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Decision
 
 const HEADER_FIRST: &str = "a table begins with n_states, neighborhood and symmetries";
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
     fn read_header(&mut self, line: Line, key: &str, value: &str) -> Result<(), Flaw> {
         let value = value.trim();
         let unknown = |known: Vec<&str>| {
@@ -161,10 +161,10 @@ impl<'a> Reader<'a> {
         let compiler = self.compiler.as_mut().ok_or_else(|| line.flaw(HEADER_FIRST))?;
         let too_large = |limit: TooLarge| line.flaw(limit.to_string());
         let entries = (0..inputs).map(|at| match place_of(words[at]) {
-            Some(place) => Ok(Entry::Bound(place)),
-            None => compiler.set_of(&lists[at]).map(Entry::Free),
+            Some(place) => Ok(Term::Bound(place)),
+            None => compiler.set_of(&lists[at]).map(Term::Free),
         });
-        let entries: Vec<Entry> = entries.collect::<Result<_, _>>().map_err(too_large)?;
+        let entries: Vec<Term> = entries.collect::<Result<_, _>>().map_err(too_large)?;
         let (mut values, mut sets) = (Vec::new(), Vec::new());
         for mut assignment in 0..assignments {
             // The variable whose name sorts first changes fastest.
@@ -177,8 +177,8 @@ impl<'a> Reader<'a> {
             for image in &symmetry.images {
                 sets.clear();
                 sets.extend(image.iter().map(|&at| match entries[at] {
-                    Entry::Free(set) => set,
-                    Entry::Bound(place) => SetId::from(values[place]),
+                    Term::Free(set) => set,
+                    Term::Bound(place) => SetId::from(values[place]),
                 }));
                 compiler.add(&sets, symmetry.permutes, output).map_err(too_large)?;
             }

@@ -9,7 +9,7 @@ const CELLS: [Offset; 9] =
     [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 /// A node as the file numbers it.
-struct Node {
+struct NumberedNode {
     level: usize,
     built: u32,
 }
@@ -37,7 +37,7 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Decision
     let mut last = None;
     for line in lines {
         let (level, links) = read_node(line, states, &nodes)?;
-        nodes.push(Node { level, built: builder.node(&links) });
+        nodes.push(NumberedNode { level, built: builder.node(&links) });
         last = Some(line);
     }
     let flaw = |cause: String| Flaw { line: last.map(|line| line.number), cause };
@@ -53,7 +53,11 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Decision
 }
 
 /// A node's level and links.
-fn read_node(line: Line, states: usize, earlier: &[Node]) -> Result<(usize, Vec<u32>), Flaw> {
+fn read_node(
+    line: Line,
+    states: usize,
+    earlier: &[NumberedNode],
+) -> Result<(usize, Vec<u32>), Flaw> {
     let number = |word: &str| {
         word.parse::<usize>().map_err(|_| line.flaw(format!("{} is not a number", quoted(word))))
     };

@@ -5,7 +5,7 @@ use crate::rule::digits::{is_number, split_number};
 use crate::rule::error::Fault;
 
 /// What the notations have in common.
-struct Fields<'a> {
+struct Notation<'a> {
     radius: &'a str,
     states: &'a str,
     /// `M0` or `M1`, which HROT notation lacks.
@@ -40,7 +40,7 @@ fn run(first: &str, last: &str) -> Option<(i64, i64)> {
     Some((number(first)?.into(), number(last)?.into()))
 }
 
-impl<'a> Fields<'a> {
+impl<'a> Notation<'a> {
     /// A Moore rule that counts the centre, from the least and greatest birth and survival counts.
     fn moore(radius: &'a str, states: &'a str, bounds: [&str; 4]) -> Option<Self> {
         let (birth, survival) =
@@ -57,14 +57,14 @@ impl<'a> Fields<'a> {
 }
 
 /// `5,34,45,34,58`
-fn evans(text: &str) -> Option<Fields<'_>> {
+fn evans(text: &str) -> Option<Notation<'_>> {
     let (radius, rest) = split_number(text)?;
     let bounds: Vec<&str> = rest.strip_prefix(',')?.split(',').collect();
-    Fields::moore(radius, "0", bounds.try_into().ok()?)
+    Notation::moore(radius, "0", bounds.try_into().ok()?)
 }
 
 /// `R5B34T45S34T58`, perhaps after `G4`.
-fn catagolue(text: &str) -> Option<Fields<'_>> {
+fn catagolue(text: &str) -> Option<Notation<'_>> {
     let (states, mut rest) = text.strip_prefix('G').and_then(split_number).unwrap_or(("0", text));
     let mut after = |letter: char| {
         let number;
@@ -73,11 +73,11 @@ fn catagolue(text: &str) -> Option<Fields<'_>> {
     };
     let radius = after('R')?;
     let bounds = [after('B')?, after('T')?, after('S')?, after('T')?];
-    Fields::moore(radius, states, bounds).filter(|_| rest.is_empty())
+    Notation::moore(radius, states, bounds).filter(|_| rest.is_empty())
 }
 
 /// `R2B0000C0S0001E0`, perhaps after `G4`: a bit for each count from 1 up, and then `Z` for S0.
-fn catagolue_hrot(text: &str) -> Option<Fields<'_>> {
+fn catagolue_hrot(text: &str) -> Option<Notation<'_>> {
     let (states, rest) = text.strip_prefix('G').and_then(split_number).unwrap_or(("0", text));
     let (radius, rest) = split_number(rest.strip_prefix('R')?)?;
     let (birth, survival) = rest.strip_prefix('B')?.split_once('S')?;
@@ -94,11 +94,11 @@ fn catagolue_hrot(text: &str) -> Option<Fields<'_>> {
         None => list(survival)?,
     };
     let birth = list(birth)?;
-    Some(Fields { radius, states, counts_centre: None, survival, birth, neighbourhood: "M" })
+    Some(Notation { radius, states, counts_centre: None, survival, birth, neighbourhood: "M" })
 }
 
 /// `R5,C2,S33-57,B34-45` or `R5,C0,M1,S34..58,B34..45,NM`
-fn lettered(text: &str) -> Option<Fields<'_>> {
+fn lettered(text: &str) -> Option<Notation<'_>> {
     let (text, neighbourhood) = text.split_once(",N").unwrap_or((text, "M"));
     let (radius, rest) = split_number(text.strip_prefix('R')?)?;
     let (states, rest) = split_number(rest.strip_prefix(",C")?)?;
@@ -117,7 +117,7 @@ fn lettered(text: &str) -> Option<Fields<'_>> {
     let (survival, birth) = lists.split_once(",B")?;
     let (survival, birth) = (list(survival)?, list(birth)?);
     let is_whole = counts_centre.is_none() || (survival.len(), birth.len()) == (1, 1);
-    is_whole.then_some(Fields { radius, states, counts_centre, survival, birth, neighbourhood })
+    is_whole.then_some(Notation { radius, states, counts_centre, survival, birth, neighbourhood })
 }
 
 fn hex_digits(text: &str) -> Result<Vec<u8>, Fault> {
@@ -209,7 +209,7 @@ fn stored(birth: Counts, survival: Counts, most: i64) -> ([Counts; 2], [Counts; 
     }
 }
 
-impl Fields<'_> {
+impl Notation<'_> {
     fn into_rule(self) -> Result<(String, RangeRule), Fault> {
         let radius = self.radius.parse().ok().filter(|radius| (1..=500).contains(radius));
         let radius: i32 = radius.ok_or(Fault::invalid("its range must be from 1 to 500"))?;

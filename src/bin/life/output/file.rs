@@ -55,7 +55,7 @@ pub(super) fn write_with<T>(
     }
     let attempt = || {
         if is_stream(path) {
-            return buffered(Stream::open(path)?, fill);
+            return buffered(Device::open(path)?, fill);
         }
         let mut file = begin(path)?;
         let made = buffered(&mut file, fill)?;
@@ -109,9 +109,9 @@ fn commit(file: AtomicFile) -> io::Result<()> {
 }
 
 /// A device or pipe, which cannot keep the program from stopping.
-struct Stream(Arc<File>);
+struct Device(Arc<File>);
 
-impl Stream {
+impl Device {
     fn open(path: &Path) -> io::Result<Self> {
         let path = path.to_owned();
         let file = stop::unless_blocked(move || File::options().append(true).open(path))?;
@@ -119,7 +119,7 @@ impl Stream {
     }
 }
 
-impl Write for Stream {
+impl Write for Device {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (file, bytes) = (Arc::clone(&self.0), bytes.to_vec());
         stop::unless_blocked(move || (&*file).write(&bytes))

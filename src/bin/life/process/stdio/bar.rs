@@ -67,15 +67,15 @@ pub fn clear() {
 /// Standard error, short of its last columns. On the full width, the `^C` that a terminal echoes
 /// would start a new line, and the bar would be left behind on the old one.
 #[derive(Debug)]
-struct Canvas(Term);
+struct BarTerminal(Term);
 
 const ROOM_FOR_ECHO: u16 = 5;
 
 fn draw_target() -> ProgressDrawTarget {
-    ProgressDrawTarget::term_like_with_hz(Box::new(Canvas(Term::buffered_stderr())), 20)
+    ProgressDrawTarget::term_like_with_hz(Box::new(BarTerminal(Term::buffered_stderr())), 20)
 }
 
-impl TermLike for Canvas {
+impl TermLike for BarTerminal {
     fn width(&self) -> u16 {
         self.0.width().saturating_sub(ROOM_FOR_ECHO).max(1)
     }
