@@ -56,6 +56,23 @@ fn the_refusal_to_lose_states_names_the_format_that_keeps_them() {
 }
 
 #[test]
+fn kept_snapshots_and_checkpoints_continue_with_their_marks() {
+    let sandbox = Sandbox::new();
+    let kept = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kept/0.2.0");
+    let reports = std::fs::read_to_string(kept.join("run-marks.txt")).unwrap();
+    let names = ["history-gun.mc.gz", "history.mc", "history.rle"];
+    assert_eq!(reports.lines().count(), names.len());
+    for (name, then) in names.into_iter().zip(reports.lines()) {
+        std::fs::copy(kept.join(name), sandbox.path(name)).unwrap();
+        let now = sandbox.life(&format!("run {name} --gens 1000 --marks --json")).done().json();
+        let then: serde_json::Value = then.parse().unwrap();
+        for field in ["rule", "generation", "bounding_box", "states"] {
+            assert_eq!(now[field], then[field], "{field} of {name}");
+        }
+    }
+}
+
+#[test]
 fn a_rule_is_looked_for_in_order() {
     let sandbox = Sandbox::new();
     for (folder, next) in [("given", 2), ("own", 3), ("listed", 4)] {
