@@ -31,7 +31,7 @@ pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology};
 use looks::Looks;
-pub(crate) use range::{Counts, RangeRule, Shape, Span};
+pub(crate) use range::{Counts, RangeRule};
 pub(crate) use table::{CENTRE, Table};
 
 use crate::Orientation;

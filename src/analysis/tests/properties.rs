@@ -12,7 +12,7 @@ use crate::Orientation;
 use crate::analysis::cell::Cell;
 use crate::analysis::clusters::groups_after;
 use crate::analysis::orbit::Orbit;
-use crate::engine::naive::{Board, step_cells};
+use crate::engine::naive::step_cells;
 
 const GRIDS: [&str; 8] =
     ["", ":P11,10", ":T10,11", ":T10+3,10", ":K10*,11", ":C10,11", ":S10", ":T0,10"];
@@ -137,10 +137,10 @@ proptest! {
     ) {
         let pattern = universe(cells.clone(), &format!("{rule}{grid}"));
         let alternates = ListStepper::of(pattern.rule()).alternates();
-        let (mut board, mut seen) = (Board::new(&cells, pattern.rule(), false), AHashMap::new());
+        let (mut now, mut seen) = (step_cells(&cells, pattern.rule(), false, 0), AHashMap::new());
         let cycle_start = (0..3000u32).find_map(|age| {
-            let cells = board.cells();
-            board.step();
+            let next = step_cells(&now, pattern.rule(), age % 2 == 1, 1);
+            let cells = std::mem::replace(&mut now, next);
             if cells.is_empty() { Some(age) } else { seen.insert((cells, alternates && age % 2 == 1), age) }
         });
         prop_assume!(cycle_start.is_some());

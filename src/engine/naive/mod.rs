@@ -145,22 +145,3 @@ pub fn step_cells(
     let stepped = step_states(&cells, rule, odd_generation, generations);
     stepped.into_iter().map(|(x, y, _)| (x, y)).collect()
 }
-
-/// [`step_cells`], a generation at a time.
-#[cfg(test)]
-pub struct Board<'a>(Vec<Cell>, &'a Rule, bool);
-
-#[cfg(test)]
-impl<'a> Board<'a> {
-    pub fn new(cells: &[Cell], rule: &'a Rule, odd_generation: bool) -> Self {
-        Self(step_cells(cells, rule, odd_generation, 0), rule, odd_generation)
-    }
-
-    pub fn cells(&self) -> Vec<Cell> {
-        self.0.clone()
-    }
-
-    pub fn step(&mut self) {
-        *self = Self(step_cells(&self.0, self.1, self.2, 1), self.1, !self.2);
-    }
-}
