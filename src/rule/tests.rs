@@ -118,7 +118,8 @@ fn range_neighbourhoods_have_their_known_sizes() {
     for (letter, size) in sizes.split(' ').map(|it| it.split_at(1)) {
         let rule = rule(&format!("R3,C2,S,B{size},N{letter}"));
         let Family::Range(range) = rule.family() else { panic!("{rule}") };
-        let weights = range.spans().into_iter().map(|it| (it.right - it.left + 1) * it.weight);
+        let reach = range.reach() as i32;
+        let weights = (-3..=3).flat_map(|y| (-reach..=reach).map(move |x| range.weight(x, y)));
         assert_eq!(weights.sum::<i32>().to_string(), size, "{letter}");
     }
     let Family::Range(signed) = rule("R1,C2,S,B1,NW100000097").family().clone() else { panic!() };

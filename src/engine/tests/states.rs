@@ -93,9 +93,9 @@ fn any_near_rule() -> impl Strategy<Value = Spelling> {
 fn ranged(range: u32, states: u32, shape: &str, birth: [i64; 2], survival: [i64; 2]) -> String {
     let blank = named(&format!("R{range},C{states},S,B,N{shape}"));
     let Family::Range(rule) = blank.family() else { panic!("{blank} has no range") };
-    let spans = rule.spans().into_iter();
-    let most: i64 =
-        spans.map(|span| i64::from(span.weight.max(0) * (span.right - span.left + 1))).sum();
+    let (reach, radius) = (rule.reach() as i32, rule.radius);
+    let weights = (-radius..=radius).flat_map(|y| (-reach..=reach).map(move |x| rule.weight(x, y)));
+    let most: i64 = weights.map(|weight| i64::from(weight.max(0))).sum();
     let list =
         |[from, to]: [i64; 2]| format!("{}-{}", (most * from + 99) / 100, (most * to + 99) / 100);
     format!("R{range},C{states},S{},B{},N{shape}", list(survival), list(birth))

@@ -34,15 +34,6 @@ pub struct RangeRule {
     pub survival: [Counts; 2],
 }
 
-/// Cells of one row of a neighbourhood, from `left` to `right` inclusive, that weigh the same.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Span {
-    pub y: i32,
-    pub left: i32,
-    pub right: i32,
-    pub weight: i32,
-}
-
 impl RangeRule {
     /// The greatest x or y of an offset: the radius, or twice that in a triangular neighbourhood.
     pub fn reach(&self) -> usize {
@@ -52,22 +43,6 @@ impl RangeRule {
     /// The weight of an offset as an even cell sees it; 0 outside the neighbourhood.
     pub fn weight(&self, x: i32, y: i32) -> i32 {
         if (x, y) == (0, 0) { self.centre_weight } else { self.shape.weight(self.radius, x, y) }
-    }
-
-    /// The offsets whose weight is not 0, in reading order.
-    pub fn spans(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        for (x, y) in self.shape.offsets(self.radius) {
-            let weight = self.weight(x, y);
-            match spans.last_mut() {
-                Some(last) if (last.y, last.right + 1, last.weight) == (y, x, weight) => {
-                    last.right = x;
-                }
-                _ if weight != 0 => spans.push(Span { y, left: x, right: x, weight }),
-                _ => {}
-            }
-        }
-        spans
     }
 
     /// A mirrored neighbourhood is never taken for symmetric, since that depends on the place.
