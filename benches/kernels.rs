@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use kernel::{InstructionSet, Kernel, Stepper, Window};
-use life_explorer::{Engine, Settings, Universe};
+use life_explorer::{Engine, Settings, Universe, text};
 use orientation::Orientation;
 
 const RULES: [&str; 5] =
