@@ -45,6 +45,7 @@ enum Tolerance {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    args.time_limit.enforce();
     source::check_one_stdin([&args.a, &args.b])?;
     // Comparing builds a third tree beside the two.
     let settings = args.memory.settings(3);
