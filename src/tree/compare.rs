@@ -3,8 +3,11 @@
 use ahash::AHashMap;
 use num_bigint::BigInt;
 
-use super::{Combination, Id, Store, Tree};
-use crate::error::OutOfMemory;
+use super::cache::Cache;
+use super::transform::Cut;
+use super::{Combination, Id, Leaf, Quad, Store, Tree};
+use crate::error::{Error, OutOfMemory};
+use crate::orientation::Orientation;
 use crate::rect::Rect;
 
 struct Comparison<'a> {
@@ -44,7 +47,71 @@ impl Comparison<'_> {
     }
 }
 
+/// Compares our cells, moved, with theirs. Building the moved tree would cost several times as much.
+struct MovedComparison<'a> {
+    ours: &'a Store,
+    theirs: &'a Store,
+    cut: Cut,
+    /// Their node that the cut from a block of ours equals.
+    equal: Cache<Quad>,
+}
+
+impl MovedComparison<'_> {
+    fn same(&mut self, ours: Quad, theirs: Id, level: u32) -> Result<bool, OutOfMemory> {
+        if ours == [Id::EMPTY; 4] {
+            return Ok(theirs.is_empty());
+        }
+        if level == Leaf::LEVEL {
+            return Ok(self.same_leaves(ours, theirs));
+        }
+        if let Some(twin) = self.equal.get(&ours) {
+            return Ok(twin == theirs);
+        }
+        for at in 0..4 {
+            let under = self.cut.block_under(self.ours, &ours, level, at);
+            if !self.same(under, self.theirs.children(theirs)[at], level - 1)? {
+                return Ok(false);
+            }
+        }
+        self.equal.insert(self.ours.budget(), ours, theirs).and(Ok(true))
+    }
+
+    #[inline(never)]
+    fn same_leaves(&self, ours: Quad, theirs: Id) -> bool {
+        let mut planes = self.theirs.leaf_planes(theirs).iter().enumerate();
+        planes.all(|(at, plane)| self.cut.leaf(self.ours, ours, at) == *plane)
+    }
+}
+
 impl Tree {
+    /// Whether these cells are the other's after [`transform`](Self::transform), which must make
+    /// their bounding boxes the same.
+    pub fn becomes(
+        &self,
+        other: &Self,
+        turn: Orientation,
+        dx: &BigInt,
+        dy: &BigInt,
+    ) -> Result<bool, Error> {
+        let shape = |tree: &Self| (tree.root.level, tree.store.planes());
+        if turn == Orientation::Identity && shape(self) == shape(other) {
+            let (cut, block) = Cut::sliding(self.root, [dx.clone(), dy.clone()]);
+            let mut comparison = MovedComparison {
+                ours: &self.store,
+                theirs: &other.store,
+                cut,
+                equal: Cache::new(),
+            };
+            // A store that is full of results has no room for it, but a copy has.
+            if let Ok(is_same) = comparison.same(block, other.root.id, self.root.level) {
+                return Ok(is_same);
+            }
+        }
+        let mut moved = self.try_clone()?;
+        moved.transform(turn, dx, dy)?;
+        Ok(moved.same_cells(other))
+    }
+
     /// Whether every cell has the same state in both.
     pub fn same_cells(&self, other: &Self) -> bool {
         let mut comparison =

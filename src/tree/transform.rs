@@ -43,16 +43,9 @@ impl Store {
     }
 
     /// What is left in a square when its cells move by less than its side.
-    fn slid(&mut self, Square { id, level }: Square, by: [BigInt; 2]) -> Result<Id, OutOfMemory> {
-        // Moving the cells one way is moving a window on them the other way.
-        let [(column, x), (row, y)] = by.map(|by| match by.into_parts() {
-            (Sign::Plus, distance) => (1, (BigUint::from(1u8) << level) - distance),
-            (_, distance) => (0, distance),
-        });
-        let mut block = [Id::EMPTY; 4];
-        block[2 * row + column] = id;
-        let aligned_level = (&x | &y).trailing_zeros().map_or(level, |zeros| zeros as u32);
-        Window { store: self, x, y, aligned_level, cache: Cache::new() }.cut(block, level)
+    fn slid(&mut self, square: Square, by: [BigInt; 2]) -> Result<Id, OutOfMemory> {
+        let (cut, block) = Cut::sliding(square, by);
+        Slider { store: self, cut, cache: Cache::new() }.square(block, square.level)
     }
 
     /// Of the 4 x 4 quadrants of a block of squares, the 2 x 2 that begin at this column and row.
@@ -75,48 +68,72 @@ impl Store {
     }
 }
 
-/// Cuts squares out of 2 x 2 blocks of their own size. At level k the cut lies at the low k bits of
-/// `(x, y)`, so it is the same for every block of that level.
-struct Window<'a> {
-    store: &'a mut Store,
+/// Where squares are cut out of 2 x 2 blocks of their own size. At level k the cut lies at the low k
+/// bits of `(x, y)`, so it is the same for every block of that level.
+pub(super) struct Cut {
     x: BigUint,
     y: BigUint,
     /// From this level down, the cut is the block's first square.
     aligned_level: u32,
+}
+
+impl Cut {
+    /// The cut, and the block to take it from, that move a square's cells by less than its side.
+    pub fn sliding(Square { id, level }: Square, by: [BigInt; 2]) -> (Self, Quad) {
+        // Moving the cells one way is moving a window on them the other way.
+        let [(column, x), (row, y)] = by.map(|by| match by.into_parts() {
+            (Sign::Plus, distance) => (1, (BigUint::from(1u8) << level) - distance),
+            (_, distance) => (0, distance),
+        });
+        let mut block = [Id::EMPTY; 4];
+        block[2 * row + column] = id;
+        let aligned_level = (&x | &y).trailing_zeros().map_or(level, |zeros| zeros as u32);
+        (Self { x, y, aligned_level }, block)
+    }
+
+    /// The smaller block that holds one quadrant of the cut.
+    #[inline(never)]
+    pub fn block_under(&self, store: &Store, block: &Quad, level: u32, quadrant: usize) -> Quad {
+        let half = |offset: &BigUint| usize::from(offset.bit((level - 1).into()));
+        store.block_at(block, half(&self.x) + quadrant % 2, half(&self.y) + quadrant / 2)
+    }
+
+    /// One plane of the cut from a block of leaves.
+    pub fn leaf(&self, store: &Store, block: Quad, plane: usize) -> Leaf {
+        let leaves = block.map(|id| &store.leaf_planes(id)[plane]);
+        Leaf::cut_from(leaves, within_leaf(&self.x), within_leaf(&self.y))
+    }
+}
+
+/// Builds the squares of a cut.
+struct Slider<'a> {
+    store: &'a mut Store,
+    cut: Cut,
     cache: Cache<Quad>,
 }
 
-impl Window<'_> {
-    fn cut(&mut self, block: Quad, level: u32) -> Result<Id, OutOfMemory> {
-        if level <= self.aligned_level || block == [Id::EMPTY; 4] {
+impl Slider<'_> {
+    fn square(&mut self, block: Quad, level: u32) -> Result<Id, OutOfMemory> {
+        if level <= self.cut.aligned_level || block == [Id::EMPTY; 4] {
             return Ok(block[0]);
         }
         if level == Leaf::LEVEL {
-            return self.cut_leaf(block);
+            return self.leaf(block);
         }
         if let Some(id) = self.cache.get(&block) {
             return Ok(id);
         }
         let mut quad = [Id::EMPTY; 4];
         for (at, quadrant) in quad.iter_mut().enumerate() {
-            *quadrant = self.cut(self.block_under(&block, level, at), level - 1)?;
+            let under = self.cut.block_under(self.store, &block, level, at);
+            *quadrant = self.square(under, level - 1)?;
         }
         self.cache.join(self.store, block, quad)
     }
 
-    /// The smaller block that holds one quadrant of the cut.
     #[inline(never)]
-    fn block_under(&self, block: &Quad, level: u32, quadrant: usize) -> Quad {
-        let half = |offset: &BigUint| usize::from(offset.bit((level - 1).into()));
-        self.store.block_at(block, half(&self.x) + quadrant % 2, half(&self.y) + quadrant / 2)
-    }
-
-    #[inline(never)]
-    fn cut_leaf(&mut self, block: Quad) -> Result<Id, OutOfMemory> {
-        let (x, y) = (within_leaf(&self.x), within_leaf(&self.y));
-        self.store.add_each_plane(|store, plane| {
-            Leaf::cut_from(block.map(|id| &store.leaf_planes(id)[plane]), x, y)
-        })
+    fn leaf(&mut self, block: Quad) -> Result<Id, OutOfMemory> {
+        self.store.add_each_plane(|store, plane| self.cut.leaf(store, block, plane))
     }
 }
 

@@ -143,12 +143,10 @@ impl Universe {
         };
         let (dx, dy) = (theirs.left() - ours.left(), theirs.top() - ours.top());
         for &orientation in orientations {
-            if moved_box(&ours, orientation, &dx, &dy).as_ref() == Some(&theirs) {
-                let mut moved = self.tree()?.try_clone()?;
-                moved.transform(orientation, &dx, &dy)?;
-                if moved.same_cells(&*other.tree()?) {
-                    return Ok(Some(Match { orientation, dx, dy }));
-                }
+            if moved_box(&ours, orientation, &dx, &dy).as_ref() == Some(&theirs)
+                && self.tree()?.becomes(&*other.tree()?, orientation, &dx, &dy)?
+            {
+                return Ok(Some(Match { orientation, dx, dy }));
             }
         }
         Ok(None)

@@ -98,6 +98,21 @@ fn different_patterns_of_one_size_do_not_match() {
 }
 
 #[test]
+fn a_moved_pattern_must_match_in_every_cell() {
+    let with = |(x, y): (i64, i64), (dx, dy): (i64, i64)| {
+        let cells = [(-200, -190), (210, 180), (x, y)];
+        universe(cells.map(|(x, y)| (x + dx, y + dy)), "Life")
+    };
+    for shift in [(0, 0), (1, -33), (-32, 64), (-45, 7)] {
+        let original = with((5, 70), (0, 0));
+        assert!(original.find_match(&with((5, 70), shift)).unwrap().is_some());
+        for other in [(6, 70), (5, 38), (-123, 70)] {
+            assert_eq!(original.find_match(&with(other, shift)).unwrap(), None);
+        }
+    }
+}
+
+#[test]
 fn an_edit_that_leaves_the_grid_or_the_plane_changes_nothing() {
     let row = Cells::from([(-2, 0), (-1, 0), (0, 0), (1, 0)]);
     let mut bounded = universe(row.clone(), "Life:T4,4");
