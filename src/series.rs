@@ -18,6 +18,7 @@ use num_traits::Zero;
 /// let mut series = Series::default();
 /// series.every = Some(100u8.into());
 /// let mut populations = Vec::new();
+/// acorn.head_for(250u8);
 /// for generation in series.generations(acorn.generation().clone(), 250u8.into()) {
 ///     acorn.advance(generation - acorn.generation())?;
 ///     populations.push(acorn.population());

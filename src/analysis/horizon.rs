@@ -22,6 +22,7 @@ pub fn gain_holds(
     limits: &mut Limits,
 ) -> Result<bool, Error> {
     let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
+    far.head_for(far.generation() + most);
     let population = BigInt::from(far.population());
     limits.advance(far, interval)?;
     let gain = BigInt::from(far.population()) - &population;

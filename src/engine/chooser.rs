@@ -140,13 +140,13 @@ pub fn roughly(number: &BigUint) -> f64 {
 }
 
 impl Chooser {
-    pub fn next(&mut self, remaining: &BigUint, probe: &mut impl Probe) -> Engine {
+    pub fn next(&mut self, remaining: f64, probe: &mut impl Probe) -> Engine {
         let is_due = self.seconds >= FIRST_REVIEW.max(self.last.seconds * REVIEW_SPACING);
         let lead = match self.lead {
             Lead::Undecided => self.first(probe),
             Lead::Trial { to_beat, .. } if self.rate() > to_beat => Lead::HashLife,
             Lead::Trial { until, .. } if self.seconds >= until => Lead::Tiles,
-            Lead::Tiles if is_due => self.review_tiles(roughly(remaining), probe),
+            Lead::Tiles if is_due => self.review_tiles(remaining, probe),
             Lead::HashLife if is_due => self.review_hashlife(probe),
             Lead::Streams { to_beat, judged_from } if is_due => {
                 let is_slower = self.seconds > judged_from
@@ -310,8 +310,8 @@ mod tests {
             const TURN: f64 = 0.001;
             let (mut model, mut chooser) = (self.clone(), Chooser::default());
             while model.generation < end {
-                let remaining = BigUint::from((end - model.generation) as u64);
-                let rate = match fixed.unwrap_or_else(|| chooser.next(&remaining, &mut model)) {
+                let remaining = end - model.generation;
+                let rate = match fixed.unwrap_or_else(|| chooser.next(remaining, &mut model)) {
                     Engine::Tiles => (model.tiles)(model.generation),
                     Engine::Streams => model.streams,
                     _ => (model.hashlife)(model.generation),

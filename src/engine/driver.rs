@@ -8,7 +8,7 @@ use num_integer::Integer;
 
 use super::bounded;
 use super::cells::Cells;
-use super::chooser::Chooser;
+use super::chooser::{Chooser, roughly};
 use super::hashlife::{HashLife, Interruption, Step, Streams};
 use super::pacer::Pacer;
 use super::probe::LiveProbe;
@@ -64,6 +64,8 @@ struct Advance<'a, 'b> {
     cells: &'a mut Cells,
     generation: &'a mut BigUint,
     remaining: BigUint,
+    /// Roughly how much further later calls will go.
+    beyond: f64,
     reporter: Reporter<'b>,
 }
 
@@ -106,12 +108,14 @@ impl Driver {
         self.recurrence = Recurrence::default();
     }
 
-    /// After an error, `cells` are those of `generation`, which is somewhere on the way.
+    /// After an error, `cells` are those of `generation`, which is somewhere on the way. Later calls
+    /// are expected to go on to `destination`.
     pub fn advance(
         &mut self,
         cells: &mut Cells,
         generation: &mut BigUint,
         generations: BigUint,
+        destination: &BigUint,
         observer: Observer,
     ) -> Result<(), Error> {
         if generations.bits() >= MAX_LEVEL.into() {
@@ -125,6 +129,7 @@ impl Driver {
             self.origin = origin_at(generation, &self.stepper);
         }
         let mut advance = Advance {
+            beyond: (roughly(destination) - roughly(generation) - roughly(&generations)).max(0.0),
             cells,
             generation,
             remaining: generations,
@@ -204,7 +209,8 @@ impl Driver {
                     generation: advance.generation,
                     remaining: &advance.remaining,
                 };
-                let engine = self.chooser.next(&advance.remaining, &mut probe);
+                let engine =
+                    self.chooser.next(roughly(&advance.remaining) + advance.beyond, &mut probe);
                 if let Some(generations) = self.chooser.take_first_step() {
                     self.pacer = Pacer::starting_near(generations);
                 }

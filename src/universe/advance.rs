@@ -16,6 +16,12 @@ impl Universe {
         self.advance_with(generations, |_| ControlFlow::Continue(()))
     }
 
+    /// Says that a series of advances will go on to this generation, so that the engines are chosen
+    /// for the whole way. That can save much time, and never changes a result.
+    pub fn head_for(&mut self, generation: impl Into<BigUint>) {
+        self.destination = generation.into();
+    }
+
     /// Like [`advance`](Self::advance), but calls `observer` many times a second. If it breaks,
     /// the result is [`Error::Cancelled`]; advancing again goes on with what has been learnt.
     pub fn advance_with(
@@ -41,6 +47,7 @@ impl Universe {
             self.cells.get_mut(),
             &mut self.generation,
             generations.into(),
+            &self.destination,
             &mut observer,
         )
     }

@@ -33,6 +33,8 @@ pub struct Universe {
     driver: Option<Box<Driver>>,
     rule: Rule,
     generation: BigUint,
+    /// See [`head_for`](Self::head_for).
+    destination: BigUint,
     metadata: Metadata,
     settings: Settings,
     /// What edits have added to the store since they last had it collected.
@@ -53,6 +55,7 @@ impl Universe {
             driver: None,
             rule,
             generation,
+            destination: BigUint::ZERO,
             metadata: Metadata::default(),
             settings: settings.clone(),
             edit_bytes: 0,

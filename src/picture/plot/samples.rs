@@ -20,6 +20,7 @@ pub fn take(
     observer: Observer,
 ) -> Result<Vec<Sample>, Error> {
     let generations = generations(universe.generation(), target, count, is_logarithmic);
+    universe.head_for(target.clone());
     let mut samples = Vec::with_capacity(generations.len());
     for generation in &generations {
         let share = Some(samples.len() as f64 / generations.len() as f64);

@@ -105,6 +105,7 @@ impl<'a, 'b> Job<'a, 'b> {
         let saves_each =
             self.output.as_ref().is_some_and(|name| template::has(name, template::GENERATION));
         let series = self.shared.args.series.series();
+        self.pattern.universe.head_for(self.target.clone());
         let mut samples = series.generations(self.start.clone(), self.target.clone());
         loop {
             // Once nobody reads the reports, only the files are left to make.
