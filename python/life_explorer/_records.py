@@ -76,7 +76,7 @@ class Analysis(Record):
     lifespan: int | None = None
     final_population: int | None = None
     peak: Record | None = None
-    peak_at_least: Record | None = None
+    peak_exact: bool | None = None
     ash_box: Record | None = None
     engines: list[Record] | None = None
     gain: Record | None = None

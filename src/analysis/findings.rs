@@ -226,3 +226,9 @@ pub struct Tally {
     /// That of a spaceship, as [`Motion::speed`] gives it.
     pub speed: Option<String>,
 }
+
+impl Tally {
+    pub(super) fn is_oversized(&self) -> bool {
+        self.apgcode.starts_with("ov_")
+    }
+}

@@ -16,6 +16,8 @@ use crate::{Engine, Error, Universe};
 
 /// The most cells, summed over the phases, for which the heat is measured.
 const MOST_MEASURED: u64 = 50_000_000;
+/// The same for the range of populations, if the period was sought and not given.
+const MOST_COUNTED: u64 = 2_000_000_000;
 /// The same for the census, which takes several passes.
 pub const MOST_SPLIT: u64 = 5_000_000;
 
@@ -85,7 +87,11 @@ impl Periodic {
             self.measure_on_lists(copier, work, options, limits)?;
         }
         if self.population_range.is_none() {
-            let phases = Phases::of(start, &self.motion, copier, limits)?;
+            let is_due = options.period.is_none() && work <= MOST_COUNTED;
+            let phases = match self.motion.period.to_u64().filter(|_| is_due) {
+                Some(period) => Some(Phases::at_any_cost(start, period, copier, limits)?),
+                None => Phases::of(start, &self.motion, copier, limits)?,
+            };
             self.population_range = phases.and_then(|phases| phases.population_range(&[]));
         }
         Ok(())

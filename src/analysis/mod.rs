@@ -52,6 +52,7 @@ use num_bigint::{BigInt, BigUint};
 
 pub use findings::{Analysis, Ending, Growth, Limit, Linear, Periodic, Sample, Tally, Undecided};
 pub use motion::Motion;
+pub use names::apgcode_of;
 pub use objects::{Course, Object};
 pub use record::Record;
 pub use rule_range::RuleRange;

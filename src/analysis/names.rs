@@ -17,3 +17,10 @@ pub fn find(stepper: &ListStepper, apgcode: &str) -> Option<&'static str> {
     static BY_CODE: LazyLock<AHashMap<&str, &str>> = LazyLock::new(|| all().collect());
     BY_CODE.get(apgcode).copied().filter(|_| stepper.is_life)
 }
+
+/// The apgcode of the object that has this name in a census of B3/S23. Only letters and digits count,
+/// in either case.
+pub fn apgcode_of(name: &str) -> Option<&'static str> {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    all().find(|(_, known)| letters(known) == letters(name)).map(|(apgcode, _)| apgcode)
+}

@@ -34,7 +34,8 @@ pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, 
     let is_possible = (from.width(), from.height()) == (to.width(), to.height())
         && (along_x || motion.dx.is_zero())
         && (along_y || motion.dy.is_zero())
-        && (motion.period.is_even() || !start.rule().alternates());
+        && (motion.period.is_even() || !start.rule().alternates())
+        && ((&motion.dx + &motion.dy).is_even() || !start.rule().tells_odd_cells());
     let is_back = is_possible
         && match motion.moves() {
             true => is_copy(start, later, Identity)?,
@@ -134,6 +135,10 @@ fn turning_times(start: &Universe, period: &BigUint) -> impl Iterator<Item = Big
 
 fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
     let rule = start.rule();
+    // Such a rule has no symmetries, and an odd shift is none either.
+    if rule.tells_odd_cells() {
+        return Ok(recurrence(start, later)?.is_some());
+    }
     if rule.alternates() && start.generation().bit(0) != later.generation().bit(0) {
         return Ok(false);
     }

@@ -34,6 +34,15 @@ impl Phases {
         {
             return Ok(None);
         }
+        Self::at_any_cost(pattern, period, copier, limits).map(Some)
+    }
+
+    pub fn at_any_cost(
+        pattern: &Universe,
+        period: u64,
+        copier: Copier,
+        limits: &mut Limits,
+    ) -> Result<Self, Error> {
         let mut phases =
             Self { populations: vec![capped_population(pattern)], bounds: pattern.bounding_box() };
         if period > 1 {
@@ -45,7 +54,7 @@ impl Phases {
                     phases.bounds.zip(phase.bounding_box()).map(|(all, next)| all.union(&next));
             }
         }
-        Ok(Some(phases))
+        Ok(phases)
     }
 
     /// The least and the greatest population, together with some other objects.

@@ -135,7 +135,8 @@ impl<M: SerializeMap> Fields<M> {
         self.add("lifespan", Text(&it.lifespan))?;
         self.add("final_population", Text(&it.population))?;
         self.optional("population_range", it.population_range.as_ref().map(range))?;
-        self.add(if it.is_peak_exact { "peak" } else { "peak_at_least" }, sample(&it.peak))?;
+        self.add("peak", sample(&it.peak))?;
+        self.optional("peak_exact", (!it.is_peak_exact).then_some(false))?;
         self.optional("ash_box", it.ash.as_ref().map(edges))?;
         let has_census = !it.census.is_empty() || it.population == BigUint::ZERO;
         self.optional("census", has_census.then(|| census(&it.census)))?;

@@ -15,7 +15,7 @@ use super::run::SteppedRun;
 use super::settling::Settling;
 use super::stepper::endless_axes;
 use super::{
-    Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Undecided, linear, measures,
+    Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Tally, Undecided, linear, measures,
     rule_range,
 };
 use crate::{Error, Universe};
@@ -27,8 +27,9 @@ const FIRST_LEAP: u64 = 60_000_000;
 const FIRST_LEAP_WITH_STATES: u64 = 1_000_000;
 /// A soup is stepped for longer, since leaping gains nothing while it burns out, and misses its peak.
 const LONGEST_BURN: u64 = 1 << 17;
-/// After a leap has found the lifespan, this much more may go into stepping there for the peak.
-const MOST_FOR_PEAK: u64 = 200_000_000;
+/// After a leap has found the lifespan, this much more may go into stepping there for the peak: for a
+/// machine, and for plain ash, most of which sleeps.
+const MOST_FOR_PEAK: (u64, u64) = (200_000_000, 10_000_000_000);
 /// Growth that may be linear is reported as mere growth if no engine has been found by then.
 const MOST_FOR_ENGINES: u64 = 2_000_000_000;
 
@@ -241,16 +242,19 @@ impl<'a> Analyzer<'a> {
         Ok(None)
     }
 
-    /// Only stepping sees every population.
+    /// Only stepping sees every population. The lifespan stands even if a limit ends that.
     fn find_peak(&mut self, ending: &mut Ending, limits: &mut Limits) -> Result<(), Error> {
         let run = &mut self.run;
         let lifespan = (&ending.lifespan - run.start().generation()).to_u64().unwrap_or(u64::MAX);
         let population = ending.peak.population.to_u64().unwrap_or(u64::MAX);
         let work =
             lifespan.saturating_sub(run.age()).saturating_mul(SteppedRun::work_for(population));
-        ending.is_peak_exact = work <= MOST_FOR_PEAK;
-        while ending.is_peak_exact && run.age() < lifespan {
-            run.step(limits)?;
+        let is_ash = run.stepper.is_some() && !ending.census.iter().any(Tally::is_oversized);
+        if work <= if is_ash { MOST_FOR_PEAK.1 } else { MOST_FOR_PEAK.0 } {
+            match (run.age()..lifespan).try_for_each(|_| run.step(limits)) {
+                Ok(()) => ending.is_peak_exact = true,
+                Err(error) => drop(limits.limit_behind(error)?),
+            }
         }
         let peak = run.peak(lifespan);
         if peak.population >= ending.peak.population {

@@ -198,6 +198,11 @@ impl Rule {
         }
     }
 
+    /// Whether cells whose x + y is odd see another neighbourhood, as on a triangular grid.
+    pub(crate) fn tells_odd_cells(&self) -> bool {
+        matches!(self.family(), Family::Range(rule) if rule.mirrored)
+    }
+
     /// The turns that the rule cannot tell apart on the plane, if the states are left as they are.
     /// The first is the identity.
     pub(crate) fn orientations(&self) -> Vec<Orientation> {

@@ -114,11 +114,11 @@ fn the_columns_of_csv() {
          volatility,symmetry,lifespan,final_population,min_population,max_population,\
          peak_generation,peak_population,ash_width,ash_height,census,emits,order,last_generation,\
          last_population,limit,back,rotor,stator,min_rule,max_rule,min_totalistic_rule,\
-         max_totalistic_rule,objects,index\n\
+         max_totalistic_rule,objects,index,peak_exact\n\
          xq4_153,xq4_153,B3/S23,0,5,spaceship,4,1,-1,c/4 diagonal,xq4_153,glider,2,4,,C1,,,5,5,,,,,\
-         xq4_153*1,,,,,,,,,,,,,,\n\
-         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,\n\
-         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,\n"
+         xq4_153*1,,,,,,,,,,,,,,,\n\
+         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,,\n\
+         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,,\n"
     );
 }
 
@@ -139,7 +139,7 @@ fn objects_are_listed_after_advancing() {
         assert_eq!(first[field], later[field]);
     }
     let rows = Sandbox::new().life("analyze 2o$o! --objects --csv").done().stdout;
-    assert!(rows.ends_with(",xs4_33:0:0,\n"), "{rows}");
+    assert!(rows.ends_with(",xs4_33:0:0,,\n"), "{rows}");
 }
 
 #[test]

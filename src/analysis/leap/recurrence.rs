@@ -19,7 +19,8 @@ struct Key {
     hash: u64,
     /// Zero along an axis on which the cells may move.
     corner: [BigInt; 2],
-    is_odd: bool,
+    /// Of the generation and of the corner, if the rule can tell.
+    parities: [bool; 2],
 }
 
 impl Key {
@@ -29,8 +30,11 @@ impl Key {
         Ok(print.map(|(hash, [x, y])| Self {
             is_whole,
             hash,
+            parities: [
+                rule.alternates() && pattern.generation().bit(0),
+                rule.tells_odd_cells() && (&x + &y).is_odd(),
+            ],
             corner: [x * u8::from(!along_x), y * u8::from(!along_y)],
-            is_odd: rule.alternates() && pattern.generation().bit(0),
         }))
     }
 
@@ -84,12 +88,21 @@ impl Probe {
         window: &Rect,
         limits: &mut Limits,
     ) -> Result<Option<Return>, Error> {
+        self.watch(scout, |pattern| Key::both(pattern, window), limits)
+    }
+
+    fn watch(
+        self,
+        scout: &mut Universe,
+        keys_of: impl Fn(&Universe) -> Result<Vec<Key>, Error>,
+        limits: &mut Limits,
+    ) -> Result<Option<Return>, Error> {
         let (mut seen, mut time) = (AHashMap::new(), 0);
         while time <= self.range {
             let step = if time < self.stride { 1 } else { self.stride };
             limits.advance(scout, step)?;
             time += step;
-            for key in Key::both(scout, window)? {
+            for key in keys_of(scout)? {
                 if let Some(earlier) = seen.get(&key) {
                     return Ok(Some(Return { period: time - earlier, is_whole: key.is_whole }));
                 }
@@ -138,7 +151,7 @@ pub fn period_of_ends(copier: Copier, limits: &mut Limits) -> Result<Option<u64>
     /// The rows or columns that are compared.
     const DEPTH: u64 = 64;
     // What the cut spoils, and an end that recedes, each take up to a cell in a generation.
-    const CUT: u64 = 2 * LONGEST_PERIOD + DEPTH;
+    const CUT: u64 = 2 * LONGEST_PERIOD + 2 * DEPTH;
 
     let start = copier.start;
     let is_long = |bounds: &Rect| bounds.width().max(bounds.height()) > (8 * CUT).into();
@@ -155,16 +168,12 @@ pub fn period_of_ends(copier: Copier, limits: &mut Limits) -> Result<Option<u64>
             end.map_or_else(|| pattern.try_clone(), |end| pattern.cropped(&end))
         };
         let mut part = copier.copy(&end_of(start, CUT)?, Engine::Auto)?;
-        let first = Key::of(&end_of(&part, DEPTH)?, true)?;
-        let mut period = 0;
-        while period == 0 || Key::of(&end_of(&part, DEPTH)?, true)? != first {
-            if period == LONGEST_PERIOD {
-                return Ok(None);
-            }
-            limits.advance(&mut part, 1u8)?;
-            period += 1;
+        let key_of_end =
+            |part: &Universe| Ok(Vec::from_iter(Key::of(&end_of(part, DEPTH)?, true)?));
+        match Probe::up_to(LONGEST_PERIOD).watch(&mut part, key_of_end, limits)? {
+            Some(found) => common = found.period.lcm(&common),
+            None => return Ok(None),
         }
-        common = period.lcm(&common);
     }
     Ok(Some(common))
 }

@@ -62,6 +62,26 @@ fn a_machine_can_settle_while_a_ship_escapes() {
 }
 
 #[test]
+fn the_peak_of_plain_ash_is_exact_even_after_a_leap() {
+    let blocks =
+        (0..260 * 260i64).map(|at| (at % 260 / 2 * 4 + at % 2, at / 520 * 4 + at / 260 % 2));
+    let acorn = cells_of("acorn").into_iter().map(|(x, y)| (x - 3000, y));
+    let Analysis::Settles(it) = analyze(&universe(blocks.chain(acorn), "Life")) else { panic!() };
+    assert_eq!((it.lifespan, it.is_peak_exact), (5206u32.into(), true));
+    assert_eq!(it.peak.population, (260 * 260 + 1057u32).into());
+}
+
+#[test]
+fn an_odd_shift_is_no_return_where_odd_cells_differ() {
+    for cell in ["o!", "bo!"] {
+        let Analysis::Periodic(it) = analyze(&read(cell, "R1,C0,S,B1,NW010000000L")) else {
+            panic!()
+        };
+        assert_eq!((it.motion, it.modulus), (period::standing(2), Some(2u8.into())));
+    }
+}
+
+#[test]
 fn leaps_and_steps_agree_on_guns() {
     let beside_a_blinker = cells_of("gosper").into_iter().chain([(0, -20), (1, -20), (2, -20)]);
     for gun in [read("simkin", "Life"), universe(beside_a_blinker, "Life")] {
