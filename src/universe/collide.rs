@@ -220,10 +220,18 @@ impl Universe {
     ) -> Result<impl ExactSizeIterator<Item = Result<Self, Error>> + use<>, Error> {
         let (rule, settings) = (self.rule.with_grid(None), self.settings.clone());
         super::compose::check_same_rule(&rule, &other.rule.with_grid(None))?;
-        let [ours, theirs] = [self, other].map(|object| {
+        if rule.tells_odd_cells() {
+            return Err(Error::Invalid(format!(
+                "collisions cannot be listed in {rule}, since its odd and even cells differ"
+            )));
+        }
+        let [ours, theirs] = [(self, "first"), (other, "second")].map(|(object, which)| {
             let mut object = object.on_plane_of(&rule)?;
             object.advance(rule.alternates() && object.generation.bit(0))?;
-            Phases::all(object, observer)
+            Phases::all(object, observer).map_err(|error| match error {
+                Error::Invalid(why) => Error::Invalid(format!("the {which} object: {why}")),
+                error => error,
+            })
         });
         let (ours, theirs) = (ours?, theirs?);
         if [ours.shift, theirs.shift] == [[0; 2]; 2] {

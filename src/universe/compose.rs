@@ -49,6 +49,17 @@ pub(super) fn check_same_rule(ours: &Rule, theirs: &Rule) -> Result<(), Error> {
     Err(Error::Invalid(format!("the patterns are in different rules, {ours} and {theirs}")))
 }
 
+/// The same cells mean something else on the other background.
+pub(super) fn check_in_step(rule: &Rule, ours: &BigUint, theirs: &BigUint) -> Result<(), Error> {
+    if !rule.alternates() || ours.bit(0) == theirs.bit(0) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the background of {rule} alternates, so the parts must all be at even generations or all \
+         at odd ones"
+    )))
+}
+
 /// A root with its bounding box.
 struct Boxed {
     root: Square,
@@ -133,7 +144,8 @@ impl Joiner<'_> {
 
 impl Universe {
     /// Adds a copy of a part, which must be in the same rule. On failure nothing changes. The
-    /// contact is always [`Contact::Apart`] for an intersection and a difference.
+    /// contact is always [`Contact::Apart`] for an intersection and a difference. Where the
+    /// background alternates, an empty pattern moves on by a generation if the part needs that.
     ///
     /// ```
     /// use life_explorer::{Contact, Placement, Rule, Settings, Universe};
@@ -160,14 +172,9 @@ impl Universe {
         let Placement { generations, orientation, at, repeats, combination, clears_box } =
             placement;
         check_same_rule(&self.rule, &part.rule)?;
-        if self.rule.alternates()
-            && self.generation.bit(0) != (part.generation.bit(0) ^ generations.is_odd())
-        {
-            return Err(Error::Invalid(format!(
-                "the background of {} alternates, so the parts must all be at even generations or \
-                 all at odd ones",
-                self.rule
-            )));
+        let age = &part.generation + generations.magnitude();
+        if self.bounding_box().is_some() {
+            check_in_step(&self.rule, &self.generation, &age)?;
         }
         let is_repeated = repeats.iter().all(|(count, _)| *count != BigUint::ZERO);
         let mut part = part.aged(generations, &mut observer)?;
@@ -199,6 +206,9 @@ impl Universe {
             contact = if adds_cells { joiner.contact } else { Contact::Apart };
             Ok(store.combine(root, copies.root, *combination)?)
         })?;
+        if check_in_step(&self.rule, &self.generation, &age).is_err() {
+            self.generation += 1u8;
+        }
         Ok(contact)
     }
 

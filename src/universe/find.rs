@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
+use super::compose::check_in_step;
 use super::shape::{Phases, SHORT_PERIOD, Shape};
 use crate::engine::Observer;
 use crate::tree::{Combination, Places, Template, Tree};
@@ -126,7 +127,8 @@ impl Universe {
         let replacement = replacement.on_plane_of(&self.rule)?;
         let forms = self.forms_of(object, options, &mut observer)?;
         let places = self.places_of(&forms, &mut observer)?;
-        let new = replacement.stand_ins(&forms, &options.offset, &mut observer)?;
+        let new =
+            replacement.stand_ins(&forms, &object.generation, &options.offset, &mut observer)?;
         let copy = |form: &Form| {
             Tree::from_states(form.shape.at([0; 2]), self.settings.memory, self.rule.states())
         };
@@ -188,17 +190,19 @@ impl Universe {
         })
     }
 
-    /// This replacement for each form, where it lies if the form's corner is the origin.
+    /// This replacement for each form of an object that was at `generation`, where it lies if the
+    /// form's corner is the origin.
     fn stand_ins(
         mut self,
         forms: &[Form],
+        generation: &BigUint,
         (dx, dy): &(BigInt, BigInt),
         observer: Observer,
     ) -> Result<Vec<Tree>, Error> {
-        let Some(bounds) = self.bounding_box() else {
+        if self.bounding_box().is_none() {
             return Ok(Vec::new());
-        };
-        self.shift(&(dx - bounds.left()), &(dy - bounds.top()))?;
+        }
+        let dx = dx - self.bring_to_origin()?;
         let follows = forms.iter().any(|form| form.phase > 0)
             && self.find_period(SHORT_PERIOD, &mut *observer)?.is_some();
         let (mut trees, mut phase) = (Vec::new(), 0);
@@ -208,8 +212,9 @@ impl Universe {
                 self.advance_with(form.phase - phase, &mut *observer)?;
                 phase = form.phase;
             }
-            let bounds = self.object_box()?;
-            let (turned, [left, top]) = (bounds.turned(form.orientation), form.shape.corner);
+            check_in_step(&self.rule, &self.generation, &(generation + form.phase))?;
+            let (bounds, [left, top]) = (self.object_box()?, form.shape.corner);
+            let turned = bounds.translated(&dx, dy).turned(form.orientation);
             let (dx, dy) =
                 (turned.left() - bounds.left() - left, turned.top() - bounds.top() - top);
             let mut tree = self.tree()?.try_clone()?;

@@ -79,8 +79,7 @@ impl Phases {
 
     fn list(mut object: Universe, count: &BigUint, observer: Observer) -> Result<Self, Error> {
         const BYTES_PER_CELL: usize = (1 + Orientation::ALL.len()) * size_of::<(i64, i64, u8)>();
-        let start = object.object_box()?;
-        object.shift(&-start.left(), &-start.top())?;
+        let left = object.bring_to_origin()?;
         let (mut shapes, mut bytes) = (Vec::new(), BigUint::ZERO);
         let mut memory = object.tree()?.store.budget().reservation();
         loop {
@@ -92,7 +91,8 @@ impl Phases {
             }
             bytes += object.population() * BYTES_PER_CELL + size_of::<Shape>();
             memory.resize(bytes.to_usize().ok_or(Error::OutOfMemory)?)?;
-            shapes.push(Shape::new(each_state(object.tree()?)));
+            let cells = each_state(object.tree()?).map(|(x, y, state)| (x - left, y, state));
+            shapes.push(Shape::new(cells));
             if *count == shapes.len().into() {
                 return Ok(Self { shapes, shift: [0; 2], _memory: memory });
             }
@@ -108,6 +108,15 @@ impl Universe {
     /// The bounding box of an object, which must have cells.
     pub(super) fn object_box(&self) -> Result<Rect, Error> {
         self.bounding_box().ok_or_else(|| Error::Invalid("the object has no cells".into()))
+    }
+
+    /// Moves the corner of an object's box to `(0, 0)`, or to `(1, 0)` if it has to stay on an odd
+    /// cell, and returns its x.
+    pub(super) fn bring_to_origin(&mut self) -> Result<i64, Error> {
+        let start = self.object_box()?;
+        let left = i64::from(self.rule.tells_odd_cells() && (start.left() + start.top()).bit(0));
+        self.shift(&(left - start.left()), &-start.top())?;
+        Ok(left)
     }
 
     /// A copy on the unbounded plane of a rule.

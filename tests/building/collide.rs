@@ -64,4 +64,8 @@ fn a_glider_meets_a_target_in_every_way_that_aiming_finds() {
 fn objects_that_cannot_meet_are_refused() {
     let refused = |a, b| matches!(built_in(a).collisions(&built_in(b)), Err(Error::Invalid(_)));
     assert!(refused("block", "blinker") && refused("glider", "diehard"));
+
+    let triangular: Universe = "x = 1, y = 1, rule = R1,C0,S,B1,NW010000000L\no!".parse().unwrap();
+    let refusal = triangular.collisions(&triangular).err().unwrap();
+    assert!(refusal.to_string().contains("odd and even cells differ"), "{refusal}");
 }

@@ -115,8 +115,10 @@ fn a_part_that_does_not_belong_is_refused() {
     assert!(matches!(empty("B36/S23").place(&glider, &aged(0)), Err(Error::Invalid(_))));
     let (mut whole, mut part) = (empty("B0/S2"), empty("B0/S2"));
     part.set_cell(0, 0, 1).unwrap();
-    assert!(matches!(whole.place(&part, &aged(1)), Err(Error::Invalid(_))));
-    assert!(whole.place(&part, &aged(2)).is_ok());
+    whole.place(&part, &aged(1)).unwrap();
+    assert_eq!(*whole.generation(), 1u8.into());
+    assert!(matches!(whole.place(&part, &aged(2)), Err(Error::Invalid(_))));
+    assert!(whole.place(&part, &aged(3)).is_ok());
 }
 
 #[test]

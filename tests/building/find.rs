@@ -132,3 +132,27 @@ fn an_object_needs_cells_and_for_any_phase_a_period() {
         Err(Error::Invalid(_))
     ));
 }
+
+#[test]
+fn replacing_an_object_by_itself_changes_nothing_where_cells_or_generations_alternate() {
+    for object in [
+        "#CXRLE Pos=2,1\nx = 2, y = 2, rule = R1,C2,S4-6,B3-4,NL\nbo$2o!",
+        "x = 3, y = 3, rule = B013567/S12\nb2o$o$bo!",
+    ] {
+        let object: Universe = object.parse().unwrap();
+        let mut later = object.try_clone().unwrap();
+        later.advance(1u8).unwrap();
+        let before = cells_of(&later);
+        assert_eq!(later.replace(&object, &object, &options(true, false)).unwrap(), 1u8.into());
+        assert_eq!(cells_of(&later), before);
+    }
+}
+
+#[test]
+fn a_replacement_on_the_other_background_is_refused() {
+    let even: Universe = "x = 3, y = 3, rule = B013567/S12\nb2o$o$bo!".parse().unwrap();
+    let mut odd = even.try_clone().unwrap();
+    odd.advance(1u8).unwrap();
+    let replaced = odd.try_clone().unwrap().replace(&odd, &even, &FindOptions::default());
+    assert!(matches!(replaced, Err(Error::Invalid(_))));
+}

@@ -121,6 +121,11 @@ fn collisions_are_reported_as_analyze_would() {
     let making = |name: &str| sandbox.life(&format!("collide glider glider --makes {name}")).done();
     assert_eq!(making("xs4_33").stdout, making("block").stdout);
     making("pulsar").says("none of the 71");
+    let ties = sandbox.life("collide lwss glider -r B38/S23 --makes Ship-Tie --json").done();
+    assert_eq!(ties.each("rle").len(), 2);
+    sandbox.life("collide glider glider --makes blok").refuses(1, "block");
+    sandbox.life("collide brainship brainship --makes brainship").refuses(1, "needs a census");
+    sandbox.life("collide glider acorn").refuses(1, "the second object");
     sandbox.life("collide block blinker").refuses(1, "neither object is a spaceship");
 }
 

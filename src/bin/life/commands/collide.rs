@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, bail};
-use life_explorer::analysis::{Analysis, Ending, Limit, Options, Record, Tally};
-use life_explorer::{Error, Format, Settings, Source, Universe};
+use life_explorer::analysis::{Analysis, Ending, Limit, Options, Record, Tally, apgcode_of};
+use life_explorer::{Error, Format, Rule, Settings, Source, Universe};
 use serde::Serialize;
 
 use super::analyze::{batch, prose};
@@ -26,10 +26,10 @@ life collide lwss blinker --csv > collisions.csv";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A spaceship: a file, - for standard input, a built-in name, or inline RLE or an apgcode
+    /// A spaceship, a still life or an oscillator: a file, - for standard input, a built-in name, or inline RLE or an apgcode
     #[arg(value_name = "A")]
     a: OsString,
-    /// Another spaceship, a still life or an oscillator
+    /// Another; one of the two must move
     #[arg(value_name = "B")]
     b: OsString,
     /// Keep those that leave this object: its name in a census, or a PATTERN; may be repeated
@@ -53,8 +53,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let a = source::load(&args.a, &args.input, &settings)?;
     let b = source::load(&args.b, &args.input, &settings)?;
     let wanted =
-        args.makes.iter().map(|name| Wanted::of(name, &a.universe, &args.input, &settings));
-    let wanted = wanted.collect::<anyhow::Result<Vec<_>>>()?;
+        args.makes.iter().map(|name| objects_of(name, a.universe.rule(), &args.input, &settings));
+    let wanted = wanted.collect::<anyhow::Result<Vec<_>>>()?.concat();
     let action = format!("colliding {} with {}", a.origin.label(), b.origin.label());
     let collisions =
         a.universe.collisions_with(&b.universe, observer(&action)).context(action.clone())?;
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         })?;
         let (analysis, rle) = (&collision.record.analysis, &collision.rle);
         let census = ending(analysis).map_or(&[][..], |ending| &ending.census);
-        if wanted.iter().all(|wanted| wanted.is_in(census)) {
+        if wanted.iter().all(|object| is_in(census, object)) {
             kept += 1;
             return reporter.print(&collision);
         }
@@ -132,51 +132,31 @@ fn bare_rle(pattern: &Universe) -> Result<String, Error> {
     Ok(body)
 }
 
-/// What `--makes` asks for.
-enum Wanted {
-    Name(String),
-    /// The objects of a pattern, of which there may be several.
-    Objects(Vec<Tally>),
+/// What one `--makes` asks for: the objects of a pattern, of which there may be several.
+fn objects_of(
+    argument: &OsStr,
+    rule: &Rule,
+    input: &Input,
+    settings: &Settings,
+) -> anyhow::Result<Vec<Tally>> {
+    if !rule.is_two_state_3x3() {
+        bail!("--makes needs a census, and there is none in {rule}");
+    }
+    let named =
+        apgcode_of(&argument.to_string_lossy()).filter(|_| Source::resolve(argument).is_err());
+    let argument = named.map_or(argument, OsStr::new);
+    let pattern = source::load_in_rule(argument, input, settings, Some(rule)).context("--makes")?;
+    match pattern.universe.analyze()? {
+        Analysis::Periodic(periodic) if !periodic.census.is_empty() => Ok(periodic.census),
+        _ => bail!(
+            "--makes: {} is not a still life, an oscillator or a spaceship in {rule}",
+            pattern.origin.label()
+        ),
+    }
 }
 
-fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
-}
-
-impl Wanted {
-    fn of(
-        argument: &OsStr,
-        like: &Universe,
-        input: &Input,
-        settings: &Settings,
-    ) -> anyhow::Result<Self> {
-        if Source::resolve(argument).is_err() {
-            return Ok(Self::Name(letters(&argument.to_string_lossy())));
-        }
-        let pattern = source::load_in_rule(argument, input, settings, Some(like.rule()))?;
-        match pattern.universe.analyze()? {
-            Analysis::Periodic(periodic) if !periodic.census.is_empty() => {
-                Ok(Self::Objects(periodic.census))
-            }
-            _ => bail!(
-                "--makes: {} is not a still life, an oscillator or a spaceship",
-                pattern.origin.label()
-            ),
-        }
-    }
-
-    fn is_in(&self, census: &[Tally]) -> bool {
-        match self {
-            Self::Name(name) => {
-                census.iter().filter_map(|left| left.name).any(|left| letters(left) == *name)
-            }
-            Self::Objects(objects) => objects.iter().all(|object| {
-                census
-                    .iter()
-                    .any(|left| left.apgcode == object.apgcode && left.count >= object.count)
-            }),
-        }
-    }
+fn is_in(census: &[Tally], object: &Tally) -> bool {
+    census.iter().any(|left| left.apgcode == object.apgcode && left.count >= object.count)
 }
 
 #[derive(Serialize)]
