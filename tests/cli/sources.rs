@@ -12,6 +12,13 @@ fn every_form_of_pattern_is_read() {
 }
 
 #[test]
+fn an_apgcode_can_bring_its_rule() {
+    let forms = "xq4_153/b36s23 https://catagolue.hatsya.com/object/xq4_153/b36s23";
+    let outcome = Sandbox::new().life(&format!("info {forms} --json")).done();
+    assert_eq!(outcome.each("rule"), ["B36/S23"; 2]);
+}
+
+#[test]
 fn a_file_wins_over_a_built_in_but_a_folder_does_not() {
     let sandbox = Sandbox::new();
     sandbox.write("block", GLIDER);

@@ -10,6 +10,12 @@ use super::{Cells, cells, notes, read, refusal};
 const HOOK: &str = "#B hook\n#R\n2 1\n3 1\n#E\n";
 
 #[test]
+fn life_105_has_no_blocks_and_no_includes() {
+    let loaded = read("#Life 1.05\n#I made this\n#B me\n#P 0 0\n**\n");
+    assert_eq!(cells(&loaded.universe), Cells::from([(0, 0), (1, 0)]));
+}
+
+#[test]
 fn each_kind_of_section_places_its_cells() {
     let files = [
         "#N name\n#O author\n#A\n5 7\n7 7\n5 9",

@@ -31,6 +31,8 @@ enum Section {
 pub struct Sections<'a> {
     /// Life 1.05 differs: `#D` is always a comment, and blanks in a picture are no cells.
     is_xlife: bool,
+    /// After a `#Life` line there are no blocks and no includes.
+    has_life_line: bool,
     /// Takes the cells outside blocks. `None` in a file that is itself included.
     pattern: Option<&'a mut Scatter>,
     allowance: &'a mut Allowance,
@@ -54,6 +56,7 @@ impl<'a> Sections<'a> {
     ) -> Self {
         Self {
             is_xlife,
+            has_life_line: false,
             pattern,
             allowance,
             parts: Parts::default(),
@@ -74,7 +77,7 @@ impl<'a> Sections<'a> {
                 if self.has_cells {
                     return Ok(ControlFlow::Break(()));
                 }
-                self.is_xlife = false;
+                (self.is_xlife, self.has_life_line) = (false, true);
             }
             Some(after_hash) => {
                 self.indent = line.text.len() - line.text.trim_start().len();
@@ -119,6 +122,10 @@ impl<'a> Sections<'a> {
             ("A" | "R", _) if is_offset => Section::Pairs,
             ("D", _) if is_offset && self.is_xlife => Section::Steps,
             ("M", _) if is_offset => Section::Runs(0),
+            (_, ("B" | "I", _)) if self.has_life_line => {
+                draft.add_tagged(after_hash);
+                return Ok(());
+            }
             (_, ("B", name)) if self.block.is_empty() && !name.trim().is_empty() => {
                 self.block = name.split_whitespace().next().unwrap_or(name).to_owned();
                 if self.parts.insert(self.block.clone(), Default::default()).is_some() {
