@@ -25,9 +25,9 @@ pub struct Region<T> {
     owner: Owner<T>,
 }
 
+#[allow(dead_code, reason = "the memory is reached through the region's pointer")]
 enum Owner<T> {
-    /// Reached only through the region's pointer.
-    Heap(#[allow(dead_code)] Vec<T>),
+    Heap(Vec<T>),
     Mapping(MmapRaw),
 }
 

@@ -56,6 +56,8 @@ fn each_pattern_is_saved_under_its_index() {
     );
 }
 
+// Windows refuses to replace a file that is still being read.
+#[cfg(unix)]
 #[test]
 fn a_file_that_is_replaced_by_one_of_its_patterns_is_kept() {
     let sandbox = Sandbox::new();
