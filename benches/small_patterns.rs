@@ -1,7 +1,5 @@
 //! The time to build, advance by 100 and measure 10,000 small patterns, one after another: from
 //! cells, and from RLE.
-//!
-//! Version 0.1.0 can run this without the function `from_cells` and its mention in the last lines.
 
 use std::hint::black_box;
 use std::time::Duration;
