@@ -19,7 +19,7 @@ use super::copies::{Copier, distinct_squares, extent};
 use super::growth::{Curve, SURELY_NOT_LINEAR};
 use super::limits::Limits;
 use super::stepper::ListStepper;
-use super::{Analysis, Options, Sample, measures, period};
+use super::{Analysis, Growth, Options, Sample, measures, period};
 use crate::{Engine, Error, Rect, Universe};
 use change::Change;
 use ending::Future;
@@ -35,6 +35,9 @@ const HORIZON: (u64, u64) = (1 << 24, 64);
 const MOST_SQUARES: u64 = 600_000;
 /// In chaos it ends earlier, at this many distinct squares times generations.
 const MOST_CHAOS: u64 = 32_000_000;
+/// So it does at this many, if they multiply while the population grows linearly. A prime
+/// calculator costs far more than its squares, and going on would tell nothing new.
+const MOST_WHILE_STEADY: u64 = 10_000;
 /// In distinct squares, summed over the generations sampled: what all the probes for long periods
 /// may take, and what those of a growing pattern get at first and in each round.
 const LONG_PROBES: u64 = 40_000_000;
@@ -129,8 +132,13 @@ impl<'a> Leaper<'a> {
         }
         limits.charge(squares * 1024)?;
         let is_chaos = squares >= 3 * self.squares.0;
+        let is_intricate = squares > MOST_WHILE_STEADY && 5 * squares > 7 * self.squares.0;
+        let is_linear = |growth: Growth| (0.85..1.15).contains(&growth.order);
         self.squares = (squares, self.squares.1 + squares);
         self.is_exhausted = self.squares.1 > MOST_SQUARES
+            || (is_intricate
+                && self.has_seen_the_setup()
+                && self.curve.growth().is_some_and(is_linear))
             || (is_chaos && age > FIRST_AGE && squares.saturating_mul(age) > MOST_CHAOS);
 
         let Some(probe) = self.probe_due(age, squares) else { return Ok(None) };
