@@ -6,6 +6,7 @@ mod cells;
 mod chooser;
 mod driver;
 mod fine;
+mod frame;
 mod hashlife;
 pub mod naive;
 mod pacer;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::tile_map::TileMap;
+use crate::engine::frame::{Frame, for_each_leaf};
 use crate::error::OutOfMemory;
 use crate::kernel::bytes::Area;
 use crate::tree::{Id, Leaf, Quad, Square, States, Store, Tree};
@@ -11,34 +12,11 @@ const LEAF_SIDE: i32 = Leaf::SIDE as i32;
 
 /// Puts the tree's cells in layer 0 of an empty map, all of them marked as changed.
 pub fn fill(map: &mut TileMap, tree: &Tree) -> Result<(), OutOfMemory> {
-    let left = -1 << (tree.root.level - 1);
-    add_square(map, &tree.store, tree.root, (left, left + 1))
+    for_each_leaf(tree, |id, frame| add_leaf(map, &tree.store, id, frame))
 }
 
-fn add_square(
-    map: &mut TileMap,
-    store: &Store,
-    Square { id, level }: Square,
-    (left, top): (i64, i64),
-) -> Result<(), OutOfMemory> {
-    if id.is_leaf() {
-        return add_leaf(map, store, id, (left, top));
-    }
-    let level = level - 1;
-    for (at, id) in (0..).zip(store.children(id)).filter(|(_, id)| !id.is_empty()) {
-        let corner = (left + ((at % 2) << level), top + ((at / 2) << level));
-        add_square(map, store, Square { id, level }, corner)?;
-    }
-    Ok(())
-}
-
-fn add_leaf(
-    map: &mut TileMap,
-    store: &Store,
-    id: Id,
-    (left, top): (i64, i64),
-) -> Result<(), OutOfMemory> {
-    let (position, (x, y)) = map.layout.locate(left, top);
+fn add_leaf(map: &mut TileMap, store: &Store, id: Id, frame: Frame) -> Result<(), OutOfMemory> {
+    let (position, (x, y)) = map.layout.locate(frame.left, frame.top);
     let (tile, side) = (map.find_or_add(position)? as usize, map.layout.side as usize);
     let layer = &mut map.layers[0];
     let cells = &mut layer.cells.as_mut_slice()[(tile * side + y as usize) * side + x as usize..];

@@ -3,39 +3,16 @@
 use super::map::TileMap;
 use super::rim;
 use super::tile::{HALO, SIDE, Tile};
+use crate::engine::frame::{Frame, for_each_leaf};
 use crate::error::OutOfMemory;
 use crate::tree::{Id, Leaf, Square, Store, Tree};
 
 /// The coordinates of larger roots do not fit a word.
 pub const HIGHEST_LEVEL: u32 = 61;
 
-/// A square's level and top-left cell.
-#[derive(Clone, Copy)]
-struct Frame {
-    level: u32,
-    left: i64,
-    top: i64,
-}
-
-impl Frame {
-    fn root(level: u32) -> Self {
-        let left = -1 << (level - 1);
-        Self { level, left, top: left + 1 }
-    }
-
-    fn quadrant(self, at: usize) -> Self {
-        let level = self.level - 1;
-        Self {
-            level,
-            left: self.left + ((at as i64 % 2) << level),
-            top: self.top + ((at as i64 / 2) << level),
-        }
-    }
-
-    fn overlaps_tile(self, (left, top): (i64, i64)) -> bool {
-        let overlaps = |offset: i64| -(SIDE as i64) < offset && offset < 1 << self.level;
-        overlaps(left - self.left) && overlaps(top - self.top)
-    }
+fn overlaps_tile(frame: Frame, (left, top): (i64, i64)) -> bool {
+    let overlaps = |offset: i64| -(SIDE as i64) < offset && offset < 1 << frame.level;
+    overlaps(left - frame.left) && overlaps(top - frame.top)
 }
 
 /// The number of leaves with live cells, counted each time they occur, or `None` if above `most`.
@@ -55,17 +32,7 @@ pub fn leaf_count(tree: &Tree, most: usize) -> Option<usize> {
 
 /// Puts the tree's cells in state 0 of an empty map.
 pub fn fill(map: &mut TileMap, tree: &Tree) -> Result<(), OutOfMemory> {
-    add_square(map, &tree.store, tree.root.id, Frame::root(tree.root.level))
-}
-
-fn add_square(map: &mut TileMap, store: &Store, id: Id, frame: Frame) -> Result<(), OutOfMemory> {
-    if id.is_leaf() {
-        return add_leaf(map, store.leaf(id), frame);
-    }
-    let children = store.children(id);
-    children.into_iter().for_each(|child| store.prefetch(child));
-    let mut occupied = children.into_iter().enumerate().filter(|(_, child)| !child.is_empty());
-    occupied.try_for_each(|(at, child)| add_square(map, store, child, frame.quadrant(at)))
+    for_each_leaf(tree, |id, frame| add_leaf(map, tree.store.leaf(id), frame))
 }
 
 fn add_leaf(map: &mut TileMap, leaf: &Leaf, frame: Frame) -> Result<(), OutOfMemory> {
@@ -138,7 +105,7 @@ impl TreeAssembler<'_> {
         let mut quad = [Id::EMPTY; 4];
         for (at, child) in quad.iter_mut().enumerate() {
             for listed in first..end {
-                if frame.quadrant(at).overlaps_tile(self.corner(self.tiles[listed])) {
+                if overlaps_tile(frame.quadrant(at), self.corner(self.tiles[listed])) {
                     self.tiles.push(self.tiles[listed]);
                 }
             }
