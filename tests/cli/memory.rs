@@ -1,16 +1,24 @@
 //! The memory budget is a promise about the whole process.
 
+use std::path::Path;
+
 use crate::running::{Running, soup};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LIFE, Sandbox};
 
 /// The most bytes that were resident on the way to the first report.
-fn peak(sandbox: &Sandbox, options: &str) -> u64 {
-    let run = format!("run soup.rle --gens 1e30 --at 1024 --engine hashlife --json {options}");
-    let running = Running::start(sandbox, &run);
+fn peak(running: Running) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", running.child.id())).unwrap();
     running.stop(&["KILL"]);
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     line.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024
+}
+
+/// Under an emulator the process holds that too, so only what is beyond a small run can count.
+fn emulator_bytes(sandbox: &Sandbox) -> u64 {
+    let small = Running::endless(sandbox, "");
+    let program = std::fs::read_link(format!("/proc/{}/exe", small.child.id())).unwrap();
+    let bytes = peak(small);
+    if program.file_name() == Path::new(LIFE).file_name() { 0 } else { bytes }
 }
 
 #[test]
@@ -18,7 +26,12 @@ fn a_run_that_would_take_more_stays_within_its_budget() {
     const PROMISED: u64 = (8 << 20) * 11 / 10 + 16_000_000;
     let sandbox = Sandbox::new();
     sandbox.write("soup.rle", soup(1800));
-    let (free, held) = (peak(&sandbox, "--memory 1G"), peak(&sandbox, "--memory 8M"));
+    let emulator = emulator_bytes(&sandbox);
+    let [free, held] = ["1G", "8M"].map(|budget| {
+        let run =
+            format!("run soup.rle -g 1e30 --at 1024 --engine hashlife --json --memory {budget}");
+        peak(Running::start(&sandbox, &run)) - emulator
+    });
     assert!(held <= PROMISED && PROMISED < free, "{held} and {free} bytes");
 }
 

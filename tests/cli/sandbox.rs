@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const LIFE: &str = env!("CARGO_BIN_EXE_life");
+pub const LIFE: &str = env!("CARGO_BIN_EXE_life");
 
 pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 

@@ -8,14 +8,14 @@ use crate::running::CHAOS;
 use crate::sandbox::{Sandbox, search_path};
 
 /// A line of shell on a terminal, with all that it has printed so far.
-struct Session {
+struct Shell {
     child: Box<dyn Child + Send + Sync>,
     terminal: Box<dyn MasterPty + Send>,
     output: Box<dyn Read + Send>,
     printed: Vec<u8>,
 }
 
-impl Session {
+impl Shell {
     fn start(sandbox: &Sandbox, line: &str) -> Self {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new("/bin/sh");
@@ -55,14 +55,14 @@ fn a_long_run_shows_a_bar_which_ctrl_c_takes_away() {
     let sandbox = Sandbox::new();
     for series in ["", "--every 1 --csv >/dev/null"] {
         let line = format!("exec life run {CHAOS} --gens 1e30 --timeout 1m {series}");
-        let mut session = Session::start(&sandbox, &line);
-        while !["] gen ", " pop ", "iB"].iter().all(|part| session.screen().contains(part)) {
-            assert!(session.read(), "{}", session.screen());
+        let mut shell = Shell::start(&sandbox, &line);
+        while !["] gen ", " pop ", "iB"].iter().all(|part| shell.screen().contains(part)) {
+            assert!(shell.read(), "{}", shell.screen());
         }
-        let mut keyboard = session.terminal.take_writer().unwrap();
+        let mut keyboard = shell.terminal.take_writer().unwrap();
         keyboard.write_all(b"\x03").unwrap();
-        session.finish();
-        let screen = session.screen();
+        shell.finish();
+        let screen = shell.screen();
         assert!(screen.contains("stopped by Ctrl-C") && !screen.contains("] gen "), "{screen}");
     }
 }
@@ -72,14 +72,14 @@ fn a_long_run_shows_a_bar_which_ctrl_c_takes_away() {
 fn after_ctrl_c_at_the_terminal_it_saves_and_dies_of_the_signal() {
     let sandbox = Sandbox::new();
     let line = format!("exec life run {CHAOS} --gens 1e30 --at 100 -o out.rle --timeout 1m");
-    let mut session = Session::start(&sandbox, &line);
-    while !session.screen().contains("generation") {
-        assert!(session.read(), "{}", session.screen());
+    let mut shell = Shell::start(&sandbox, &line);
+    while !shell.screen().contains("generation") {
+        assert!(shell.read(), "{}", shell.screen());
     }
-    let mut keyboard = session.terminal.take_writer().unwrap();
+    let mut keyboard = shell.terminal.take_writer().unwrap();
     keyboard.write_all(b"\x03").unwrap();
-    while session.read() {}
-    let status = session.child.wait().unwrap();
+    while shell.read() {}
+    let status = shell.child.wait().unwrap();
     assert!(status.signal().is_some_and(|name| name.starts_with("Interrupt")), "{status}");
     assert_eq!(sandbox.list("."), ["out.partial.mc"]);
 }
@@ -88,30 +88,30 @@ fn after_ctrl_c_at_the_terminal_it_saves_and_dies_of_the_signal() {
 fn a_slow_read_shows_the_bytes_done() {
     let sandbox = Sandbox::new();
     let line = "while echo '#C more'; do sleep 0.05; done | life run - --gens 1 --timeout 1m";
-    let mut session = Session::start(&sandbox, line);
-    while !session.screen().contains("reading standard input: ") {
-        assert!(session.read(), "{}", session.screen());
+    let mut shell = Shell::start(&sandbox, line);
+    while !shell.screen().contains("reading standard input: ") {
+        assert!(shell.read(), "{}", shell.screen());
     }
-    session.terminal.take_writer().unwrap().write_all(b"\x03").unwrap();
-    session.finish();
+    shell.terminal.take_writer().unwrap().write_all(b"\x03").unwrap();
+    shell.finish();
 }
 
 #[test]
 fn there_is_no_bar_in_a_pipe_or_with_quiet() {
     let (sandbox, run) = (Sandbox::new(), format!("run {CHAOS} --gens 1e30 --timeout 900ms"));
-    let mut session = Session::start(&sandbox, &format!("life {run} --quiet"));
+    let mut shell = Shell::start(&sandbox, &format!("life {run} --quiet"));
     let piped = sandbox.life(&run).exits(3).stderr;
-    assert_eq!(session.finish(), 3);
-    assert!(!piped.contains('[') && !session.printed.contains(&b'['), "{piped}");
+    assert_eq!(shell.finish(), 3);
+    assert!(!piped.contains('[') && !shell.printed.contains(&b'['), "{piped}");
 }
 
 #[test]
 fn colour_honours_no_color() {
     let sandbox = Sandbox::new();
     for (no_color, is_coloured) in [("", true), ("1", false)] {
-        let mut session =
-            Session::start(&sandbox, &format!("NO_COLOR={no_color} life info missing.rle"));
-        assert_eq!(session.finish(), 1);
-        assert_eq!(session.printed.contains(&0x1b), is_coloured);
+        let mut shell =
+            Shell::start(&sandbox, &format!("NO_COLOR={no_color} life info missing.rle"));
+        assert_eq!(shell.finish(), 1);
+        assert_eq!(shell.printed.contains(&0x1b), is_coloured);
     }
 }

@@ -179,13 +179,15 @@ fn a_closed_pipe_ends_the_reports_but_not_a_file_that_is_owed() {
 #[test]
 fn a_write_past_the_file_size_limit_leaves_the_old_file() {
     let sandbox = Sandbox::new();
+    sandbox.write("soup.rle", crate::running::soup(600));
     for name in ["out.rle", "out.rle.gz"] {
         sandbox.write(name, GLIDER);
-        let run = format!("ulimit -f 1; life run puffertrain --gens 5000 -o {name}");
+        // Not less, since QEMU writes out /proc/self/maps as the program starts.
+        let run = format!("ulimit -f 32; life run soup.rle --gens 1 -o {name}");
         sandbox.shell(&run).refuses(1, &format!("cannot write {name}"));
         assert_eq!(sandbox.read(name), GLIDER);
     }
-    assert_eq!(sandbox.list("."), ["out.rle", "out.rle.gz"]);
+    assert_eq!(sandbox.list("."), ["out.rle", "out.rle.gz", "soup.rle"]);
 }
 
 #[cfg(target_os = "linux")]

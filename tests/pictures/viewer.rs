@@ -121,7 +121,7 @@ fn keys_answer_during_a_long_step_which_can_be_cancelled() {
 
 #[test]
 fn running_out_of_memory_loses_nothing() {
-    let mut terminal = view("rpentomino --rule B34/S234 --memory 4M");
+    let mut terminal = view("rpentomino --rule B34/S234 --memory 1M");
     terminal.press("g1e9\r").wait_for("Out of memory");
     terminal.press("n").wait_for("Generation 1 ");
 }
