@@ -16,7 +16,7 @@ const STRIP: i64 = 5;
 const LONGEST_GAP: i64 = 4 + 35;
 
 /// The code in a line, and the rule after it, as in the address of a page of Catagolue.
-fn split_rule(line: &str) -> (&str, Option<&str>) {
+pub fn split_rule(line: &str) -> (&str, Option<&str>) {
     let line = line.trim();
     let line = line
         .split_once("/object/")

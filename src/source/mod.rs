@@ -13,6 +13,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{self, Entry};
+use crate::format::apgcode::split_rule;
 use crate::search::Symmetry;
 use crate::{Error, ReadOptions, Rule, Universe};
 
@@ -158,10 +159,8 @@ fn is_inline(text: &str) -> bool {
     let has_header = text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim().starts_with('='));
     let has_rows = text.contains('$') && Path::new(text).extension().is_none();
     let is_text = text.ends_with('!') || text.contains('\n') || text.starts_with("[[");
-    // A rule may follow an apgcode, as in the address of its page on Catagolue.
-    let page = text.split_once("/object/").filter(|_| text.starts_with("http"));
-    let code = page.map_or(text, |(_, code)| code);
-    let is_code = !code.contains('.') && code.split('/').next().is_some_and(is_apgcode);
+    let (code, rule) = split_rule(text);
+    let is_code = is_apgcode(code) && !rule.is_some_and(|rule| rule.contains('.'));
     only_runs || has_header || has_rows || is_text || is_code
 }
 

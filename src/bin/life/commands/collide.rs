@@ -26,7 +26,8 @@ life collide lwss blinker --csv > collisions.csv";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A spaceship, a still life or an oscillator: a file, - for standard input, a built-in name, or inline RLE or an apgcode
+    /// A spaceship, a still life or an oscillator: a file, - for standard input, a built-in name,
+    /// or inline RLE or an apgcode
     #[arg(value_name = "A")]
     a: OsString,
     /// Another; one of the two must move
