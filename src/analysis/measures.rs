@@ -16,8 +16,6 @@ use crate::{Engine, Error, Universe};
 
 /// The most cells, summed over the phases, for which the heat is measured.
 const MOST_MEASURED: u64 = 50_000_000;
-/// The same for the range of populations, if the period was sought and not given.
-const MOST_COUNTED: u64 = 2_000_000_000;
 /// The same for the census, which takes several passes.
 pub const MOST_SPLIT: u64 = 5_000_000;
 
@@ -87,10 +85,9 @@ impl Periodic {
             self.measure_on_lists(copier, work, options, limits)?;
         }
         if self.population_range.is_none() {
-            let is_due = options.period.is_none() && work <= MOST_COUNTED;
-            let phases = match self.motion.period.to_u64().filter(|_| is_due) {
-                Some(period) => Some(Phases::at_any_cost(start, period, copier, limits)?),
-                None => Phases::of(start, &self.motion, copier, limits)?,
+            let phases = match options.period {
+                Some(_) => Phases::if_cheap(start, &self.motion, copier, limits)?,
+                None => Phases::if_affordable(start, &self.motion, copier, limits)?,
             };
             self.population_range = phases.and_then(|phases| phases.population_range(&[]));
         }
@@ -106,7 +103,7 @@ impl Periodic {
     ) -> Result<(), Error> {
         let (start, rule) = (copier.start, copier.start.rule());
         let (stepper, mut even) = (ListStepper::of(rule), copier.copy(start, Engine::Auto)?);
-        let lead = u8::from(rule.alternates() && start.generation().bit(0));
+        let lead = u8::from(rule.is_odd_time(start.generation()));
         limits.advance(&mut even, lead)?;
         let (Some(cells), Some(period)) = (copier.try_list(&even)?, self.motion.period.to_u64())
         else {

@@ -54,6 +54,8 @@ pub use findings::{Analysis, Ending, Growth, Limit, Linear, Periodic, Sample, Ta
 pub use motion::Motion;
 pub use names::apgcode_of;
 pub use objects::{Course, Object};
+#[cfg(feature = "pictures")]
+pub(crate) use period::recurrence;
 pub use record::Record;
 pub use rule_range::RuleRange;
 pub(crate) use {census::Classifier, classify::Cluster};

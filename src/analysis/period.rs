@@ -34,8 +34,8 @@ pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, 
     let is_possible = (from.width(), from.height()) == (to.width(), to.height())
         && (along_x || motion.dx.is_zero())
         && (along_y || motion.dy.is_zero())
-        && (motion.period.is_even() || !start.rule().alternates())
-        && ((&motion.dx + &motion.dy).is_even() || !start.rule().tells_odd_cells());
+        && !start.rule().is_odd_time(&motion.period)
+        && !start.rule().is_odd_place(&motion.dx, &motion.dy);
     let is_back = is_possible
         && match motion.moves() {
             true => is_copy(start, later, Identity)?,
@@ -139,7 +139,7 @@ fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
     if rule.tells_odd_cells() {
         return Ok(recurrence(start, later)?.is_some());
     }
-    if rule.alternates() && start.generation().bit(0) != later.generation().bit(0) {
+    if rule.is_odd_time(start.generation()) != rule.is_odd_time(later.generation()) {
         return Ok(false);
     }
     for turn in rule.orientations() {

@@ -11,8 +11,10 @@ use super::limits::Limits;
 use super::orbit::{Instances, PhasePopulations};
 use crate::{Error, Rect, Universe};
 
-/// The most distinct squares, summed over the phases. A step costs about a hundred more.
-const MOST_WORK: u64 = 10_000_000;
+/// What is cheap, in distinct squares summed over the phases. A step costs about a hundred more.
+const MOST_SQUARES: u64 = 10_000_000;
+/// What is affordable, in cells summed over the phases.
+const MOST_CELLS: u64 = 2_000_000_000;
 
 pub struct Phases {
     populations: Vec<u64>,
@@ -21,23 +23,35 @@ pub struct Phases {
 }
 
 impl Phases {
-    /// `None` if there are too many.
-    pub fn of(
+    pub fn if_cheap(
         pattern: &Universe,
         motion: &Motion,
         copier: Copier,
         limits: &mut Limits,
     ) -> Result<Option<Self>, Error> {
         let period = motion.period.to_u64().unwrap_or(u64::MAX);
-        if (distinct_squares(pattern)? + 100).saturating_mul(period) > MOST_WORK
+        if (distinct_squares(pattern)? + 100).saturating_mul(period) > MOST_SQUARES
             || pattern.population().bits() > 60
         {
             return Ok(None);
         }
-        Self::at_any_cost(pattern, period, copier, limits).map(Some)
+        Self::of(pattern, period, copier, limits).map(Some)
     }
 
-    pub fn at_any_cost(
+    pub fn if_affordable(
+        pattern: &Universe,
+        motion: &Motion,
+        copier: Copier,
+        limits: &mut Limits,
+    ) -> Result<Option<Self>, Error> {
+        let cells = &motion.period * pattern.population();
+        match motion.period.to_u64().filter(|_| cells <= MOST_CELLS.into()) {
+            Some(period) => Self::of(pattern, period, copier, limits).map(Some),
+            None => Self::if_cheap(pattern, motion, copier, limits),
+        }
+    }
+
+    fn of(
         pattern: &Universe,
         period: u64,
         copier: Copier,

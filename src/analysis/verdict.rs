@@ -138,8 +138,8 @@ impl<'a> Analyzer<'a> {
             let on_record = self.run.age() - self.run.populations.first_age();
             let mut pause = self.max_age.min(self.run.age() + (on_record / 16).max(32));
             // Lists of cells are taken at even generations.
-            let is_odd = (self.run.start().generation() + pause).bit(0);
-            pause += u64::from(self.run.start().rule().alternates() && is_odd);
+            let start = self.run.start();
+            pause += u64::from(start.rule().is_odd_time(&(start.generation() + pause)));
             while self.run.age() < pause {
                 if let Some(analysis) = self.step(limits)? {
                     return Ok(Some(analysis));

@@ -7,8 +7,8 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::shot::Shot;
 use super::{Hint, Observer, Part, Status};
-use crate::analysis::Motion;
-use crate::{BigInt, BigUint, Error, Orientation, Rect, Universe};
+use crate::analysis::{Motion, recurrence};
+use crate::{BigInt, BigUint, Error, Rect, Universe};
 
 pub const MOST_FRAMES: u32 = 100_000;
 const USUAL_FRAMES: u32 = 100;
@@ -174,19 +174,6 @@ fn look_for_period(
         }
     }
     Ok((None, LONGEST_PERIOD))
-}
-
-/// How `start` has moved, if `later` is the same again and has the same future.
-fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, Error> {
-    let (rule, period) = (start.rule(), later.generation() - start.generation());
-    if rule.alternates() && period.is_odd() {
-        return Ok(None);
-    }
-    let (width, height) = rule.grid_size().unwrap_or_default();
-    let found = start.find_match_among(later, &[Orientation::Identity])?;
-    let found =
-        found.filter(|it| (width == 0 || it.dx.is_zero()) && (height == 0 || it.dy.is_zero()));
-    Ok(found.map(|found| Motion { period, dx: found.dx, dy: found.dy }))
 }
 
 impl Motion {

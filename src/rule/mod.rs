@@ -22,6 +22,8 @@ mod tests;
 
 use std::sync::{Arc, LazyLock};
 
+use num_bigint::{BigInt, BigUint};
+
 pub(crate) use decision::DecisionTree;
 use error::Fault;
 pub use error::RuleError;
@@ -196,6 +198,16 @@ impl Rule {
             }
             family => family.base().is_some_and(Base::alternates),
         }
+    }
+
+    /// Whether a generation, or a number of them, is odd and this rule can tell.
+    pub(crate) fn is_odd_time(&self, time: &BigUint) -> bool {
+        time.bit(0) && self.alternates()
+    }
+
+    /// Whether a cell, or a shift, has an odd x + y and this rule can tell.
+    pub(crate) fn is_odd_place(&self, x: &BigInt, y: &BigInt) -> bool {
+        x.bit(0) != y.bit(0) && self.tells_odd_cells()
     }
 
     /// Whether cells whose x + y is odd see another neighbourhood, as on a triangular grid.

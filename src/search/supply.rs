@@ -78,7 +78,7 @@ fn cells_of(mut pattern: Universe, options: &Options) -> Result<Vec<(i64, i64)>,
         return Err(Error::Invalid(format!("a pattern has the rule {own}, not {searched}")));
     }
     // Soups start at an even generation.
-    if options.rule.alternates() && pattern.generation().bit(0) {
+    if options.rule.is_odd_time(pattern.generation()) {
         pattern.advance(1u8)?;
     }
     let too_large = || Error::Limit("a soup has at most 2^20 cells, within 2^31 of (0, 0)".into());

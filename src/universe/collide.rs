@@ -227,7 +227,7 @@ impl Universe {
         }
         let [ours, theirs] = [(self, "first"), (other, "second")].map(|(object, which)| {
             let mut object = object.on_plane_of(&rule)?;
-            object.advance(rule.alternates() && object.generation.bit(0))?;
+            object.advance(rule.is_odd_time(&object.generation))?;
             Phases::all(object, observer).map_err(|error| match error {
                 Error::Invalid(why) => Error::Invalid(format!("the {which} object: {why}")),
                 error => error,

@@ -51,7 +51,7 @@ pub(super) fn check_same_rule(ours: &Rule, theirs: &Rule) -> Result<(), Error> {
 
 /// The same cells mean something else on the other background.
 pub(super) fn check_in_step(rule: &Rule, ours: &BigUint, theirs: &BigUint) -> Result<(), Error> {
-    if !rule.alternates() || ours.bit(0) == theirs.bit(0) {
+    if rule.is_odd_time(ours) == rule.is_odd_time(theirs) {
         return Ok(());
     }
     Err(Error::Invalid(format!(

@@ -114,7 +114,7 @@ impl Universe {
     /// cell, and returns its x.
     pub(super) fn bring_to_origin(&mut self) -> Result<i64, Error> {
         let start = self.object_box()?;
-        let left = i64::from(self.rule.tells_odd_cells() && (start.left() + start.top()).bit(0));
+        let left = i64::from(self.rule.is_odd_place(start.left(), start.top()));
         self.shift(&(left - start.left()), &-start.top())?;
         Ok(left)
     }

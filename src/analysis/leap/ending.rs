@@ -100,7 +100,7 @@ impl Leaper<'_> {
             return Ok(Some(Analysis::Dies(ending)));
         }
         ending.motion = future.ships.is_empty().then(|| future.motion.clone());
-        let phases = Phases::of(&future.core, &future.motion, self.copier, limits)?;
+        let phases = Phases::if_cheap(&future.core, &future.motion, self.copier, limits)?;
         ending.population_range =
             phases.as_ref().and_then(|core| core.population_range(&future.ships));
         ending.ash = phases.filter(|_| !future.motion.moves()).and_then(|core| core.bounds);

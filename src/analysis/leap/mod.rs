@@ -131,15 +131,8 @@ impl<'a> Leaper<'a> {
             return self.ending(future, limits);
         }
         limits.charge(squares * 1024)?;
-        let is_chaos = squares >= 3 * self.squares.0;
-        let is_intricate = squares > MOST_WHILE_STEADY && 5 * squares > 7 * self.squares.0;
-        let is_linear = |growth: Growth| (0.85..1.15).contains(&growth.order);
+        self.is_exhausted = self.is_last_round(age, squares);
         self.squares = (squares, self.squares.1 + squares);
-        self.is_exhausted = self.squares.1 > MOST_SQUARES
-            || (is_intricate
-                && self.has_seen_the_setup()
-                && self.curve.growth().is_some_and(is_linear))
-            || (is_chaos && age > FIRST_AGE && squares.saturating_mul(age) > MOST_CHAOS);
 
         let Some(probe) = self.probe_due(age, squares) else { return Ok(None) };
         let found = probe.run(&mut self.scout, &self.window, limits)?;
@@ -153,6 +146,18 @@ impl<'a> Leaper<'a> {
         self.next_probe = self.age().saturating_mul(1 << self.failures.min(16));
         (self.failures, self.furthest_age) = (self.failures + 1, self.age());
         self.explain(earlier, period, limits)
+    }
+
+    /// Whether a round whose tree has this many distinct squares makes the next too dear.
+    fn is_last_round(&self, age: u64, squares: u64) -> bool {
+        let (last, so_far) = self.squares;
+        let is_chaos = squares >= 3 * last && age > FIRST_AGE;
+        let is_intricate = squares > MOST_WHILE_STEADY && 5 * squares > 7 * last;
+        let is_linear = |growth: Growth| (0.85..1.15).contains(&growth.order);
+        let is_steady = self.has_seen_the_setup() && self.curve.growth().is_some_and(is_linear);
+        so_far + squares > MOST_SQUARES
+            || (is_intricate && is_steady)
+            || (is_chaos && squares.saturating_mul(age) > MOST_CHAOS)
     }
 
     fn probe_due(&mut self, age: u64, squares: u64) -> Option<Probe> {

@@ -30,10 +30,7 @@ impl Key {
         Ok(print.map(|(hash, [x, y])| Self {
             is_whole,
             hash,
-            parities: [
-                rule.alternates() && pattern.generation().bit(0),
-                rule.tells_odd_cells() && (&x + &y).is_odd(),
-            ],
+            parities: [rule.is_odd_time(pattern.generation()), rule.is_odd_place(&x, &y)],
             corner: [x * u8::from(!along_x), y * u8::from(!along_y)],
         }))
     }
