@@ -26,6 +26,7 @@
 //! Walks of the tree recurse once per level. Past about 2^1000 generations or cells from the
 //! origin, call from a thread with a stack of 8 MiB.
 
+mod address_space;
 pub mod analysis;
 mod atomic_file;
 mod bits;
@@ -56,6 +57,7 @@ mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
+pub use address_space::AddressSpace;
 pub use atomic_file::AtomicFile;
 pub use engine::Progress;
 pub use error::Error;

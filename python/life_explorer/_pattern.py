@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Union, overload
 
 from . import _arrays, _native
@@ -44,7 +45,7 @@ class Pattern:
         elif isinstance(source, Pattern):
             self._cells = source.with_rule(Rule(rule or source.rule, marks=marks))._cells
         else:
-            [(self._cells, notes)] = _native.read(source, _choice(rule), marks, False)
+            [(self._cells, notes)] = _native.read(_input(source), _choice(rule), marks, False)
             warn(notes)
 
     @staticmethod
@@ -52,7 +53,7 @@ class Pattern:
         source: FilePath | bytes, rule: FilePath | None = None, *, marks: bool = False
     ) -> list[Pattern]:
         """Every pattern of a file that holds many, or of a zip archive."""
-        found = _native.read(source, _choice(rule), marks, True)
+        found = _native.read(_input(source), _choice(rule), marks, True)
         warn(note for _, notes in found for note in notes)
         return [_wrap(cells) for cells, _ in found]
 
@@ -123,7 +124,8 @@ class Pattern:
 
     def to_array(self, window: Window | None = None) -> NDArray[numpy.uint8]:
         """The states `[y, x]` of a `(left, top, width, height)`, else of the board or the box."""
-        window = window or self.rule.board or self.bounding_box or (0, 0, 0, 0)
+        if window is None:
+            window = self.rule.board or self.bounding_box or (0, 0, 0, 0)
         return _arrays.exported(self._cells, window)
 
     # New patterns
@@ -153,7 +155,7 @@ class Pattern:
         return _wrap(self._cells.crop(window) if min(window[2:]) > 0 else self._cells.cleared())
 
     def with_rule(self, rule: FilePath) -> Pattern:
-        """The same cells under another rule."""
+        """The same cells under another rule. To keep marks, give a `Rule(name, marks=True)`."""
         return _wrap(self._cells.with_rule(Rule(rule)._rule))
 
     def with_cell(self, x: int, y: int, state: int = 1) -> Pattern:
@@ -162,7 +164,7 @@ class Pattern:
 
     def with_array(self, array: ArrayLike, at: Point | None = None) -> Pattern:
         """The pattern with a window replaced, which lies as for `from_array`."""
-        left, top = at or (self.rule.board or (0, 0))[:2]
+        left, top = (self.rule.board or (0, 0))[:2] if at is None else at
         return _wrap(_arrays.pasted(self._cells, array, left, top))
 
     def place(
@@ -178,6 +180,7 @@ class Pattern:
         """The pattern with a part that is advanced, turned, put with its corner `at`, and repeated.
 
         A periodic part can go back by negative `generations`. Each repeat is `(count, dx, dy)`.
+        A part that is a `Pattern` must be in the same rule; `with_rule` changes it.
         """
         form = generations, orientation
         return _wrap(self._cells.place(self._part(part), form, at, repeats, mode))
@@ -271,7 +274,7 @@ class Pattern:
         fps: int = 10,
     ) -> Picture:
         """An image or an animation, as by `life render`. `core` leaves out escaped spaceships."""
-        ratio = None if cell_size is None else cell_size.as_integer_ratio()
+        ratio = None if cell_size is None else Fraction(cell_size).as_integer_ratio()
         still = {"window": window, "core": core, "size": size, "cell_size": ratio}
         looks = {"grid_lines": grid_lines, "theme": theme, "caption": caption}
         film = {"frames": frames, "every": every, "fps": fps}
@@ -289,7 +292,7 @@ class Pattern:
         theme: Theme = "light",
     ) -> Picture:
         """A chart of the population over so many generations, and perhaps of the box's size."""
-        options = {"with_box": box, "log_x": log_x, "log_y": log_y, "size": size, "theme": theme}
+        options = {"box": box, "log_x": log_x, "log_y": log_y, "size": size, "theme": theme}
         return Picture(_native.plot(self._cells, generations, format, options))
 
     # Python's protocols
@@ -364,6 +367,14 @@ def _wrap(cells: _native.Pattern) -> Pattern:
     pattern = object.__new__(Pattern)
     pattern._cells = cells
     return pattern
+
+
+def _input(source: FilePath | bytes) -> FilePath | bytes:
+    if isinstance(source, os.PathLike):
+        os.stat(source)  # Its error names the file.
+    elif not isinstance(source, str | bytes | bytearray):
+        raise TypeError("expected a str, bytes or a path; for cells use from_cells or from_array")
+    return source
 
 
 def _choice(rule: FilePath | None) -> _native.Rule | str | None:

@@ -19,8 +19,8 @@ class Rule(str):
     _rule: _native.Rule
 
     def __new__(cls, rule: FilePath = "B3/S23", *, marks: bool = False) -> Rule:
-        if isinstance(rule, Rule) and (not marks or rule._rule.has_marks()):
-            return rule
+        if isinstance(rule, Rule):
+            return cls._of(rule._rule.with_marks()) if marks else rule
         return cls._of(_native.Rule(os.fspath(rule), marks))
 
     @classmethod

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._errors import warn
+from ._errors import InvalidError, warn
 from ._pattern import Pattern
 from ._records import FilePath, Record, fields_of
 from ._rule import Rule
@@ -39,7 +39,10 @@ class Haul:
     @staticmethod
     def merge(hauls: Iterable[Haul]) -> Haul:
         """The sum of hauls of different soups, which is the same in any order."""
-        return Haul(_native.merge([haul._json for haul in hauls]))
+        parts = list(hauls)
+        whole = Haul(_native.merge([part._json for part in parts]))
+        whole.rule = next((part.rule for part in parts if isinstance(part.rule, Rule)), whole.rule)
+        return whole
 
     def counts(self) -> dict[str, int]:
         """How many there are of each apgcode, the most common first."""
@@ -68,7 +71,7 @@ class Haul:
         return hash(self._json)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Haul, (self._json,)
+        return Haul, (self._json,), {"rule": self.rule}
 
     def __repr__(self) -> str:
         return f"<Haul of {self.soups} {self.symmetry} soups in {self.rule}>"
@@ -94,10 +97,14 @@ def search(
     if resume:
         rule, symmetry = rule or resume.rule, symmetry or resume.symmetry
         root = resume.root if root is None else root
-    kind = {"rule": Rule(rule or "B3/S23")._rule, "symmetry": symmetry or "C1", "root": root}
+    if shard and root is None:
+        raise InvalidError("shards need a root, or each would be part of another search")
+    rule = Rule(rule or "B3/S23")
+    kind = {"rule": rule._rule, "symmetry": symmetry or "C1", "root": root}
     which = {"soups": soups, "first": first, "shard": shard, "verify": verify}
     json, explodes, error = _native.search({**kind, **which}, resume._json if resume else None)
     haul = Haul(json)
+    haul.rule = rule  # A name alone would not find a rule's file again.
     if error:
         vars(error)["haul"] = haul
         raise error

@@ -1,8 +1,10 @@
-//! Integers, rectangles and orientations, between Python and the library.
+//! Integers, rectangles, orientations and options, between Python and the library.
 
 use life_explorer::{BigInt, BigUint, Error, Orientation, Rect};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyInt};
+
+use crate::error::InvalidError;
 
 /// An integer of any size. PyO3's own conversion is for another version of `num-bigint`.
 pub struct Int(pub BigInt);
@@ -11,6 +13,10 @@ impl Int {
     pub fn generations(self) -> Result<BigUint, Error> {
         let negative = |_| Error::Invalid("a number of generations cannot be negative".into());
         self.0.try_into().map_err(negative)
+    }
+
+    pub fn state(self) -> Result<u8, Error> {
+        u8::try_from(&self.0).map_err(|_| Error::Invalid(format!("no rule has a state {}", self.0)))
     }
 }
 
@@ -51,15 +57,16 @@ impl<'py> IntoPyObject<'py> for Int {
     }
 }
 
+pub type Point = [Int; 2];
 /// Left, top, width and height.
-pub type Window = (Int, Int, Int, Int);
+pub type Window = [Int; 4];
 
 pub fn window(rect: &Rect) -> Window {
     let (left, top) = (rect.left().clone(), rect.top().clone());
-    (left.into(), top.into(), rect.width().into(), rect.height().into())
+    [left.into(), top.into(), rect.width().into(), rect.height().into()]
 }
 
-pub fn rect((left, top, width, height): Window) -> Result<Rect, Error> {
+pub fn rect([left, top, width, height]: Window) -> Result<Rect, Error> {
     Rect::new(left.0, top.0, width.0, height.0)
         .ok_or_else(|| Error::Invalid("a window must be at least one cell wide and high".into()))
 }
@@ -83,6 +90,18 @@ pub fn orientation(name: &str) -> Result<Orientation, Error> {
 
 pub fn orientation_name(orientation: Orientation) -> &'static str {
     ORIENTATIONS[Orientation::ALL.iter().position(|&it| it == orientation).unwrap_or_default()]
+}
+
+/// One value of a dictionary of options. An error names it.
+pub fn option<'py, T: FromPyObjectOwned<'py>>(
+    options: &Bound<'py, PyAny>,
+    name: &str,
+) -> PyResult<T> {
+    let value = options.get_item(name)?;
+    value.extract::<T>().map_err(|error| {
+        let cause = error.into().into_value(value.py());
+        InvalidError::new_err(format!("{name} cannot be {value:?}: {cause}"))
+    })
 }
 
 /// The value that has this name.

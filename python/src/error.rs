@@ -1,7 +1,7 @@
 //! The library's errors as Python's exceptions.
 
-use life_explorer::Error;
 use life_explorer::text::byte_size;
+use life_explorer::{AddressSpace, Error};
 use pyo3::{PyErr, import_exception};
 
 use crate::settings;
@@ -22,8 +22,9 @@ pub fn exception(error: Error) -> PyErr {
         Error::Invalid(_) | Error::OutsideGrid(_) => InvalidError::new_err(message),
         Error::Limit(_) => LimitError::new_err(message),
         Error::OutOfMemory => OutOfMemoryError::new_err(format!(
-            "{message}, {}; configure(memory=...) allows more",
-            byte_size(settings::current().memory as u64)
+            "{message}, {}; configure(memory=...) allows more{}",
+            byte_size(settings::current().memory as u64),
+            AddressSpace::allowed().map_or("", |_| ", up to a sixth of `ulimit -v`"),
         )),
         _ => LifeError::new_err(message),
     }

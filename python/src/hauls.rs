@@ -4,21 +4,10 @@ use life_explorer::Error;
 use life_explorer::search::{Haul, Options, Outcome};
 use pyo3::prelude::*;
 
+use crate::convert::option;
 use crate::error::exception;
 use crate::read::Rule;
 use crate::{settings, work};
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Search {
-    soups: Option<u64>,
-    rule: Py<Rule>,
-    symmetry: String,
-    root: Option<String>,
-    first: u64,
-    shard: Option<(u64, u64)>,
-    verify: bool,
-}
 
 fn from_json(json: &str) -> Result<Haul, Error> {
     serde_json::from_str(json).map_err(|error| Error::Invalid(format!("this is no haul: {error}")))
@@ -32,16 +21,17 @@ fn to_json(haul: &Haul) -> Result<String, Error> {
 #[pyfunction]
 pub fn search(
     py: Python,
-    search: Search,
+    search: &Bound<PyAny>,
     earlier: Option<&str>,
 ) -> PyResult<(String, bool, Option<PyErr>)> {
     let earlier = earlier.map(from_json).transpose().map_err(exception)?;
     let mut options = Options::default();
-    options.symmetry = Some(search.symmetry.parse().map_err(exception)?);
-    (options.rule, options.settings) = (search.rule.get().0.clone(), settings::current());
-    (options.soups, options.first) = (search.soups, search.first);
-    (options.shard, options.verify) = (search.shard, search.verify);
-    options.root = search.root.unwrap_or(options.root);
+    options.symmetry = Some(option::<String>(search, "symmetry")?.parse().map_err(exception)?);
+    options.rule = option::<Py<Rule>>(search, "rule")?.get().0.clone();
+    (options.soups, options.first) = (option(search, "soups")?, option(search, "first")?);
+    (options.shard, options.verify) = (option(search, "shard")?, option(search, "verify")?);
+    options.root = option::<Option<_>>(search, "root")?.unwrap_or(options.root);
+    options.settings = settings::current();
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
     let outcome = work::run(py, |signals| haul.search(&options, |_| signals.poll()));
     let json = to_json(&haul).map_err(exception)?;

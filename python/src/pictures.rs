@@ -9,46 +9,23 @@ use life_explorer::picture::{
 use life_explorer::{AtomicFile, Error};
 use pyo3::prelude::*;
 
-use crate::convert::{self, Int, Window, choose};
+use crate::convert::{self, Int, choose, option};
+use crate::error::exception;
 use crate::pattern::Pattern;
 use crate::work;
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Image {
-    window: Option<Window>,
-    core: bool,
-    size: Option<[u32; 2]>,
-    /// Pixels to cells.
-    cell_size: Option<(Int, Int)>,
-    grid_lines: bool,
-    theme: Option<String>,
-    caption: Option<String>,
-    frames: Option<u32>,
-    every: Int,
-    fps: u16,
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Plot {
-    with_box: bool,
-    log_x: bool,
-    log_y: bool,
-    size: Option<[u32; 2]>,
-    theme: String,
-}
 
 fn image_format(name: &str) -> Result<ImageFormat, Error> {
     let formats = [ImageFormat::Png, ImageFormat::Svg, ImageFormat::Gif];
     choose("image format", name, &formats.map(|format| (format.name(), format)))
 }
 
-fn theme(name: &str) -> Result<Theme, Error> {
-    choose("theme", name, &[("light", Theme::Light), ("dark", Theme::Dark)])
+fn theme(options: &Bound<PyAny>) -> PyResult<Option<Theme>> {
+    let themes = [("light", Theme::Light), ("dark", Theme::Dark)];
+    let name: Option<String> = option(options, "theme")?;
+    name.map(|name| choose("theme", &name, &themes)).transpose().map_err(exception)
 }
 
-fn zoom((pixels, cells): (Int, Int)) -> Result<Zoom, Error> {
+fn zoom([pixels, cells]: [Int; 2]) -> Result<Zoom, Error> {
     let ratio = pixels.0.to_biguint().zip(cells.0.to_biguint());
     ratio.and_then(|(pixels, cells)| Zoom::new(pixels, cells)).ok_or_else(|| {
         Error::Invalid("a cell's size must be above 0, and at most 1,000 pixels".into())
@@ -56,19 +33,25 @@ fn zoom((pixels, cells): (Int, Int)) -> Result<Zoom, Error> {
 }
 
 #[pyfunction]
-pub fn render(py: Python, pattern: &Pattern, format: &str, image: Image) -> PyResult<Vec<u8>> {
+pub fn render(
+    py: Python,
+    pattern: &Pattern,
+    format: &str,
+    image: &Bound<PyAny>,
+) -> PyResult<Vec<u8>> {
+    let mut options = ImageOptions::default();
+    options.part = match option(image, "window")? {
+        Some(window) => Part::Window(convert::rect(window).map_err(exception)?),
+        None if option(image, "core")? => Part::Core,
+        None => Part::All,
+    };
+    let cell_size = option::<Option<_>>(image, "cell_size")?;
+    options.cell_size = cell_size.map(zoom).transpose().map_err(exception)?;
+    (options.size, options.grid_lines) = (option(image, "size")?, option(image, "grid_lines")?);
+    (options.theme, options.caption) = (theme(image)?, option(image, "caption")?);
+    (options.frames, options.fps) = (option(image, "frames")?, option(image, "fps")?);
+    options.every = option::<Int>(image, "every")?.generations().map_err(exception)?;
     pattern.with_copy(py, |it, signals| {
-        let mut options = ImageOptions::default();
-        options.part = match image.window {
-            Some(window) => Part::Window(convert::rect(window)?),
-            None if image.core => Part::Core,
-            None => Part::All,
-        };
-        options.cell_size = image.cell_size.map(zoom).transpose()?;
-        options.theme = image.theme.as_deref().map(theme).transpose()?;
-        (options.size, options.grid_lines) = (image.size, image.grid_lines);
-        (options.caption, options.frames, options.fps) = (image.caption, image.frames, image.fps);
-        options.every = image.every.generations()?;
         let mut bytes = Vec::new();
         it.render_with(&mut bytes, image_format(format)?, &options, |_| signals.poll())?;
         Ok(bytes)
@@ -81,12 +64,14 @@ pub fn plot(
     pattern: &Pattern,
     generations: Int,
     format: &str,
-    plot: Plot,
+    plot: &Bound<PyAny>,
 ) -> PyResult<Vec<u8>> {
+    let mut options = PlotOptions::default();
+    (options.with_box, options.size) = (option(plot, "box")?, option(plot, "size")?);
+    (options.log_x, options.log_y) = (option(plot, "log_x")?, option(plot, "log_y")?);
+    options.theme = theme(plot)?.unwrap_or(options.theme);
     pattern.with_copy(py, |it, signals| {
-        let (mut options, format) = (PlotOptions::default(), image_format(format)?);
-        (options.with_box, options.log_x, options.log_y) = (plot.with_box, plot.log_x, plot.log_y);
-        (options.size, options.theme) = (plot.size, theme(&plot.theme)?);
+        let format = image_format(format)?;
         options.check(Some(format), it.settings())?;
         it.plot_with(generations.generations()?, &options, |_| signals.poll())?.image(format)
     })

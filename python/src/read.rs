@@ -7,7 +7,8 @@ use life_explorer::{Error, Loaded, Note, ReadOptions, Rect, RuleFinder, Source, 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::convert::{Window, window};
+use crate::convert::{Int, Window, window};
+use crate::error::exception;
 use crate::pattern::Pattern;
 use crate::{settings, work};
 
@@ -38,6 +39,10 @@ impl Rule {
 
     fn has_marks(&self) -> bool {
         self.0.has_marks()
+    }
+
+    fn with_marks(&self) -> PyResult<Self> {
+        self.0.with_marks().map(Self).map_err(|error| exception(error.into()))
     }
 
     fn colour(&self, state: u8) -> (u8, u8, u8) {
@@ -113,6 +118,20 @@ pub fn read(
 }
 
 #[pyfunction]
-pub fn from_states(py: Python, cells: Vec<(i64, i64, u8)>, rule: &Rule) -> PyResult<Pattern> {
-    work::run(py, |_| Ok(Universe::from_states(cells, &rule.0, &settings::current())?.into()))
+pub fn from_states(py: Python, cells: Vec<[Int; 3]>, rule: &Rule) -> PyResult<Pattern> {
+    work::run(py, |signals| {
+        let (mut near, mut far) = (Vec::with_capacity(cells.len()), Vec::new());
+        for [Int(x), Int(y), state] in cells {
+            match (i64::try_from(&x), i64::try_from(&y)) {
+                (Ok(x), Ok(y)) => near.push((x, y, state.state()?)),
+                _ => far.push((x, y, state.state()?)),
+            }
+        }
+        let mut universe = Universe::from_states(near, &rule.0, &settings::current())?;
+        for (x, y, state) in far {
+            signals.check()?;
+            universe.set_cell(x, y, state)?;
+        }
+        Ok(universe.into())
+    })
 }

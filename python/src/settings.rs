@@ -3,8 +3,9 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread::available_parallelism;
 
-use life_explorer::{BigUint, Error, Settings};
+use life_explorer::{AddressSpace, BigUint, Error, Settings};
 use pyo3::prelude::*;
 
 /// Each is 0 for the library's default.
@@ -21,6 +22,12 @@ pub fn current() -> Settings {
     let mut settings = Settings::default();
     settings.memory = NonZeroUsize::new(MEMORY.load(Relaxed)).map_or(settings.memory, Into::into);
     settings.threads = NonZeroUsize::new(THREADS.load(Relaxed));
+    if let Some(allowed) = AddressSpace::allowed() {
+        let wanted = settings.threads.or_else(|| available_parallelism().ok());
+        settings.threads = wanted.map(|wanted| wanted.min(allowed.threads));
+        // The interpreter and the answer need addresses too.
+        settings.memory = settings.memory.min(allowed.memory / 2);
+    }
     settings
 }
 

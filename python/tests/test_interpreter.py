@@ -17,9 +17,15 @@ from life_explorer import Pattern, _native
 EXPLOSION = Pattern("rpentomino", "B34/S234")
 VAST = Pattern().place("block", repeats=[(10**15, 0, 3)])
 
+GRID, OTHER_GRID = (
+    Pattern().place("block", repeats=[(10**6, dx, 0), (10**6, 0, dx + 2)]) for dx in (101, 107)
+)
+
 ENDLESS: dict[str, Callable[[], object]] = {
     "advance": lambda: EXPLOSION.advance(10**9),
     "analyze": lambda: EXPLOSION.analyze(timeout=None, period=10**9),
+    "combine": lambda: GRID ^ OTHER_GRID,
+    "place": lambda: GRID.place(OTHER_GRID),
     "plot": lambda: EXPLOSION.plot(10**9),
     "render": lambda: EXPLOSION.render("gif", frames=2, every=10**9),
     "save": lambda: VAST.save("vast.rle.gz", max_size=10**18),
@@ -69,6 +75,20 @@ def test_the_memory_allowed_binds_patterns_made_before() -> None:
     life.configure(memory=100_000, threads=1)
     with pytest.raises(life.OutOfMemoryError):
         EXPLOSION.advance(10**9)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_limit_on_address_space_gives_errors_and_no_abort() -> None:
+    script = """if True:
+        import resource, life_explorer as life
+        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+        for side, call in [(1200, life.Pattern.cells), (15000, life.Pattern.to_text)]:
+            try:
+                call(life.Pattern().place("block", repeats=[(side, 5, 0), (side, 0, 5)]))
+            except life.OutOfMemoryError as error:
+                print(error)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stdout.count(b"ulimit -v") == 2
 
 
 def test_the_interpreter_can_end_during_a_call() -> None:

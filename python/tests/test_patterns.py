@@ -124,6 +124,11 @@ def test_an_analysis_has_integers_and_none_for_what_does_not_apply() -> None:
         (lambda: GLIDER.with_rule("B3/S23:T2,2"), life.InvalidError, "grid"),
         (lambda: GLIDER.to_text("png"), life.InvalidError, "format"),
         (lambda: GLIDER.save("missing/glider.rle"), OSError, "missing"),
+        (lambda: GLIDER.with_cell(0, 0, 256), life.InvalidError, "state 256"),
+        (lambda: GLIDER.render("gif", fps=-1), life.InvalidError, "fps cannot be -1"),
+        (lambda: life.search(-1), life.InvalidError, "soups cannot be -1"),
+        (lambda: life.search(9, shard=(1, 2)), life.InvalidError, "root"),
+        (lambda: Pattern([(0, 0)]), TypeError, "from_cells"),  # type: ignore[arg-type]
         (lambda: life.configure(threads=0), life.InvalidError, "at least 1"),
     ],
 )
@@ -132,6 +137,11 @@ def test_errors_name_their_cause(
 ) -> None:
     with pytest.raises(error, match=words):
         call()
+
+
+def test_cells_at_any_distance_make_the_same_pattern_again() -> None:
+    spread = Pattern("rpentomino").advance(10**50)
+    assert Pattern.from_cells(spread.cells()) == spread
 
 
 def test_an_answer_too_large_for_memory_is_refused() -> None:

@@ -1,6 +1,8 @@
 import _thread
+import pickle
 import threading
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -40,6 +42,18 @@ def test_ctrl_c_keeps_the_haul_and_it_can_be_resumed() -> None:
     partial: life.Haul = vars(stop.value)["haul"]
     soups = 10 + max((span.first + span.soups for span in partial.ranges), default=0)
     assert life.search(soups, resume=partial) == life.search(soups, root="k")
+
+
+def test_a_haul_carries_the_file_of_its_rule() -> None:
+    path = Path("Lone.rule")
+    table = "n_states:2\nneighborhood:Moore\nsymmetries:permute\n1,0,0,0,0,0,0,0,0,0\n"
+    path.write_text(f"@RULE Lone\n@TABLE\n{table}")
+    rule = life.Rule(path)
+    path.unlink()
+    halves = [life.search(2, rule=rule, root="k", shard=(i, 2)) for i in (1, 2)]
+    haul = pickle.loads(pickle.dumps(life.Haul.merge(halves)))
+    assert haul.soup("k1") == life.Pattern("soup:C1:k1", rule)
+    assert life.search(3, resume=haul) == life.search(3, rule=rule, root="k")
 
 
 def test_hauls_that_do_not_add_up_are_refused() -> None:

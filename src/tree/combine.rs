@@ -53,34 +53,47 @@ impl Store {
         b: Square,
         how: Combination,
     ) -> Result<Square, OutOfMemory> {
+        self.combine_with(a, b, how, &mut || Ok(()))
+    }
+
+    /// Like [`combine`](Self::combine), but stops with any error that `poll` gives.
+    pub fn combine_with<E: From<OutOfMemory>>(
+        &mut self,
+        a: Square,
+        b: Square,
+        how: Combination,
+        poll: &mut dyn FnMut() -> Result<(), E>,
+    ) -> Result<Square, E> {
         let (a, b) = (self.padded(a, b.level)?, self.padded(b, a.level)?);
-        let id = self.combine_squares(a.id, b.id, how, &mut Cache::new())?;
-        self.trim(Square { id, level: a.level })
+        let id = self.combine_squares(a.id, b.id, how, &mut Cache::new(), poll)?;
+        Ok(self.trim(Square { id, level: a.level })?)
     }
 
     /// Both are of one level. The cache serves only one kind of combination.
-    pub(super) fn combine_squares(
+    pub(super) fn combine_squares<E: From<OutOfMemory>>(
         &mut self,
         a: Id,
         b: Id,
         how: Combination,
         cache: &mut Cache<(Id, Id)>,
-    ) -> Result<Id, OutOfMemory> {
+        poll: &mut dyn FnMut() -> Result<(), E>,
+    ) -> Result<Id, E> {
         if a == b || a.is_empty() || b.is_empty() {
             return Ok(how.of_trivial(a, b));
         }
         if a.is_leaf() {
-            return self.add_each_plane(|store, plane| {
+            return Ok(self.add_each_plane(|store, plane| {
                 how.of_leaves(store.leaf_planes(a), store.leaf_planes(b), plane)
-            });
+            })?);
         }
         if let Some(id) = cache.get(&(a, b)) {
             return Ok(id);
         }
+        poll()?;
         let mut quad = self.children(a);
         for (at, child) in quad.iter_mut().enumerate() {
-            *child = self.combine_squares(*child, self.children(b)[at], how, cache)?;
+            *child = self.combine_squares(*child, self.children(b)[at], how, cache, poll)?;
         }
-        cache.join(self, (a, b), quad)
+        Ok(cache.join(self, (a, b), quad)?)
     }
 }

@@ -73,7 +73,7 @@ impl Stamper<'_> {
 
     fn add(&mut self, drawing: Id, part: Id) -> Result<Id, Error> {
         (self.poll)()?;
-        Ok(self.store.combine_squares(drawing, part, Combination::Union, &mut self.unions)?)
+        self.store.combine_squares(drawing, part, Combination::Union, &mut self.unions, self.poll)
     }
 }
 

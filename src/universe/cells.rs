@@ -1,6 +1,7 @@
 //! Making a universe from cells, and reading and changing them. A state of 0 is a dead cell.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -8,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::{Universe, check_fit};
 use crate::engine::Cells;
 use crate::tree::{Combination, Scatter, Tree, each_state, planes_for};
-use crate::{Error, Rect, Rule, Settings};
+use crate::{Error, Progress, Rect, Rule, Settings};
 
 fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
     if usize::from(state) < rule.states() {
@@ -129,13 +130,24 @@ impl Universe {
     /// Combines the other's cells into these, whatever its rule. It fails, and nothing changes, if
     /// the result would have a state that this rule lacks, or not fit its grid.
     pub fn combine(&mut self, other: &Self, how: Combination) -> Result<(), Error> {
+        self.combine_with(other, how, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`combine`](Self::combine), but calls `observer` many times a second. If it breaks, the
+    /// result is [`Error::Cancelled`].
+    pub fn combine_with(
+        &mut self,
+        other: &Self,
+        how: Combination,
+        mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         if matches!(how, Combination::Union | Combination::ExclusiveOr) {
             other.check_states(&self.rule)?;
         }
-        let other = other.tree()?;
+        let (other, mut poll) = (other.tree()?, self.poller(&mut observer));
         self.edit_within_grid(|store, root| {
             let theirs = store.import(&other.store, other.root)?;
-            Ok(store.combine(root, theirs, how)?)
+            store.combine_with(root, theirs, how, &mut poll)
         })
     }
 

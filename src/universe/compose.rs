@@ -106,8 +106,7 @@ impl Joiner<'_> {
         }
         let more = Boxed { root, bounds: more.bounds.translated(&dx, &dy) };
         self.note_contact(row.root, &more)?;
-        let root = self.store.combine(row.root, more.root, Combination::Union)?;
-        (self.poll)()?;
+        let root = self.combine(row.root, more.root, Combination::Union)?;
         Ok(Boxed { root, bounds: row.bounds.union(&more.bounds) })
     }
 
@@ -127,8 +126,7 @@ impl Joiner<'_> {
             let [mut grown, larger] = both;
             for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
                 let moved = self.store.shifted(grown, &dx.into(), &dy.into())?;
-                grown = self.store.combine(grown, moved, Combination::Union)?;
-                (self.poll)()?;
+                grown = self.combine(grown, moved, Combination::Union)?;
             }
             if self.meet(grown, larger)? {
                 self.contact = Contact::Touching;
@@ -137,8 +135,12 @@ impl Joiner<'_> {
         Ok(())
     }
 
+    fn combine(&mut self, a: Square, b: Square, how: Combination) -> Result<Square, Error> {
+        self.store.combine_with(a, b, how, self.poll)
+    }
+
     fn meet(&mut self, a: Square, b: Square) -> Result<bool, Error> {
-        Ok(!self.store.combine(a, b, Combination::Intersection)?.id.is_empty())
+        Ok(!self.combine(a, b, Combination::Intersection)?.id.is_empty())
     }
 }
 
@@ -200,11 +202,11 @@ impl Universe {
             }
             if *clears_box {
                 let covered = joiner.store.cropped(root, &copies.bounds)?;
-                root = joiner.store.combine(root, covered, Combination::Difference)?;
+                root = joiner.combine(root, covered, Combination::Difference)?;
             }
             joiner.note_contact(root, &copies)?;
             contact = if adds_cells { joiner.contact } else { Contact::Apart };
-            Ok(store.combine(root, copies.root, *combination)?)
+            joiner.combine(root, copies.root, *combination)
         })?;
         if check_in_step(&self.rule, &self.generation, &age).is_err() {
             self.generation += 1u8;

@@ -138,7 +138,7 @@ impl Universe {
         self.edit_within_grid(|store, mut root| {
             for (stamps, how) in [(&old, Combination::Difference), (&new, Combination::Union)] {
                 let copies = store.stamped(&places, stamps, &pitch, &mut poll)?;
-                root = store.combine(root, copies, how)?;
+                root = store.combine_with(root, copies, how, &mut poll)?;
             }
             Ok(root)
         })?;

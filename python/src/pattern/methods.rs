@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use super::Pattern;
-use crate::convert::{self, Int, Window, choose};
+use crate::convert::{self, Int, Point, Window, choose};
 use crate::error::exception;
 use crate::read::{Rule, sentences};
 use crate::settings::room_for;
@@ -21,12 +21,16 @@ use crate::work;
 /// About what a cell or a place takes as an item of a list, here and in Python together.
 const BYTES_PER_ITEM: u32 = 300;
 
-type Point = (Int, Int);
-
-fn combination(name: &str) -> Result<Combination, Error> {
+/// With whether the cells within the part's box are dropped first.
+fn combination(name: &str) -> Result<(Combination, bool), Error> {
     use Combination::{Difference, ExclusiveOr, Intersection, Union};
-    let all =
-        [("or", Union), ("and", Intersection), ("subtract", Difference), ("xor", ExclusiveOr)];
+    let all = [
+        ("or", (Union, false)),
+        ("and", (Intersection, false)),
+        ("subtract", (Difference, false)),
+        ("xor", (ExclusiveOr, false)),
+        ("copy", (Union, true)),
+    ];
     choose("mode", name, &all)
 }
 
@@ -101,8 +105,8 @@ impl Pattern {
         self.edited(py, |it, _| it.set_rule(&rule.0))
     }
 
-    fn with_cell(&self, py: Python, x: Int, y: Int, state: u8) -> PyResult<Self> {
-        self.edited(py, |it, _| it.set_cell(x.0, y.0, state))
+    fn with_cell(&self, py: Python, x: Int, y: Int, state: Int) -> PyResult<Self> {
+        self.edited(py, |it, _| it.set_cell(x.0, y.0, state.state()?))
     }
 
     fn with_window(&self, py: Python, window: Window, states: &[u8]) -> PyResult<Self> {
@@ -126,7 +130,9 @@ impl Pattern {
     }
 
     fn combine(&self, py: Python, other: &Self, mode: &str) -> PyResult<Self> {
-        self.edited(py, |it, _| it.combine(&other.lock(), combination(mode)?))
+        self.edited(py, |it, signals| {
+            it.combine_with(&other.copy()?, combination(mode)?.0, |_| signals.poll())
+        })
     }
 
     fn place(
@@ -143,11 +149,10 @@ impl Pattern {
             let mut placement = Placement::default();
             placement.generations = generations.0;
             placement.orientation = convert::orientation(&orientation)?;
-            placement.at = at.map(|(x, y)| (x.0, y.0));
+            placement.at = at.map(|[x, y]| (x.0, y.0));
             let repeats = repeats.into_iter().map(|(count, dx, dy)| (count.into(), (dx.0, dy.0)));
             placement.repeats = repeats.collect();
-            placement.clears_box = mode == "copy";
-            placement.combination = combination(if placement.clears_box { "or" } else { mode })?;
+            (placement.combination, placement.clears_box) = combination(mode)?;
             it.place_with(&part.copy()?, &placement, |_| signals.poll()).map(drop)
         })
     }
@@ -183,7 +188,7 @@ impl Pattern {
         offset: Point,
     ) -> PyResult<Self> {
         let mut options = find_options(forms);
-        options.offset = (offset.0.0, offset.1.0);
+        options.offset = offset.map(|cells| cells.0).into();
         self.edited(py, |it, signals| {
             let (object, replacement) = (object.copy()?, replacement.copy()?);
             it.replace_with(&object, &replacement, &options, |_| signals.poll()).map(drop)
@@ -226,7 +231,8 @@ impl Pattern {
                 || Error::Invalid(format!("there is no format {format:?}; try rle or mc"));
             let (format, mut bytes) = (Format::from_name(format).ok_or_else(unknown)?, Vec::new());
             if format != Format::Macrocell {
-                room_for(it.estimate_size(format)?)?;
+                // The bytes, with room to grow, and Python's copy of them.
+                room_for(it.estimate_size(format)? * 3u8)?;
             }
             let notes = it.write_with(&mut bytes, format, |_| signals.poll())?;
             Ok((bytes, sentences(notes)))

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_explorer::{BigUint, Engine, Kernel, ReadOptions, Rect, Settings};
+use life_explorer::{AddressSpace, BigUint, Engine, Kernel, ReadOptions, Rect, Settings};
 
 use crate::process::{memory, stop};
 use crate::text::grouped;
@@ -144,12 +144,12 @@ impl Threads {
     pub fn count(&self) -> NonZeroUsize {
         let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let wanted = self.threads.unwrap_or_else(cores);
-        memory::most_threads().map_or(wanted, |most| most.min(wanted))
+        AddressSpace::allowed().map_or(wanted, |allowed| allowed.threads.min(wanted))
     }
 
     /// [`count`](Self::count) for [`Settings`]. A short run is spared the counting of cores.
     fn setting(&self) -> Option<NonZeroUsize> {
-        memory::most_threads().map(|_| self.count()).or(self.threads)
+        AddressSpace::allowed().map(|_| self.count()).or(self.threads)
     }
 }
 

@@ -1,4 +1,4 @@
-//! How much memory and address space the system allows this process.
+//! How much memory the system allows this process.
 
 use std::fs;
 use std::path::Path;
@@ -12,16 +12,6 @@ pub fn memory() -> Option<u64> {
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     machine.into_iter().chain(control_group(&groups, Path::new("/sys/fs/cgroup"))).min()
-}
-
-/// The limit set by `ulimit -v`, which only Linux enforces.
-pub fn address_space() -> Option<u64> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let limits = fs::read_to_string("/proc/self/limits").ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
-    line.split_whitespace().next()?.parse().ok()
 }
 
 /// The least limit on the groups that `/proc/self/cgroup` lists, and on those above them. Past

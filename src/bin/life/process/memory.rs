@@ -1,7 +1,8 @@
 //! The memory budget: what `--memory` asks for, or a share of what the system allows.
 
-use std::num::NonZeroUsize;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
+
+use life_explorer::AddressSpace;
 
 use super::{limits, messages};
 use crate::text::byte_size;
@@ -16,7 +17,6 @@ enum Bound {
     AddressSpace,
 }
 
-static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(limits::address_space);
 static BUDGET: OnceLock<(u64, Bound)> = OnceLock::new();
 
 /// The bytes that the process may use. The first call decides.
@@ -26,8 +26,7 @@ pub fn budget(option: Option<u64>) -> u64 {
             Some(bytes) => (bytes, Bound::Option),
             None => (limits::memory().map_or(FALLBACK, |bytes| bytes / 2), Bound::Machine),
         };
-        // Tables reserve about twice what they touch, and the last third is for threads.
-        match ADDRESS_SPACE.map(|bytes| bytes / 3) {
+        match AddressSpace::allowed().map(|allowed| allowed.memory as u64) {
             Some(bytes) if bytes < wanted.0 => {
                 if option.is_some() {
                     let size = byte_size(bytes);
@@ -54,12 +53,4 @@ pub fn advice() -> String {
         Bound::AddressSpace => ", a third of `ulimit -v`; raising that limit would help",
     };
     format!("the memory budget was {}{reason}", byte_size(bytes))
-}
-
-/// The most threads that `ulimit -v` leaves room for, if there is such a limit.
-pub fn most_threads() -> Option<NonZeroUsize> {
-    /// A stack, and a heap for which glibc's allocator reserves 64 MiB.
-    const PER_THREAD: u64 = 80 << 20;
-    let threads = usize::try_from((*ADDRESS_SPACE)? / 3 / PER_THREAD).ok()?;
-    NonZeroUsize::new(threads.max(1))
 }

@@ -1,0 +1,38 @@
+//! What a limit on the process's address space leaves room for.
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+/// A stack, and a heap for which glibc's allocator reserves 64 MiB.
+const BYTES_PER_THREAD: usize = 80 << 20;
+
+/// The most that [`Settings`](crate::Settings) should allow under `ulimit -v`. With more, an
+/// allocation may fail and end the process.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct AddressSpace {
+    /// In bytes, for all universes together.
+    pub memory: usize,
+    /// For the whole process.
+    pub threads: NonZeroUsize,
+}
+
+impl AddressSpace {
+    /// `None` if there was no limit at the first call. Only Linux enforces one.
+    pub fn allowed() -> Option<Self> {
+        static LIMIT: LazyLock<Option<usize>> = LazyLock::new(limit);
+        // Tables reserve about twice what they touch, and the last third is for threads.
+        let third = (*LIMIT)? / 3;
+        let threads = NonZeroUsize::new(third / BYTES_PER_THREAD).unwrap_or(NonZeroUsize::MIN);
+        Some(Self { memory: third, threads })
+    }
+}
+
+fn limit() -> Option<usize> {
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
