@@ -126,7 +126,7 @@ impl Job<'_> {
             .advance(&mut pattern.universe, observer)
             .and_then(|options| Ok(pattern.universe.analyze_with(&options, observer)?));
         self.done.fetch_add(1, Relaxed);
-        let analysis = analysis.with_context(|| pattern.origin.label())?;
+        let analysis = analysis.with_context(|| pattern.label())?;
         let record = Record::new(&pattern.universe, analysis, &self.options);
         Ok(Analyzed {
             index: pattern.index,

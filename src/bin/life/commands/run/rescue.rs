@@ -45,6 +45,10 @@ impl Job<'_, '_> {
             // The lines below matter more, and say the generation too.
             let _ = self.report(cropped.as_ref(), Some(in_json));
         }
+        // Under the hold, or on a busy machine the watchdog may end the program before it is printed.
+        let with_command =
+            |state: PathBuf| (self.continue_command(&state, request.is_some()), state);
+        let saved = saved.map(|state| state.map(with_command));
         drop(hold);
 
         let label = self.pattern.label();
@@ -54,9 +58,8 @@ impl Job<'_, '_> {
             messages::plain(memory::advice());
         }
         match saved {
-            Ok(Some(state)) => {
+            Ok(Some((command, state))) => {
                 messages::plain(format_args!("saved in {}; continue with:", state.display()));
-                let command = self.continue_command(&state, request.is_some());
                 messages::plain(format_args!("  {command}"));
             }
             Ok(None) => messages::plain(
