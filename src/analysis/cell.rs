@@ -22,6 +22,11 @@ impl Cell {
         (self.x, self.y)
     }
 
+    /// The 3 x 3 block around it.
+    pub fn block(self) -> impl Iterator<Item = Self> {
+        (0..9).map(move |at| self + Self { x: at % 3 - 1, y: at / 3 - 1 })
+    }
+
     /// The king's moves from the origin.
     pub fn length(self) -> i64 {
         self.x.abs().max(self.y.abs())

@@ -14,13 +14,13 @@ const MOST_SQUARES: u64 = 100_000;
 /// Keeps every cell within machine integers.
 const FURTHEST: u64 = 1 << 56;
 
-/// Advances by whole intervals to the horizon, and says whether the population has gained the same in each.
-pub fn gain_holds(
+/// Advances by whole intervals to the horizon, and gives the population's gain if it is the same in each.
+pub fn lasting_gain(
     far: &mut Universe,
     interval: u64,
     unit: u64,
     limits: &mut Limits,
-) -> Result<bool, Error> {
+) -> Result<Option<BigInt>, Error> {
     let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
     far.head_for(far.generation() + most);
     let population = BigInt::from(far.population());
@@ -29,14 +29,14 @@ pub fn gain_holds(
     let (mut time, mut squares) = (interval, 0);
     while time < least || (time < most && squares < MOST_SQUARES) {
         if time > FURTHEST {
-            return Ok(false);
+            return Ok(None);
         }
         limits.advance(far, time)?;
         time *= 2;
         if BigInt::from(far.population()) != &population + &gain * (time / interval) {
-            return Ok(false);
+            return Ok(None);
         }
         squares += distinct_squares(far)?;
     }
-    Ok(true)
+    Ok(Some(gain))
 }

@@ -1,12 +1,13 @@
 //! A gun: a machine that is back in each period, while there are more spaceships.
 
 use num_integer::Integer;
+use num_traits::Signed;
 
 use super::Leaper;
 use super::change::{Change, ships};
 use crate::analysis::census::Census;
 use crate::analysis::copies::{extent, rewind};
-use crate::analysis::horizon::gain_holds;
+use crate::analysis::horizon::lasting_gain;
 use crate::analysis::limits::Limits;
 use crate::analysis::orbit::PhasePopulations;
 use crate::analysis::stepper::ListStepper;
@@ -28,7 +29,8 @@ impl Leaper<'_> {
         let Some((gain, interval)) = gain(&change, period) else { return Ok(None) };
         rewind(&mut self.scout, earlier)?;
         let unit = extent(earlier).saturating_add(self.age());
-        let lasts = gain_holds(&mut self.scout, interval, unit, limits)?
+        let lasts = lasting_gain(&mut self.scout, interval, unit, limits)?
+            .is_some_and(|it| it.is_positive())
             && self.scout.cropped(&self.window)?.same_cells(&earlier.cropped(&self.window)?)?;
         let checked_to = self.scout.generation().clone();
         let half =

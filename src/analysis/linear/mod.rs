@@ -4,6 +4,7 @@
 //! repeat alone are then the engines, and must turn up again, moved or not. Both the gain and the
 //! engines are checked far enough ahead for all that is in flight to have arrived.
 
+mod matching;
 mod periods;
 
 use std::cell::RefCell;
@@ -16,7 +17,7 @@ use super::cell::{Cell, corners};
 use super::census::Classifier;
 use super::clusters::groups_after;
 use super::copies::{extent, is_alive};
-use super::horizon::gain_holds;
+use super::horizon::lasting_gain;
 use super::limits::Limits;
 use super::orbit::{Instances, OrbitFinder};
 use super::run::SteppedRun;
@@ -24,8 +25,6 @@ use super::stepper::ListStepper;
 use super::{Linear, Motion};
 use crate::{Error, Universe};
 
-/// An engine's period is sought among these multiples of the population's, and their divisors.
-const MULTIPLES: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
 /// Long enough to see the parts of a Cordership act on each other, and its sparks die.
 const LEAD: u64 = 128;
 /// Following cells for a whole interval is too slow beyond this.
@@ -90,16 +89,19 @@ pub fn recognise(
 ) -> Result<Option<Linear>, Error> {
     let interval = gain_period << (gain_period % 2 * u64::from(stepper.alternates()));
     let lookahead = Lookahead { run, stepper, interval, last: RefCell::default() };
-    let Some(mut far) = lookahead.look_ahead(limits)? else { return Ok(None) };
+    let expected = run.populations.gain_ahead(LEAD, gain_period) * (interval / gain_period);
+    let Some(mut far) = lookahead.look_ahead(expected, limits)? else { return Ok(None) };
     let Separation { objects, active } = &*lookahead.separate(0, limits)?;
-    let (engines, has_wick) = match lookahead.find_engines(active, limits)? {
+    let has_ships = objects.iter().any(|it| it.orbit.moves());
+    let (engines, has_wick) = match lookahead.find_engines(active, has_ships, limits)? {
         None => {
             let ends: Vec<_> = active.iter().flat_map(|group| ends_of(group)).collect();
-            (lookahead.find_engines(&ends, limits)?, true)
+            (lookahead.find_engines(&ends, has_ships, limits)?, true)
         }
         engines => (engines, false),
     };
     let Some(mut engines) = engines else { return Ok(None) };
+    let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
     let horizon = lookahead.time_of(&far).next_multiple_of(engines[0].period);
     lookahead.advance(&mut far, horizon, limits)?;
     for engine in &engines {
@@ -114,7 +116,6 @@ pub fn recognise(
 
     let (period, mut emits) = (engines[0].period, None);
     if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
-        let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
         let census = |objects: &[Instances], limits: &mut Limits| {
             Classifier::new(stepper)
                 .count(objects.iter().filter(|it| !is_gun || it.orbit.moves()), limits)
@@ -142,12 +143,14 @@ impl Lookahead<'_> {
         (fork.generation() - self.run.now.generation() - LEAD).to_u64().unwrap_or(u64::MAX)
     }
 
-    /// The pattern at the horizon, if the gain holds all the way.
-    fn look_ahead(&self, limits: &mut Limits) -> Result<Option<Universe>, Error> {
+    /// The pattern at the horizon, if it gains this much in every interval. A stream that ends
+    /// before time 0 leaves a gain that lasts, but a smaller one.
+    fn look_ahead(&self, gain: u64, limits: &mut Limits) -> Result<Option<Universe>, Error> {
         let (mut far, unit) =
             (self.run.fork()?, extent(&self.run.now).saturating_add(self.run.age()));
         self.advance(&mut far, 0, limits)?;
-        Ok(gain_holds(&mut far, self.interval, unit, limits)?.then_some(far))
+        let lasting = lasting_gain(&mut far, self.interval, unit, limits)?;
+        Ok((lasting == Some(gain.into())).then_some(far))
     }
 
     fn separate(&self, time: u64, limits: &mut Limits) -> Result<Rc<Separation>, Error> {
@@ -176,56 +179,6 @@ impl Lookahead<'_> {
         }
         active.sort_by_key(|group| Reverse(group.len()));
         Ok(Separation { objects: finder.instances, active })
-    }
-
-    /// The engines at the first multiple of the interval at which every piece is back somewhere.
-    fn find_engines(
-        &self,
-        pieces: &[Vec<Cell>],
-        limits: &mut Limits,
-    ) -> Result<Option<Vec<ActivePart>>, Error> {
-        let mut later = self.run.fork()?;
-        for period in MULTIPLES.map(|multiple| multiple * self.interval) {
-            self.advance(&mut later, period, limits)?;
-            let cells = self.run.copier.list(&later)?;
-            let (mut engines, mut left) = (Vec::new(), Vec::from_iter(pieces));
-            while let Some(shift) = self.best_shift(&left, &cells, period, limits)? {
-                let moved = left.extract_if(.., |piece| contains(&cells, piece, shift));
-                engines.push(ActivePart {
-                    cells: moved.flatten().copied().collect(),
-                    period,
-                    shift,
-                });
-            }
-            if left.is_empty() && !engines.is_empty() {
-                return Ok(Some(engines));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Where the first piece has gone. It may have twins: the true shift explains the most pieces.
-    fn best_shift(
-        &self,
-        pieces: &[&Vec<Cell>],
-        later: &[Cell],
-        time: u64,
-        limits: &mut Limits,
-    ) -> Result<Option<Cell>, Error> {
-        let Some(first) = pieces.first() else { return Ok(None) };
-        let mut candidates = Vec::new();
-        for shift in later.iter().map(|&cell| cell - first[0]) {
-            limits.spend(1)?;
-            let is_possible =
-                shift.length() <= time as i64 && self.stepper.free_part(shift) == shift;
-            if is_possible && contains(later, first, shift) {
-                let explained = pieces.iter().filter(|piece| contains(later, piece, shift));
-                let explained: usize = explained.map(|piece| piece.len()).sum();
-                limits.spend(explained + pieces.len())?;
-                candidates.push((Reverse(explained), shift.length(), shift));
-            }
-        }
-        Ok(candidates.into_iter().min().map(|(.., shift)| shift))
     }
 }
 

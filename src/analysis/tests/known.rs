@@ -158,6 +158,15 @@ fn engines_say_what_they_leave() {
 }
 
 #[test]
+fn a_head_that_looks_like_its_wick_is_still_seen_to_move() {
+    for (pattern, rule, heads) in [("2o!", "B2a/S012345678", 2), ("o!", "W4", 1)] {
+        let Analysis::Linear(it) = analyze(&read(pattern, rule)) else { panic!("{rule}") };
+        let speeds = Vec::from_iter(it.engines.iter().map_while(Motion::speed));
+        assert_eq!(speeds, vec!["c orthogonal"; heads], "{rule}");
+    }
+}
+
+#[test]
 fn the_order_of_other_growth_is_measured() {
     let Analysis::Grows(growth) = analyze_within(&read("spacefiller", "Life"), 1 << 20) else {
         panic!()

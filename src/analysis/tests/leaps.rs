@@ -53,6 +53,14 @@ fn the_lifespan_of_a_machine_is_where_its_cycle_begins() {
 }
 
 #[test]
+fn a_gun_whose_stream_has_just_reached_an_eater_does_not_grow() {
+    for distance in (0..120).step_by(6) {
+        let analysis = analyze(&universe(gun_and_eater(distance), "Life"));
+        assert_eq!(analysis.kind(), "settles", "{distance}");
+    }
+}
+
+#[test]
 fn a_machine_can_settle_while_a_ship_escapes() {
     let alone = leap_to_ending(&universe(gun_and_eater(3000), "Life"));
     let glider = cells_of("glider").into_iter().map(|(x, y)| (-x - 50, -y - 50));
