@@ -58,9 +58,10 @@ impl RuleFinder {
 
     /// Like [`Self::resolve`], for a rule that is to replace a pattern's own.
     pub(crate) fn resolve_from(&self, text: &str, origin: &Origin) -> Result<Rule, RuleError> {
+        let is_file = |path: &str| path.to_ascii_lowercase().ends_with(".rule");
         let (path, grid) =
-            text.rsplit_once(':').filter(|(path, _)| path.ends_with(".rule")).unwrap_or((text, ""));
-        let rule = if path.ends_with(".rule") {
+            text.rsplit_once(':').filter(|(path, _)| is_file(path)).unwrap_or((text, ""));
+        let rule = if is_file(path) {
             (self.open(Path::new(path)).and_then(|definition| on_grid(definition, grid)))
                 .map_err(|fault| RuleError::new(text, fault))?
         } else {

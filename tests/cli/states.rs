@@ -79,6 +79,7 @@ fn a_rule_is_looked_for_in_order() {
         std::fs::create_dir(sandbox.path(folder)).unwrap();
         sandbox.write(&format!("{folder}/Next.rule"), rule_file("Next", next));
     }
+    sandbox.write("LOUD.RULE", rule_file("LOUD", 3));
     let cell = "x = 1, y = 1, rule = Next\nA!\n";
     sandbox.write("own/cell.rle", cell);
     sandbox.write("cell.rle", cell);
@@ -89,6 +90,7 @@ fn a_rule_is_looked_for_in_order() {
         ("own/embedded.rle --rule Next:T8,8", "1"),
         ("own/cell.rle --rule-dir . --rule-dir given", "2"),
         ("own/cell.rle --rule given/Next.rule", "2"),
+        ("own/cell.rle --rule LOUD.RULE", "3"),
         ("own/cell.rle", "3"),
         ("own/plain.rle --rule Next", "3"),
         ("cell.rle", "4"),
