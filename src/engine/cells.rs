@@ -198,6 +198,9 @@ impl Cells {
             Some(tiles) => tiles,
             None => {
                 self.update_tree()?;
+                // Filling them cannot be stopped, so what is far too large is refused beforehand.
+                let hopeless = 4 * self.tile_budget() / stepper.tile_bytes_per_leaf();
+                tiles::leaf_count(&self.tree, hopeless).ok_or(OutOfMemory)?;
                 if self.budget().spare() < self.tile_budget() {
                     self.fine = None;
                     self.tree.shrink();

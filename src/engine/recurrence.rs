@@ -20,7 +20,7 @@ const ALLOWANCE: (Duration, u32) = (Duration::from_micros(200), 32);
 /// A turn is dear if so many like it would take longer than all before.
 const DEAR_TURNS: u32 = 128;
 const FIRST_TURN_DUE: u64 = 16;
-/// With this many, all are forgotten.
+/// With this many no more are noted, and all are forgotten once the turns have doubled.
 const MOST_SIGHTINGS: usize = 2048;
 
 /// What is cheap to measure, and the same whenever a pattern is back.
@@ -61,6 +61,8 @@ pub struct Recurrence {
     stepping: Duration,
     looking: Duration,
     turns: u64,
+    /// The turn at which the sightings were last forgotten.
+    forgotten_at: u64,
     /// The generation and longest side at the last sighting.
     last: Option<(BigUint, BigUint)>,
     is_confined: bool,
@@ -118,7 +120,10 @@ impl Recurrence {
         if !self.is_confined {
             return None;
         }
-        if self.sightings.is_empty() || self.sightings.len() == MOST_SIGHTINGS {
+        let is_stale =
+            self.sightings.len() == MOST_SIGHTINGS && self.turns >= 2 * self.forgotten_at;
+        if self.sightings.is_empty() || is_stale {
+            self.forgotten_at = self.turns;
             self.sightings.clear();
             cells.clear_landmarks();
         }
@@ -129,6 +134,9 @@ impl Recurrence {
             position: [0, 1].map(|axis| (!free[axis]).then(|| corner[axis].clone())),
             parities: [generation.bit(0), (&corner[0] + &corner[1]).is_odd()],
         };
+        if self.sightings.len() == MOST_SIGHTINGS && !self.sightings.contains_key(&signature) {
+            return None;
+        }
         let sighting = self.sightings.entry(signature).or_default();
         sighting.times_seen += 1;
         // Building a tree from another form is only worth it for a signature that repeats.
