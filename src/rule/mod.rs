@@ -138,6 +138,12 @@ impl Rule {
         self.definition.file_text.as_deref()
     }
 
+    /// The transitions of a two-state rule from a file, which its name does not fix, as a MAP.
+    pub(crate) fn file_map(&self) -> Option<String> {
+        let base = self.family().base().filter(|_| self.file_text().is_some())?;
+        Some(map::name(base, map::BitOrder::TwoState))
+    }
+
     /// Whether Golly knows the rule by its name alone: it has no file, or one that Golly ships.
     pub(crate) fn comes_with_golly(&self) -> bool {
         self.file_text().is_none() || self.definition.file_comes_with_golly

@@ -53,6 +53,8 @@ pub struct Find {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Haul {
     pub(super) rule: String,
+    /// For a rule from a file, since that can be edited and keep its name.
+    pub(super) rule_map: Option<String>,
     pub(super) symmetry: Option<Symmetry>,
     pub(super) coverage: Coverage,
     pub(super) census: BTreeMap<String, Find>,
@@ -70,6 +72,7 @@ impl Haul {
         coverage.plan(&options.root, 0..0);
         Self {
             rule: options.rule.to_string(),
+            rule_map: options.rule.file_map(),
             symmetry: options.symmetry,
             coverage,
             census: BTreeMap::new(),
@@ -188,6 +191,9 @@ impl Haul {
 
     pub(super) fn check_same_search(&self, other: &Self) -> Result<(), Error> {
         let (what, ours, theirs) = match self.rule == other.rule {
+            true if self.rule_map != other.rule_map => {
+                ("rules", self.rule(), "another file of that name")
+            }
             true if self.symmetry == other.symmetry => return Ok(()),
             true => ("symmetries", self.symmetry_name(), other.symmetry_name()),
             false => ("rules", self.rule(), other.rule()),

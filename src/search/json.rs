@@ -14,6 +14,8 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Fields {
     rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_map: Option<String>,
     symmetry: String,
     root: Option<String>,
     soups: Decimal,
@@ -94,6 +96,7 @@ impl Serialize for Haul {
             |(id, kind): (&SoupId, &str)| Unsettled { soup: id.to_string(), kind: kind.into() };
         let fields = Fields {
             rule: self.rule.clone(),
+            rule_map: self.rule_map.clone(),
             symmetry: self.symmetry_name().into(),
             root: self.root().map(Into::into),
             soups: Decimal(self.soups()),
@@ -142,6 +145,7 @@ impl Fields {
         let symmetry = (self.symmetry != GIVEN).then(|| self.symmetry.parse());
         Ok(Haul {
             rule: self.rule,
+            rule_map: self.rule_map,
             symmetry: symmetry.transpose().map_err(|error: crate::Error| error.to_string())?,
             census: self.census.into_iter().map(find).collect::<Result<_, String>>()?,
             longest: self.longest.into_iter().map(lived).collect::<Result<_, String>>()?,

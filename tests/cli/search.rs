@@ -68,6 +68,17 @@ fn a_file_that_cannot_be_continued_is_left_as_it_is() {
 }
 
 #[test]
+fn an_edited_rule_file_is_another_rule() {
+    let sandbox = Sandbox::new();
+    let head = "@RULE X\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n";
+    sandbox.write("X.rule", format!("{head}0,1,1,1,1,1\n"));
+    sandbox.life("search --soups 1 --rule X.rule -o haul.json").done();
+    sandbox.life("search --soups 2 --rule X.rule -o haul.json").done();
+    sandbox.write("X.rule", format!("{head}1,0,0,0,0,0\n"));
+    sandbox.life("search --soups 3 --rule X.rule -o haul.json").refuses(1, "different rules");
+}
+
+#[test]
 fn a_search_that_is_stopped_saves_a_haul_that_goes_on_to_the_unbroken_one() {
     let sandbox = Sandbox::new();
     sandbox.life(&format!("{SEARCH} --timeout 200ms -o haul.json")).exits(3).says("--timeout");
