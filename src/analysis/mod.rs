@@ -17,6 +17,7 @@
 mod ash;
 mod cell;
 mod census;
+mod change;
 mod classify;
 mod clusters;
 mod copies;

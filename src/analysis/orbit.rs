@@ -97,6 +97,7 @@ fn hull(boxes: &[[Cell; 2]], shift: Cell) -> [Cell; 2] {
 }
 
 /// Copies of one orbit, in the same phase and orientation.
+#[derive(Clone)]
 pub struct Instances {
     pub orbit: Orbit,
     /// How far each copy is from the orbit's own cells.

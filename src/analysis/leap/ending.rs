@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::Leaper;
-use super::change::Change;
 use crate::analysis::ash::Ash;
 use crate::analysis::cell::Cell;
 use crate::analysis::census::{Classifier, Kind};
+use crate::analysis::change::Change;
 use crate::analysis::copies::{Copier, rewind};
 use crate::analysis::limits::Limits;
 use crate::analysis::measures::MOST_SPLIT;

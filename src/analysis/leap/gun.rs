@@ -4,8 +4,8 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use super::Leaper;
-use super::change::{Change, ships};
 use crate::analysis::census::Census;
+use crate::analysis::change::{Change, ships};
 use crate::analysis::copies::{extent, rewind};
 use crate::analysis::horizon::lasting_gain;
 use crate::analysis::limits::Limits;
@@ -27,6 +27,9 @@ impl Leaper<'_> {
         limits: &mut Limits,
     ) -> Result<Option<Linear>, Error> {
         let Some((gain, interval)) = gain(&change, period) else { return Ok(None) };
+        if !change.is_only_escape(stepper, limits)? {
+            return Ok(None);
+        }
         rewind(&mut self.scout, earlier)?;
         let unit = extent(earlier).saturating_add(self.age());
         let lasts = lasting_gain(&mut self.scout, interval, unit, limits)?

@@ -6,7 +6,6 @@
 //! the order of growth. All work is counted in distinct squares, so that it ends at the same place on
 //! every machine.
 
-mod change;
 mod ending;
 mod fingerprint;
 mod gun;
@@ -15,13 +14,13 @@ mod recurrence;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::change::Change;
 use super::copies::{Copier, distinct_squares, extent};
 use super::growth::{Curve, SURELY_NOT_LINEAR};
 use super::limits::Limits;
 use super::stepper::ListStepper;
 use super::{Analysis, Growth, Options, Sample, measures, period};
 use crate::{Engine, Error, Rect, Universe};
-use change::Change;
 use ending::Future;
 use recurrence::Probe;
 pub use recurrence::period_of_ends;

@@ -15,6 +15,7 @@ use num_traits::ToPrimitive;
 
 use super::cell::{Cell, corners};
 use super::census::Classifier;
+use super::change::{Change, standing};
 use super::clusters::groups_after;
 use super::copies::{extent, is_alive};
 use super::horizon::lasting_gain;
@@ -102,6 +103,9 @@ pub fn recognise(
     };
     let Some(mut engines) = engines else { return Ok(None) };
     let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
+    if is_gun && lookahead.reacts_far_out(engines[0].period, objects, limits)? {
+        return Ok(None);
+    }
     let horizon = lookahead.time_of(&far).next_multiple_of(engines[0].period);
     lookahead.advance(&mut far, horizon, limits)?;
     for engine in &engines {
@@ -111,7 +115,8 @@ pub fn recognise(
     }
     drop(far);
     lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(objects)), limits)?;
-    // The standing end of a wick is not what stretches it.
+    // The standing end of a wick is not what stretches it, and with period 1 it does nothing.
+    engines.retain(|it| is_gun || !has_wick || it.period > 1 || it.shift != Cell::ZERO);
     engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
     let (period, mut emits) = (engines[0].period, None);
@@ -151,6 +156,23 @@ impl Lookahead<'_> {
         self.advance(&mut far, 0, limits)?;
         let lasting = lasting_gain(&mut far, self.interval, unit, limits)?;
         Ok((lasting == Some(gain.into())).then_some(far))
+    }
+
+    /// Whether a period shows more than the standing engines can account for. `objects` are those of time 0.
+    fn reacts_far_out(
+        &self,
+        period: u64,
+        objects: &[Instances],
+        limits: &mut Limits,
+    ) -> Result<bool, Error> {
+        let (copier, mut later) = (self.run.copier, self.run.fork()?);
+        self.advance(&mut later, 0, limits)?;
+        let earlier = copier.snapshot(&later)?;
+        self.advance(&mut later, period, limits)?;
+        match Change::between(self.stepper, &earlier, &later, copier, limits)? {
+            Some(change) => Ok(!change.is_only_escape(self.stepper, limits)?),
+            None => Ok(standing(&self.separate(period, limits)?.objects) > standing(objects)),
+        }
     }
 
     fn separate(&self, time: u64, limits: &mut Limits) -> Result<Rc<Separation>, Error> {

@@ -161,8 +161,8 @@ fn engines_say_what_they_leave() {
 fn a_head_that_looks_like_its_wick_is_still_seen_to_move() {
     for (pattern, rule, heads) in [("2o!", "B2a/S012345678", 2), ("o!", "W4", 1)] {
         let Analysis::Linear(it) = analyze(&read(pattern, rule)) else { panic!("{rule}") };
-        let speeds = Vec::from_iter(it.engines.iter().map_while(Motion::speed));
-        assert_eq!(speeds, vec!["c orthogonal"; heads], "{rule}");
+        let speeds = Vec::from_iter(it.engines.iter().map(Motion::speed));
+        assert_eq!(speeds, vec![Some("c orthogonal".to_owned()); heads], "{rule}");
     }
 }
 

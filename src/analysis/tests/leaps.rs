@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
+use crate::analysis::change::Change;
 use crate::analysis::leap::Leaper;
+use crate::analysis::stepper::ListStepper;
 
 const GUN_AND_FAR_ACORN: &str = "3024bo$3022bobo$3012b2o6b2o12b2o$3011bo3bo4b2o12b2o$3000b2o8bo5bo3b2o$\
     3000b2o8bo3bob2o4bobo$3010bo5bo7bo$3011bo3bo$3012b2o2992$bo$3bo$2o2b3o!";
@@ -99,6 +101,23 @@ fn leaps_and_steps_agree_on_guns() {
         });
         assert_eq!(leapt, stepped);
     }
+}
+
+#[test]
+fn new_debris_or_ships_that_will_meet_are_not_the_output_of_a_gun() {
+    let is_only_escape = |added: &str, (left, top): (i64, i64)| {
+        let earlier = read("glider", "Life");
+        let added = cells_of(added).into_iter().map(|(x, y)| (x + left, y + top));
+        let glider = cells_of("glider").into_iter().map(|(x, y)| (x + 10, y + 10));
+        let later = universe(glider.chain(added), "Life");
+        let (stepper, limits) = (ListStepper::of(earlier.rule()), &mut Limits::none());
+        let change = Change::between(&stepper, &earlier, &later, Copier::new(&earlier), limits);
+        change.unwrap().unwrap().is_only_escape(&stepper, limits).unwrap()
+    };
+    let oncoming = "3o$o$bo!";
+    assert!(is_only_escape(oncoming, (500, 400)));
+    assert!(!is_only_escape(oncoming, (500, 500)));
+    assert!(!is_only_escape("block", (500, 400)));
 }
 
 #[test]

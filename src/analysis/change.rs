@@ -4,13 +4,13 @@
 use ahash::AHashSet;
 use num_integer::Integer;
 
-use crate::analysis::ash::periodic_clusters;
-use crate::analysis::cell::Cell;
-use crate::analysis::census::{Census, Classifier};
-use crate::analysis::copies::{Copier, is_alive};
-use crate::analysis::limits::Limits;
-use crate::analysis::orbit::Instances;
-use crate::analysis::stepper::ListStepper;
+use super::ash::{Ash, periodic_clusters};
+use super::cell::Cell;
+use super::census::{Census, Classifier};
+use super::copies::{Copier, is_alive};
+use super::limits::Limits;
+use super::orbit::Instances;
+use super::stepper::ListStepper;
 use crate::{Combination, Error, Universe};
 
 /// The times for which the objects are followed, in turn, to see them repeat.
@@ -68,11 +68,29 @@ impl Change {
         Ok(None)
     }
 
+    /// Whether it is only what a gun does: nothing more stands than before, and the ships that have
+    /// moved will not meet. Otherwise something reacts far out, though it is idle at both times.
+    pub fn is_only_escape(
+        &self,
+        stepper: &ListStepper,
+        limits: &mut Limits,
+    ) -> Result<bool, Error> {
+        let ships = self.gained.iter().filter(|it| it.orbit.moves()).cloned().collect();
+        let ash = Ash::new(stepper, ships, 0, self.window, limits)?;
+        Ok(standing(&self.gained) <= standing(&self.lost)
+            && ash.is_none_or(|ash| ash.encounter.is_none()))
+    }
+
     /// The common period of the objects that stay where they are.
     pub fn standing_period(&self) -> u64 {
         let standing = self.lost.iter().chain(&self.gained).filter(|it| !it.orbit.moves());
         standing.fold(1, |all: u64, it| all.lcm(&it.orbit.period()).min(1 << 24))
     }
+}
+
+/// How many of these objects stay where they are.
+pub fn standing(all: &[Instances]) -> usize {
+    all.iter().filter(|it| !it.orbit.moves()).map(|it| it.places.len()).sum()
 }
 
 pub fn ships(
