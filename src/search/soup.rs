@@ -136,6 +136,15 @@ pub fn rle(cells: &[(i64, i64)]) -> Result<String, Error> {
     Ok(text.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
 }
 
+/// What a haul keeps of a soup that was given. On a bounded grid its place counts too.
+pub fn record(cells: &[(i64, i64)], rule: &Rule) -> Result<String, Error> {
+    let (left, top) = (cells.iter().map(|it| it.0).min(), cells.iter().map(|it| it.1).min());
+    Ok(match left.zip(top).filter(|_| rule.grid().is_some()) {
+        Some((left, top)) => format!("#CXRLE Pos={left},{top}\n{}", rle(cells)?),
+        None => rle(cells)?,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use num_traits::ToPrimitive;
 
 use super::{Haul, Options, SoupId, soup};
-use crate::{Error, Universe};
+use crate::{Error, Rule, Universe};
 
 /// The most soups that a thread takes at once: a few milliseconds' worth.
 const LONGEST_TURN: u64 = 64;
@@ -46,7 +46,7 @@ impl<'a> Supply<'a> {
         let turn = move |(number, pattern): (u64, Result<Universe, Error>)| {
             let id = SoupId { number, root: options.root.as_str().into() };
             let cells = cells_of(pattern?, options)?;
-            check_unchanged(&known, &id, &cells)?;
+            check_unchanged(&known, &id, &cells, &options.rule)?;
             let is_wanted = wanted.iter().any(|gap| gap.contains(&number));
             Ok(is_wanted.then_some(Turn::Pattern(number, cells)))
         };
@@ -63,9 +63,10 @@ fn check_unchanged(
     known: &BTreeMap<SoupId, String>,
     id: &SoupId,
     cells: &[(i64, i64)],
+    rule: &Rule,
 ) -> Result<(), Error> {
     match known.get(id) {
-        Some(rle) if *rle != soup::rle(cells)? => {
+        Some(rle) if *rle != soup::record(cells, rule)? => {
             Err(Error::Invalid(format!("the haul has counted another pattern as {id}")))
         }
         _ => Ok(()),

@@ -180,7 +180,7 @@ impl<'a> Worker<'a> {
         haul.trim();
         if self.options.symmetry.is_none() {
             for id in haul.named() {
-                let rle = soup::rle(&self.given[&id.number])?;
+                let rle = soup::record(&self.given[&id.number], &self.options.rule)?;
                 haul.patterns.insert(id, rle);
             }
         }

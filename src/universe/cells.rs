@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::{Universe, check_fit};
 use crate::engine::Cells;
-use crate::tree::{Combination, Scatter, Tree, each_state, planes_for};
+use crate::tree::{Combination, Scatter, Tree, each_cell, each_state, planes_for};
 use crate::{Error, Progress, Rect, Rule, Settings};
 
 fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
@@ -92,6 +92,11 @@ impl Universe {
         check_state(state, &self.rule)?;
         check_fit((state != 0).then(|| Rect::of_cell(&x, &y)), &self.rule)?;
         self.edit(|tree| tree.set_cell(&x, &y, state))
+    }
+
+    /// The `(x, y)` of every live cell, in no particular order. They are found as they are asked for.
+    pub fn cells(&self) -> Result<impl Iterator<Item = (BigInt, BigInt)>, Error> {
+        Ok(each_cell(self.tree()?))
     }
 
     /// The `(x, y, state)` of every cell that is not 0, in no particular order. They are found as

@@ -8,11 +8,10 @@ use std::str::FromStr;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::Universe;
 use crate::format::{self, Found, Pattern, Reader, Wanted};
-use crate::tree::each_cell;
 use crate::{AtomicFile, Combination, Error, Format, Note, ReadOptions, Settings};
 
 /// What [`Universe::read`] found.
@@ -162,11 +161,6 @@ impl Universe {
     /// and not the file. [`Error::Limit`] if the format cannot hold the pattern.
     pub fn estimate_size(&self, format: Format) -> Result<BigUint, Error> {
         self.as_pattern(|pattern| format::estimate(pattern, format))
-    }
-
-    /// The `(x, y)` of every live cell, in no particular order. They are found as they are asked for.
-    pub fn cells(&self) -> Result<impl Iterator<Item = (BigInt, BigInt)>, Error> {
-        Ok(each_cell(self.tree()?))
     }
 
     fn as_pattern<T>(&self, with: impl FnOnce(&Pattern) -> Result<T, Error>) -> Result<T, Error> {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::Universe;
-use super::compose::check_same_rule;
+use super::compose::{check_in_step, check_same_rule};
 use crate::{Error, Progress, Rect};
 
 impl Universe {
@@ -43,6 +43,9 @@ impl Universe {
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
         check_same_rule(&on.rule, &off.rule)?;
+        if on.bounding_box().is_some() && off.bounding_box().is_some() {
+            check_in_step(&on.rule, &on.generation, &off.generation)?;
+        }
         if *pitch == BigUint::ZERO {
             return Err(Error::Invalid("the pitch must be at least 1".into()));
         }

@@ -25,6 +25,13 @@ fn the_words_of_a_part_act_in_one_order() {
 }
 
 #[test]
+fn a_folder_that_a_placeholder_names_is_made() {
+    let sandbox = Sandbox::new();
+    compose(&sandbox, &["glider"], "-o {name}/g{gen}/a.rle").done();
+    sandbox.life("diff glider composition/g0/a.rle").done();
+}
+
+#[test]
 fn each_mode_and_repetition_has_its_name() {
     let with = |mode: &str| cells(&["4o!", &format!("obobo! at=1,0 mode={mode}")]);
     let modes = ["or", "xor", "and", "subtract", "copy"];

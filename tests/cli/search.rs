@@ -68,6 +68,16 @@ fn a_file_that_cannot_be_continued_is_left_as_it_is() {
 }
 
 #[test]
+fn a_soup_that_is_given_keeps_its_place_on_a_grid() {
+    let sandbox = Sandbox::new();
+    let soup = "#CXRLE Pos=-4,-4\nx = 3, y = 3, rule = B3/S23:P10,10\nb2o$2o$bo!";
+    sandbox.life_reading("search - --keep kept -o haul.json", soup).done();
+    sandbox.write("given.rle", soup);
+    sandbox.life("diff given.rle kept/xp2_7.soup.rle").done();
+    sandbox.life("search --merge haul.json --rule B2/S --keep other").refuses(1, "not B2/S");
+}
+
+#[test]
 fn an_edited_rule_file_is_another_rule() {
     let sandbox = Sandbox::new();
     let head = "@RULE X\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n";

@@ -28,7 +28,8 @@ pub struct Outputs {
 
 /// Where a result and its report go.
 pub struct Destination {
-    file: Option<(PathBuf, Saver)>,
+    /// The name as it was given, and with `{name}` filled in.
+    file: Option<(PathBuf, PathBuf, Saver)>,
     pub reporter: Reporter,
 }
 
@@ -45,13 +46,19 @@ impl Destination {
             bail!(Usage(format!("-o fills in {{gen}} and {{name}}, but not {word}")));
         }
         let path = template::with_name(template, stem);
-        file::check(&path)?;
-        Ok(Self { reporter: reporter.on_stderr(file::is_stdout(&path)), file: Some((path, saver)) })
+        if !path.parent().is_some_and(|folder| template::has(folder, template::GENERATION)) {
+            file::prepare(template, &path)?;
+        }
+        Ok(Self {
+            reporter: reporter.on_stderr(file::is_stdout(&path)),
+            file: Some((template.clone(), path, saver)),
+        })
     }
 
     pub fn save(&mut self, result: &Universe) -> anyhow::Result<()> {
-        let Some((path, saver)) = &mut self.file else { return Ok(()) };
+        let Some((template, path, saver)) = &mut self.file else { return Ok(()) };
         let path = template::with_generation(path, result.generation(), result.generation());
+        file::prepare(template, &path)?;
         saver.save(result, &path, true)
     }
 

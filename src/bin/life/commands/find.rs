@@ -39,7 +39,8 @@ pub struct Args {
     count: bool,
     /// List only the first N, in reading order
     #[arg(long, value_name = "N", conflicts_with_all = ["count", "replace"])]
-    limit: Option<usize>,
+    #[arg(value_parser = number::within(0..=u32::MAX))]
+    limit: Option<u32>,
     /// Swap each for this pattern, turned to match, or for `nothing`
     #[arg(long, value_name = "PATTERN", requires = "output")]
     replace: Option<OsString>,
@@ -103,7 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     }
     destination.reporter.start::<Place>()?;
     let object = args.object.to_string_lossy();
-    for occurrence in found.iter().take(args.limit.unwrap_or(usize::MAX)) {
+    for occurrence in found.iter().take(args.limit.map_or(usize::MAX, |limit| limit as usize)) {
         stop::check()?;
         destination.reporter.print(&Place::new(&object, occurrence))?;
     }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use anyhow::Context;
 use life_explorer::AtomicFile;
 
-use super::previous;
 use super::stdout::Stdout;
+use super::{previous, template};
 use crate::process::{stdio, stop, watchdog};
 
 const BUFFER: usize = 128 << 10;
@@ -24,6 +24,12 @@ pub fn is_stream(path: &Path) -> bool {
     let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|at| path.starts_with(at));
     let is_special = || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir());
     is_stdout(path) || is_descriptor || is_special()
+}
+
+/// [`check`], after making the folders of `path` that a placeholder of `template` names.
+pub fn prepare(template: &Path, path: &Path) -> anyhow::Result<()> {
+    template::make_folders(template, path).with_context(|| cannot_write(path))?;
+    check(path)
 }
 
 /// Finds out before any work whether [`write`] can be expected to succeed. From now on the

@@ -51,8 +51,9 @@ impl Saver {
         let format = options.format.or_else(|| Format::from_path(path));
         let format = format.or_else(|| file::is_stream(path).then_some(Format::Rle));
         let format = format.filter(|format| format.is_writable()).ok_or_else(|| {
+            let extension = path.extension().unwrap_or_default();
             let is_picture =
-                ["png", "svg", "gif"].iter().any(|it| path.extension() == Some(it.as_ref()));
+                ["png", "svg", "gif"].iter().any(|it| extension.eq_ignore_ascii_case(it));
             let advice = if is_picture {
                 "`life render` makes pictures"
             } else {

@@ -49,7 +49,6 @@ pub fn destination(
 ) -> anyhow::Result<PathBuf> {
     let named = template::with_name(output, &pattern.stem());
     let path = template::with_generation(&named, generation, generation);
-    template::make_folders(output, &path)?;
-    file::check(&path)?;
+    file::prepare(output, &path)?;
     Ok(path)
 }

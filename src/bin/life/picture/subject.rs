@@ -6,7 +6,7 @@ use anyhow::Context;
 use life_explorer::{BigUint, Settings};
 
 use crate::args::{Input, Resources, Span, TimeLimit};
-use crate::process::progress;
+use crate::process::{memory, progress};
 use crate::source::{self, Pattern};
 
 /// How to read a pattern and how far to run it, to `#[command(flatten)]`.
@@ -50,12 +50,8 @@ impl Subject {
 pub fn advance(pattern: &mut Pattern, target: &BigUint) -> anyhow::Result<()> {
     let universe = &mut pattern.universe;
     progress::advance_to(universe, target).with_context(|| pattern.origin.label())?;
-    let (whole, mut half) = (universe.settings().clone(), universe.settings().clone());
-    half.memory /= 2;
-    if universe.memory_used() > half.memory {
-        // This drops remembered results. Cells that need more than half stay as they are.
-        let _ = universe.set_settings(&half);
-        universe.set_settings(&whole)?;
+    if universe.memory_used() > universe.settings().memory / 2 {
+        memory::drop_results(universe)?;
     }
     Ok(())
 }

@@ -156,12 +156,7 @@ impl Job<'_> {
             Err(error) => return Err(error.into()),
         }
         options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
-        // A budget of nothing drops the remembered results, whose memory the analysis needs.
-        let (settings, mut without_memory) =
-            (universe.settings().clone(), universe.settings().clone());
-        without_memory.memory = 0;
-        universe.set_settings(&without_memory)?;
-        universe.set_settings(&settings)?;
+        memory::drop_results(universe)?;
         Ok(options)
     }
 

@@ -148,6 +148,10 @@ fn merge(args: &Args) -> anyhow::Result<Exit> {
     if let Some(missing) = report::missing(&haul) {
         messages::note(format_args!("missing: {missing}"));
     }
+    if args.rule.is_some() {
+        let (given, own) = (args.options(None)?.rule.to_string(), haul.rule());
+        anyhow::ensure!(given == own, "the hauls are of the rule {own}, not {given}");
+    }
     if let Some(path) = &args.output {
         files::keep_if_it_holds_more(path, &haul)?;
         files::write(path, &haul)?;

@@ -7,7 +7,7 @@ use life_explorer::search::{Find, Haul, SoupId};
 use serde::Serialize;
 
 use crate::output::report::{Report, Reporter, Row, Style};
-use crate::text::{field, grouped};
+use crate::text::{field, grouped, shell_word};
 
 /// The most soups that do not settle, and missing ranges, that text names.
 const MOST_NAMED: usize = 20;
@@ -96,12 +96,11 @@ pub fn label(find: &Find) -> String {
 
 /// A soup as a PATTERN, or its id if it came from standard input.
 pub fn pattern(haul: &Haul, soup: &SoupId) -> String {
-    match haul.symmetry() {
-        None => soup.to_string(),
-        Some(symmetry) if haul.rule() == Rule::default().to_string() => {
-            format!("soup:{symmetry}:{soup}")
-        }
-        Some(symmetry) => format!("soup:{symmetry}:{soup} --rule {}", haul.rule()),
+    let Some(symmetry) = haul.symmetry() else { return soup.to_string() };
+    let pattern = shell_word(&format!("soup:{symmetry}:{soup}")).into_owned();
+    match haul.rule() == Rule::default().to_string() {
+        true => pattern,
+        false => format!("{pattern} --rule {}", shell_word(haul.rule())),
     }
 }
 

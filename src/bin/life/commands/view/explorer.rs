@@ -78,7 +78,7 @@ impl Explorer {
     /// A question is about the present generation, which therefore has to stand still.
     pub fn ask(&mut self, question: Question) {
         self.stand_still();
-        self.prompt = Prompt::new(question);
+        self.prompt = Some(Prompt::new(question));
     }
 
     pub fn stand_still(&mut self) {

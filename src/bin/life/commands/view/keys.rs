@@ -133,7 +133,7 @@ fn command(explorer: &mut Explorer, key: KeyEvent) {
 
         KeyCode::Char('g') => explorer.ask(Question::Generation),
         KeyCode::Char('s') => ask_for_file(explorer),
-        KeyCode::Char('m') => explorer.prompt = Prompt::new(Question::Place),
+        KeyCode::Char('m') => explorer.prompt = Some(Prompt::new(Question::Place)),
         KeyCode::Char('?') | KeyCode::F(1) => explorer.overlay = Some(Overlay::Help),
         KeyCode::Char('i') => explorer.overlay = Some(Overlay::Details),
         KeyCode::Char('q') => explorer.quit(Exit::Done),
@@ -167,7 +167,7 @@ fn type_into(explorer: &mut Explorer, mut prompt: Prompt, key: KeyCode) -> anyho
 fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Result<()> {
     match question {
         Question::File(usual) => match prompt::file(answer, usual)? {
-            path if path.is_file() => explorer.prompt = Prompt::new(Question::Replace(path)),
+            path if path.is_file() => explorer.prompt = Some(Prompt::new(Question::Replace(path))),
             path => explorer.timeline.ask(Task::Save(path)),
         },
         Question::Density if answer.is_empty() => explorer.fill(prompt::USUAL_DENSITY)?,

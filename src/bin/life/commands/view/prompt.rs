@@ -35,8 +35,8 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    pub fn new(question: Question) -> Option<Self> {
-        Some(Self { question, answer: String::new() })
+    pub fn new(question: Question) -> Self {
+        Self { question, answer: String::new() }
     }
 
     pub fn line(&self) -> String {
