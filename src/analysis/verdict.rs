@@ -278,11 +278,12 @@ impl<'a> Analyzer<'a> {
         let no_engine =
             run.work >= MOST_FOR_ENGINES || run.age() >= self.max_age || run.stepper.is_none();
         let is_due = |growth: &Growth| {
-            growth.order >= SURELY_NOT_LINEAR || (no_engine && leaper.has_seen_the_setup())
+            growth.order >= SURELY_NOT_LINEAR
+                || (no_engine && leaper.is_past_the_setup(leaper.age()))
         };
         let is_finite = endless_axes(run.start().rule().grid()) == [false; 2];
         // No gun or puffer has a population that collapses, so peaks need not wait for an engine.
-        let of_peaks = || of_peaks().filter(|_| leaper.has_seen_the_setup());
+        let of_peaks = || of_peaks().filter(|_| leaper.is_past_the_setup(run.age()));
         let growth = leaper.curve.growth().filter(is_due).or_else(of_peaks);
         Ok(growth.filter(|_| !is_finite).map(Analysis::Grows))
     }

@@ -97,9 +97,9 @@ impl<'a> Leaper<'a> {
         (pattern.generation() - self.start.generation()).to_u64().unwrap_or(u64::MAX)
     }
 
-    /// Whether the scout has come so far that slow growth is unlikely to be a passing phase.
-    pub fn has_seen_the_setup(&self) -> bool {
-        self.age() / HORIZON.1 >= extent(self.start)
+    /// Whether slow growth at this age is unlikely to be a passing phase.
+    pub fn is_past_the_setup(&self, age: u64) -> bool {
+        age / HORIZON.1 >= extent(self.start)
     }
 
     pub fn is_done(&self) -> bool {
@@ -112,7 +112,7 @@ impl<'a> Leaper<'a> {
             Some(growth) if !growth.is_settled => false,
             _ => age >= self.options.max_generations,
         };
-        self.is_exhausted || age >= OLDEST / 8 || (is_far_enough && self.has_seen_the_setup())
+        self.is_exhausted || age >= OLDEST / 8 || (is_far_enough && self.is_past_the_setup(age))
     }
 
     /// Doubles the age. An [`Ending`](super::Ending) has only the highest population sampled for its peak.
@@ -153,7 +153,7 @@ impl<'a> Leaper<'a> {
         let is_chaos = squares >= 3 * last && age > FIRST_AGE;
         let is_intricate = squares > MOST_WHILE_STEADY && 5 * squares > 7 * last;
         let is_linear = |growth: Growth| (0.85..1.15).contains(&growth.order);
-        let is_steady = self.has_seen_the_setup() && self.curve.growth().is_some_and(is_linear);
+        let is_steady = self.is_past_the_setup(age) && self.curve.growth().is_some_and(is_linear);
         so_far + squares > MOST_SQUARES
             || (is_intricate && is_steady)
             || (is_chaos && squares.saturating_mul(age) > MOST_CHAOS)

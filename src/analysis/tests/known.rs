@@ -175,6 +175,11 @@ fn the_order_of_other_growth_is_measured() {
 }
 
 #[test]
+fn a_long_line_that_replicates_for_a_while_does_not_grow() {
+    assert_eq!(analyze_within(&read("4096o!", "Life"), 1000).kind(), "undecided");
+}
+
+#[test]
 fn oscillators_side_by_side_have_a_period_too_long_to_run() {
     let mut cells = Vec::new();
     for (name, place) in ["twinbees", "queenbee", "tumbler", "figure8"].into_iter().zip(0..) {
