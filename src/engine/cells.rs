@@ -199,7 +199,7 @@ impl Cells {
             None => {
                 self.update_tree()?;
                 // Filling them cannot be stopped, so what is far too large is refused beforehand.
-                let hopeless = 4 * self.tile_budget() / stepper.tile_bytes_per_leaf();
+                let hopeless = self.tile_budget() / stepper.tile_bytes_per_leaf() * 4;
                 tiles::leaf_count(&self.tree, hopeless).ok_or(OutOfMemory)?;
                 if self.budget().spare() < self.tile_budget() {
                     self.fine = None;
