@@ -1,9 +1,13 @@
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
 import life_explorer as life
+
+# A job in the background inherits Ctrl-C as ignored, and the tests that send it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
