@@ -22,9 +22,6 @@
 //!
 //! Nothing here prints or exits. Turn the default features off to leave out what only the `life`
 //! program needs; the feature `pictures` alone adds the module `picture`.
-//!
-//! Walks of the tree recurse once per level. Past about 2^1000 generations or cells from the
-//! origin, call from a thread with a stack of 8 MiB.
 
 mod address_space;
 pub mod analysis;

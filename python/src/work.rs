@@ -1,4 +1,4 @@
-//! How the library is called: without the interpreter's lock, on enough stack, with an eye on
+//! How the library is called: without the interpreter's lock, with an eye on
 //! Ctrl-C, and with panics caught.
 
 use std::ops::ControlFlow;
@@ -10,9 +10,6 @@ use pyo3::prelude::*;
 
 use crate::error::{LifeError, exception};
 
-/// Walks of the deepest trees need this much. A thread that has less borrows a new stack.
-const LEAST_STACK: usize = 7 << 20;
-const NEW_STACK: usize = 16 << 20;
 /// Taking the lock can mean a wait of 5 ms for another thread.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -46,9 +43,8 @@ pub fn run<T: Send>(
 ) -> PyResult<T> {
     let mut signals = Signals::default();
     let outcome = py.detach(|| {
-        let work = || stacker::maybe_grow(LEAST_STACK, NEW_STACK, || work(&mut signals));
         // Patterns never change, so a panic leaves none half made.
-        catch_unwind(AssertUnwindSafe(work))
+        catch_unwind(AssertUnwindSafe(|| work(&mut signals)))
     });
     match (signals.raised, outcome) {
         (Some(raised), _) => Err(raised),

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::fine::{self, FineTree};
-use super::tiles;
-use super::width::{AnyStepper, AnyTiles};
+use super::stepper::AnyStepper;
+use super::tiles::{self, Tiles};
 use crate::budget::Budget;
 use crate::error::OutOfMemory;
 use crate::rect::Rect;
@@ -16,7 +16,7 @@ const FINE_LEAVES_PER_LEAF: usize = 8;
 
 pub struct Cells {
     tree: Tree,
-    tiles: Option<AnyTiles>,
+    tiles: Option<Box<dyn Tiles>>,
     /// While there are tiles, it is kept only for the results that it remembers.
     fine: Option<FineTree>,
     /// The tiles or the fine tree have been stepped since the tree was made.
@@ -45,7 +45,7 @@ impl Cells {
 
     pub fn bytes(&self) -> usize {
         let fine = self.fine.as_ref().map_or(0, |fine| fine.0.store.bytes());
-        self.tree.store.bytes() + fine + self.tiles.as_ref().map_or(0, AnyTiles::bytes)
+        self.tree.store.bytes() + fine + self.tiles.as_ref().map_or(0, |tiles| tiles.bytes())
     }
 
     pub fn population(&mut self) -> BigUint {
@@ -176,7 +176,7 @@ impl Cells {
         grid: Option<Grid>,
         stepper: &AnyStepper,
         threads: usize,
-    ) -> Option<AnyTiles> {
+    ) -> Option<Box<dyn Tiles>> {
         if self.tree_is_stale {
             self.rebuild_tree().ok()?;
             self.tree_is_stale = false;
@@ -193,7 +193,7 @@ impl Cells {
         grid: Option<Grid>,
         stepper: &AnyStepper,
         threads: usize,
-    ) -> Result<&mut AnyTiles, OutOfMemory> {
+    ) -> Result<&mut dyn Tiles, OutOfMemory> {
         let tiles = match self.tiles.take() {
             Some(tiles) => tiles,
             None => {
@@ -210,6 +210,6 @@ impl Cells {
             }
         };
         self.tree_is_stale = true;
-        Ok(self.tiles.insert(tiles))
+        Ok(&mut **self.tiles.insert(tiles))
     }
 }

@@ -14,8 +14,8 @@ use super::pacer::Pacer;
 use super::probe::LiveProbe;
 use super::recurrence::Recurrence;
 use super::reporter::{Observer, Reporter};
-use super::tiles;
-use super::width::{AnyStepper, AnyTiles};
+use super::stepper::AnyStepper;
+use super::tiles::{self, Tiles};
 use crate::error::OutOfMemory;
 use crate::kernel::InstructionSet;
 use crate::pool::Pool;
@@ -36,7 +36,7 @@ pub struct Driver {
     grid: Option<Grid>,
     stepper: AnyStepper,
     pool: Pool,
-    /// `None` if the range is too great for it.
+    /// `None` if it cannot run the rule.
     hashlife: Option<HashLife>,
     streams: Streams,
     pacer: Pacer,
@@ -230,7 +230,7 @@ impl Driver {
         }
         let from_odd = advance.generation.bit(0);
         let threads = self.pool.size();
-        let burst = |tiles: &mut AnyTiles| tiles.burst(&advance.remaining, from_odd, self.pool);
+        let burst = |tiles: &mut dyn Tiles| tiles.burst(&advance.remaining, from_odd, self.pool);
         match advance.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
             Ok(covered) => {
                 advance.cover(&covered);

@@ -14,7 +14,9 @@ use crate::error::OutOfMemory;
 use crate::kernel::InstructionSet;
 use crate::kernel::bytes::{Area, ByteStep, ByteStepper, LANES};
 use crate::rect::Rect;
-use crate::tree::{Cache, Id, Interner, Leaf, MIN_ROOT_LEVEL, Quad, Square, States, Store, Tree};
+use crate::tree::{
+    Cache, Id, Interner, Leaf, MIN_ROOT_LEVEL, Quad, Square, States, Store, Tree, descend,
+};
 
 /// A square is so many levels higher than in the stored tree.
 pub const MAGNIFICATION_BITS: u32 = 2;
@@ -73,7 +75,9 @@ impl FineTree {
     pub fn import(&mut self, stored: &Tree) -> Result<(), OutOfMemory> {
         self.0.root = Square::EMPTY;
         let make = |store: &mut Store, _| {
-            let id = Conversion::new(&stored.store, store).refine(stored.root.id)?;
+            let id = descend(stored.root.level, || {
+                Conversion::new(&stored.store, store).refine(stored.root.id)
+            })?;
             store.trim(Square { id, level: stored.root.level + MAGNIFICATION_BITS })
         };
         self.0.rebuild(make).or(Err(OutOfMemory))
@@ -84,7 +88,8 @@ impl FineTree {
         let Square { id, level } =
             self.0.store.padded(self.0.root, MIN_ROOT_LEVEL + MAGNIFICATION_BITS)?;
         let level = level - MAGNIFICATION_BITS;
-        Ok(Square { id: Conversion::new(&self.0.store, stored).coarsen(id, level)?, level })
+        let id = descend(level, || Conversion::new(&self.0.store, stored).coarsen(id, level))?;
+        Ok(Square { id, level })
     }
 }
 

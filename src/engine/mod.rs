@@ -1,12 +1,10 @@
 //! The ways of advancing a pattern, and the choice among them.
 
 mod bounded;
-mod byte_tiles;
 mod cells;
 mod chooser;
 mod driver;
 mod fine;
-mod frame;
 mod hashlife;
 pub mod naive;
 mod pacer;
@@ -14,10 +12,10 @@ mod probe;
 mod ranged;
 mod recurrence;
 mod reporter;
+mod stepper;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod width;
 
 pub use cells::Cells;
 pub use driver::Driver;

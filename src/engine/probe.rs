@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::cells::Cells;
 use super::chooser::{Probe, roughly};
 use super::hashlife::{HashLife, Streams};
-use super::width::AnyStepper;
+use super::stepper::AnyStepper;
 use crate::pool::Pool;
 use crate::rule::Grid;
 
@@ -39,7 +39,7 @@ impl Probe for LiveProbe<'_> {
         /// Still regions need these rounds to fall asleep.
         const WARM_UP_ROUNDS: u64 = 2;
         let mut tiles = self.cells.copy_to_tiles(self.grid, self.stepper, self.pool.size())?;
-        let round = self.remaining.min(&tiles.stride().into()).clone();
+        let round = self.remaining.min(&tiles.generations_to_time().into()).clone();
         let mut is_odd = self.generation.bit(0);
         let mut rate = 0.0;
         for _ in 0..=WARM_UP_ROUNDS {

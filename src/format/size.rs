@@ -162,7 +162,9 @@ fn macrocell_body(pattern: &Pattern) -> u64 {
 fn rle_body(pattern: &Pattern) -> BigUint {
     let Some(bounds) = &pattern.bounds else { return BigUint::ZERO };
     let store = &pattern.tree.store;
-    let runs = RunCounter { store, roots: PerSquare::new(store) }.count(pattern.tree.root.id).abs();
+    let runs = crate::tree::descend(pattern.tree.root.level, || {
+        RunCounter { store, roots: PerSquare::new(store) }.count(pattern.tree.root.id).abs()
+    });
     let side = |side: BigUint| side.to_f64().unwrap_or(f64::MAX);
     let rows = side(bounds.height()).min(runs);
     let spacing = (side(bounds.width()) * rows / runs).max(1.0);

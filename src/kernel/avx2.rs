@@ -2,13 +2,10 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Window;
-use super::lanes::Lanes;
-use super::logic::Logic;
+use super::lanes::{Lanes, Work};
 
 pub fn is_present() -> bool {
     is_x86_feature_detected!("avx2")
@@ -25,8 +22,8 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
-    logic.advance::<Vector>(window, rows, generations);
+pub fn run(work: impl Work) {
+    work.run::<Vector>();
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

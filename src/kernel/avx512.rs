@@ -2,13 +2,11 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Window;
-use super::lanes::{Count, Lanes};
-use super::logic::Logic;
+use super::lanes::{Count, Lanes, Work};
+use super::ternary::{self, Ternary};
 
 pub fn is_present() -> bool {
     is_x86_feature_detected!("avx512f")
@@ -24,8 +22,8 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
-    logic.advance::<Vector>(window, rows, generations);
+pub fn run(work: impl Work) {
+    work.run::<Vector>();
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,7 +32,7 @@ struct Vector(__m512i);
 
 macro_rules! intrinsic {
     ($call:expr) => {{
-        // SAFETY: `Vector` is private and used only under `advance`, which has the features.
+        // SAFETY: `Vector` is private and used only under `run`, which has the features.
         unsafe { $call }
     }};
 }
@@ -100,21 +98,18 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-        [logic::<0x96>(a, b, c), logic::<0xe8>(a, b, c)]
+        ternary::add(a, b, c)
     }
 
     #[inline(always)]
     fn life(count: Count<Self>, centre: Self) -> Self {
-        // Found by trying every circuit of three instructions.
-        let Count { one, twos: [a, b], four } = count;
-        let just_one_bit = logic::<0x16>(one, a, four);
-        let cannot_live = logic::<0xd6>(b, four, just_one_bit);
-        logic::<0x54>(one, centre, cannot_live)
+        ternary::life(count, centre)
     }
 }
 
-/// Bit `4a + 2b + c` of `TRUTH`, for each cell.
-#[inline(always)]
-fn logic<const TRUTH: i32>(a: Vector, b: Vector, c: Vector) -> Vector {
-    Vector(intrinsic!(_mm512_ternarylogic_epi64::<TRUTH>(a.0, b.0, c.0)))
+impl Ternary for Vector {
+    #[inline(always)]
+    fn logic<const TRUTH: i32>(a: Self, b: Self, c: Self) -> Self {
+        Self(intrinsic!(_mm512_ternarylogic_epi64::<TRUTH>(a.0, b.0, c.0)))
+    }
 }

@@ -4,7 +4,8 @@
 //! reach the centre. A cell cannot change if the last stage changed nothing within four cells of it.
 //! So still lifes and oscillators of period 2 or 4 cost one stage, and empty rows none.
 
-use super::{Stepper, Window};
+use super::stepper::Stepper;
+use super::window::Window;
 use crate::bits::span;
 
 /// Cells between the centre and each edge, and so the most generations.

@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use super::emitter::MachineCode;
 use super::lanes::{Band, Lanes, for_each_count};
 use super::network::{CENTRE_INPUT, COUNT_INPUTS, Gate, INPUTS, Operation};
-use super::{Kernel, Window};
+use super::window::Window;
 
 /// Words before and after the band in a plane: room for the widest vector.
 const MARGIN: usize = 8;
@@ -67,10 +67,10 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// The last gate gives the next state.
-    pub fn new(gates: &[Gate], kernel: Kernel) -> Self {
+    /// For vectors of so many `lanes`. The last gate gives the next state.
+    pub fn new(gates: &[Gate], lanes: usize) -> Self {
         let last_readers = last_readers(gates);
-        let places = places(&last_readers, kernel.lanes());
+        let places = places(&last_readers, lanes);
         let instruction = |(&Gate { operation, inputs }, signal): (&Gate, usize)| {
             let is_last_result = |input: usize| input >= INPUTS && input + 1 == signal;
             let is_swapped = is_last_result(inputs[1]);
@@ -90,7 +90,7 @@ impl Circuit {
         let mut signals = gates.iter().flat_map(|gate| gate.inputs);
         Self {
             #[cfg(target_arch = "x86_64")]
-            code: MachineCode::new(gates, &places, kernel != Kernel::Portable).map(Arc::new),
+            code: MachineCode::new(gates, &places, lanes > 2).map(Arc::new),
             program: gates.iter().zip(INPUTS..).map(instruction).collect(),
             reads_neighbours: signals.any(|signal| signal < COUNT_INPUTS && signal != CENTRE_INPUT),
             planes: vec![

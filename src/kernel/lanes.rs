@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::Window;
+use super::window::Window;
 
 pub trait Lanes: Pod {
     const COUNT: usize;
@@ -39,20 +39,37 @@ pub trait Lanes: Pod {
             .copy_from_slice(bytemuck::bytes_of(&self));
     }
 
-    /// The low and high bits of `a + b + c`. Sums that share `a` and `b` share work.
+    /// The low and high bits of `a + b + c`.
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-        let odd = a.xor(b);
-        [odd.xor(c), a.and(b).or(odd.and(c))]
+        add(a, b, c)
     }
 
     /// Life: alive if the nine cells number 3, or 4 with a live centre.
     #[inline(always)]
     fn life(count: Count<Self>, centre: Self) -> Self {
-        let Count { one, twos: [a, b], four } = count;
-        let is_three_or_four = four.xor(a.or(b)).and_not(one.xor(a.xor(b)));
-        is_three_or_four.and(one.or(centre))
+        life(count, centre)
     }
+}
+
+/// Code that is written once for all kinds of vector. Its `run` must be `#[inline(always)]`.
+pub trait Work {
+    fn run<V: Lanes>(self);
+}
+
+/// [`Lanes::add`] in gates of two inputs. Sums that share `a` and `b` share work.
+#[inline(always)]
+pub fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
+    let odd = a.xor(b);
+    [odd.xor(c), a.and(b).or(odd.and(c))]
+}
+
+/// [`Lanes::life`] in gates of two inputs.
+#[inline(always)]
+pub fn life<V: Lanes>(count: Count<V>, centre: V) -> V {
+    let Count { one, twos: [a, b], four } = count;
+    let is_three_or_four = four.xor(a.or(b)).and_not(one.xor(a.xor(b)));
+    is_three_or_four.and(one.or(centre))
 }
 
 /// The live cells of each 3 x 3 block, as bits of weight 1, 2, 2 and 4. Each row of the block is

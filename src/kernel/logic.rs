@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::circuit::Circuit;
-use super::lanes::{Band, Lanes, for_each_count};
-use super::{InstructionSet, Kernel, Window, synthesis};
+use super::instructions::{InstructionSet, Kernel};
+use super::lanes::{Band, Lanes, Work, for_each_count};
+use super::synthesis;
+use super::window::Window;
 #[cfg(target_arch = "x86_64")]
-use super::{lookup::Lookup, shuffle::Shuffle};
+use super::{shuffle::Shuffle, vbmi::Lookup};
 use crate::rule::Table;
 
 #[derive(Clone)]
@@ -49,20 +51,49 @@ impl Logic {
             && let Some(lookup) = Lookup::new(table)
         {
             return Self::Lookup(lookup);
-        } else if instructions.kernel() != Kernel::Portable
+        } else if matches!(instructions.kernel(), Kernel::Avx512 | Kernel::Avx2)
             && gates.len() > Shuffle::COST_IN_GATES
             && let Some(shuffle) = Shuffle::new(table)
         {
             return Self::Shuffle(shuffle);
         }
-        Self::Circuit(Circuit::new(&gates, instructions.kernel()))
+        Self::Circuit(Circuit::new(&gates, instructions.kernel().lanes()))
     }
 
-    /// Steps `rows`, and perhaps more, with dead cells above and below.
+    /// See [`Stepper::advance_rows`](super::Stepper::advance_rows).
     #[inline(always)]
-    pub fn advance<V: Lanes>(&mut self, window: &mut Window, rows: Range<usize>, generations: u32) {
-        match self {
-            Self::Life => {
+    pub fn advance(
+        &mut self,
+        instructions: InstructionSet,
+        window: &mut Window,
+        rows: Range<usize>,
+        generations: u32,
+    ) {
+        #[cfg(test)]
+        if instructions.kernel() == Kernel::Strict {
+            return super::strict::advance(window, rows, generations, |window| {
+                let rows = 0..Window::SIDE;
+                instructions.run(Advance { logic: self, window, rows, generations: 1 });
+            });
+        }
+        instructions.run(Advance { logic: self, window, rows, generations });
+    }
+}
+
+/// The arguments of [`Logic::advance`], on their way to a kernel's vectors.
+pub struct Advance<'a> {
+    pub logic: &'a mut Logic,
+    pub window: &'a mut Window,
+    pub rows: Range<usize>,
+    pub generations: u32,
+}
+
+impl Work for Advance<'_> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { logic, window, rows, generations } = self;
+        match logic {
+            Logic::Life => {
                 // Short bands stay in registers if their size is known.
                 let band = Band::around::<V>(rows);
                 match band.vectors {
@@ -72,11 +103,11 @@ impl Logic {
                     _ => advance_life::<V>(window, band, generations),
                 }
             }
-            Self::Circuit(circuit) => circuit.advance::<V>(window, rows, generations),
+            Logic::Circuit(circuit) => circuit.advance::<V>(window, rows, generations),
             #[cfg(target_arch = "x86_64")]
-            Self::Shuffle(shuffle) => shuffle.advance(window, rows, generations),
+            Logic::Shuffle(shuffle) => shuffle.advance(window, rows, generations),
             #[cfg(target_arch = "x86_64")]
-            Self::Lookup(lookup) => lookup.advance(window, generations),
+            Logic::Lookup(lookup) => lookup.advance(window, rows, generations),
         }
     }
 }

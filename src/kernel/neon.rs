@@ -2,17 +2,14 @@
 #![allow(unsafe_code)]
 
 use std::arch::aarch64::*;
-use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Window;
-use super::lanes::Lanes;
-use super::logic::Logic;
+use super::lanes::{Lanes, Work};
 
 #[inline(never)]
-pub fn advance(logic: &mut Logic, window: &mut Window, rows: Range<usize>, generations: u32) {
-    logic.advance::<Vector>(window, rows, generations);
+pub fn run(work: impl Work) {
+    work.run::<Vector>();
 }
 
 #[derive(Clone, Copy)]

@@ -7,10 +7,10 @@
 use std::arch::x86_64::*;
 use std::ops::Range;
 
-use super::Window;
 use super::avx2::{self, Vector};
 use super::lanes::{Band, Lanes};
 use super::lookup::pair_tables;
+use super::window::Window;
 use crate::rule::Table;
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use super::InstructionSet;
+use super::instructions::InstructionSet;
 use super::network::Operation::{And, AndNot, Or, Xor};
 use super::network::{CENTRE_INPUT, COUNT_INPUTS, Cases, Gate, Literal, Network};
 use crate::rule::{CENTRE, Table};

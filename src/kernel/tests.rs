@@ -5,8 +5,9 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::circuit::Circuit;
-use super::logic::Logic;
-use super::{InstructionSet, Kernel, Stepper, Window, portable, synthesis};
+use super::logic::{Advance, Logic};
+use super::lookup::{self, ColumnBytes};
+use super::{InstructionSet, Kernel, Stepper, Window, portable, strict, synthesis};
 use crate::rule::{CENTRE, Rule, Table};
 
 fn instruction_sets() -> impl Iterator<Item = InstructionSet> {
@@ -58,51 +59,109 @@ fn inside(window: &Window, rows: Range<usize>, border: usize) -> Vec<u64> {
     window.rows[rows].iter().map(|row| row << border >> (2 * border)).collect()
 }
 
-/// Each kind of logic that can run a rule, whether or not it is the cheapest.
-fn logics(table: &Table, instructions: InstructionSet) -> Vec<Logic> {
-    let circuit = Circuit::new(&synthesis::gates_for(table, instructions), instructions.kernel());
-    let mut logics = vec![Logic::Circuit(circuit.clone().interpreted()), Logic::Circuit(circuit)];
-    logics.push(Logic::of(table, instructions));
-    #[cfg(target_arch = "x86_64")]
-    {
-        logics.extend(super::shuffle::Shuffle::new(table).map(Logic::Shuffle));
-        logics.extend(super::lookup::Lookup::new(table).map(Logic::Lookup));
+impl ColumnBytes for [u8; 64] {
+    fn spread(row: u64, starts: Self) -> Self {
+        starts.map(|start| row.rotate_right(start.into()) as u8)
     }
-    logics
+
+    fn merge(low: Self, high: Self) -> Self {
+        std::array::from_fn(|x| low[x] & 7 | high[x] & !7)
+    }
+
+    fn look_up(self, table: Self) -> Self {
+        self.map(|index| table[usize::from(index % 64)])
+    }
+
+    fn overlap(self, other: Self) -> u64 {
+        (0..64).map(|x| u64::from(self[x] & other[x] != 0) << x).sum()
+    }
+}
+
+type Step = Box<dyn FnMut(&mut Window, Range<usize>, u32)>;
+
+/// Each way to run a rule, whether or not it is the cheapest: on the processor's own vectors, and
+/// in plain Rust at every width.
+fn ways(table: &Table) -> Vec<(String, Step)> {
+    let gates = synthesis::gates_for(table, InstructionSet::default());
+    let logics = |lanes| {
+        let circuit = Circuit::new(&gates, lanes);
+        let life = (*table == Table::life()).then_some(Logic::Life);
+        [Logic::Circuit(circuit.clone().interpreted()), Logic::Circuit(circuit)]
+            .into_iter()
+            .chain(life)
+    };
+    let mut ways: Vec<(String, Step)> = Vec::new();
+    for set in instruction_sets() {
+        let all = logics(set.kernel().lanes());
+        #[cfg(target_arch = "x86_64")]
+        let all = all
+            .chain(super::shuffle::Shuffle::new(table).map(Logic::Shuffle))
+            .chain(super::vbmi::Lookup::new(table).map(Logic::Lookup));
+        for (kind, mut logic) in all.enumerate() {
+            let step = move |window: &mut _, rows, count| logic.advance(set, window, rows, count);
+            ways.push((format!("{set:?}, logic {kind}"), Box::new(step)));
+        }
+    }
+    for lanes in [2, 4, 8] {
+        for (kind, mut logic) in logics(lanes).enumerate() {
+            let step = move |window: &mut _, rows, generations| {
+                let advance = Advance { logic: &mut logic, window, rows, generations };
+                match lanes {
+                    2 => portable::run::<2>(advance),
+                    4 => portable::run::<4>(advance),
+                    _ => portable::run::<8>(advance),
+                }
+            };
+            ways.push((format!("{lanes} plain lanes, logic {kind}"), Box::new(step)));
+        }
+    }
+    let tables = lookup::pair_tables(table);
+    let step = move |window: &mut _, rows, count| lookup::advance(tables, window, rows, count);
+    ways.push(("plain look-up".into(), Box::new(step)));
+    ways
+}
+
+/// The cells that the contract leaves in doubt: those that are spoilt, and those that see them.
+fn doubtful(table: &Table, window: &Window, rows: &Range<usize>, generations: u32) -> Window {
+    let (mut cells, mut doubts) = (*window, Window::EMPTY);
+    let spread = Table::from_fn(|cells| cells != 0);
+    let union =
+        |a: Window, b: Window| Window { rows: std::array::from_fn(|y| a.rows[y] | b.rows[y]) };
+    for _ in 0..generations {
+        let spoilt = strict::spoilt(&union(cells, doubts), rows);
+        doubts = union(by_table(&[spread; 2], &doubts, 1, false), spoilt);
+        cells = by_table(&[*table; 2], &cells, 1, false);
+    }
+    doubts
 }
 
 #[test]
-fn every_logic_follows_the_table_in_any_band() {
+fn every_way_of_stepping_keeps_the_contract() {
     let mut random = Rng::with_seed(1);
     for table in tables(&mut random) {
-        let window = Window { rows: std::array::from_fn(|_| random.u64(..)) };
-        let top = random.usize(..50);
-        let bands = [(0..Window::SIDE, 1), (top..random.usize(top + 8..=Window::SIDE), 3)];
-        for instructions in instruction_sets() {
-            for (kind, mut logic) in logics(&table, instructions).into_iter().enumerate() {
-                for (rows, generations) in bands.clone() {
-                    let border = generations as usize;
-                    let sound = |window: &Window| {
-                        inside(window, rows.start + border..rows.end - border, border)
-                    };
-                    let expected = sound(&by_table(&[table; 2], &window, generations, false));
-                    let mut stepped = window;
-                    instructions.advance(&mut logic, &mut stepped, rows.clone(), generations);
-                    assert_eq!(
-                        sound(&stepped),
-                        expected,
-                        "{instructions:?}, logic {kind}, {table:?}"
-                    );
-                    if instructions.kernel() == Kernel::Portable {
-                        stepped = window;
-                        portable::advance(&mut logic, &mut stepped, rows.clone(), generations);
-                        assert_eq!(
-                            sound(&stepped),
-                            expected,
-                            "plain Rust, logic {kind}, {table:?}"
-                        );
-                    }
-                }
+        let dense = Window { rows: std::array::from_fn(|_| random.u64(..)) };
+        let top = random.usize(..40);
+        // A soup that has just room to spread for six generations, in the top or bottom corner.
+        let (first, shift) = if random.bool() { (6, 7) } else { (Window::SIDE - 10, 51) };
+        let mut cornered = Window::EMPTY;
+        cornered.rows[first..first + 4].fill_with(|| random.u64(..64) << shift);
+        let cases = [
+            (dense, 0..Window::SIDE, 1),
+            (dense, top..random.usize(top + 8..=Window::SIDE), 3),
+            (cornered, first - 6..first + 10, 6),
+            (cornered, first - 1..first + 5, 1),
+        ];
+        let mut ways = ways(&table);
+        for (window, rows, generations) in cases {
+            let doubts = doubtful(&table, &window, &rows, generations);
+            assert!(window == dense || doubts == Window::EMPTY);
+            let promised =
+                |it: &Window| Vec::from_iter((0..64).map(|y| it.rows[y] & !doubts.rows[y]));
+            let expected = promised(&by_table(&[table; 2], &window, generations, false));
+            for (name, step) in &mut ways {
+                let mut stepped = window;
+                step(&mut stepped, rows.clone(), generations);
+                assert_eq!(promised(&stepped), expected, "{name}, rows {rows:?}, {table:?}");
             }
         }
     }

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use super::Viewport;
 use super::states::{StateLayer, commonest};
 use crate::Error;
-use crate::tree::{Id, Leaf, Store, Tree};
+use crate::tree::{Id, Leaf, Store, Tree, descend};
 
 /// The side of a square, as a power of two in pixels, from which on positions fit an `i64`.
 const NEAR_LEVELS: u32 = 32;
@@ -41,7 +41,7 @@ pub fn walk(
         pixels,
         states: with_states.then(|| StateLayer::new(count)),
     };
-    walk.approach(tree, viewport);
+    descend(tree.root.level, || walk.approach(tree, viewport));
     Ok((walk.pixels, walk.states.map(|states| states.pixels)))
 }
 

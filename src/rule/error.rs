@@ -41,7 +41,11 @@ pub(super) enum Fault {
     Missing { file: String, folders: String },
     #[error("cannot be loaded: {place}: {cause}")]
     File { place: String, cause: String },
-    #[error("makes empty space change, so every pattern would be infinite")]
+    #[error("is {0} rule, and that family is not supported")]
+    Foreign(&'static str),
+    #[error(
+        "makes empty space change, so it needs a finite grid after its name, such as :T100,100"
+    )]
     EmptySpaceChanges,
     #[error(
         "cannot have marks, since B0 without the top survival count makes the background alternate"

@@ -1,11 +1,12 @@
 //! The families of rules, each with what a stepper needs to know of it.
 
 use super::map::{self, BitOrder};
+use super::range::Stored;
 use super::table::{HEXAGONAL, MOORE, VON_NEUMANN};
 use super::{DecisionTree, RangeRule, Table};
 
-/// In every family, as stored, empty space stays empty.
-#[derive(Clone, PartialEq, Eq, Debug)]
+/// As stored, empty space stays empty, except under a [`Family::Tree`] on a finite grid.
+#[derive(Clone, Debug)]
 pub enum Family {
     /// Two states and the 3 x 3 neighbourhood.
     TwoState(Base),
@@ -14,10 +15,11 @@ pub enum Family {
     Generations { base: Base, states: usize },
     /// A base rule whose two tables are the same, and more states that mark its cells.
     Marked { base: Base, marks: Marks },
-    /// Rule files with more than two states, and von Neumann's rules.
+    /// Von Neumann's rules, and rule files with more than two states or with B0.
     Tree(DecisionTree),
-    /// Larger than Life and HROT.
-    Range(RangeRule),
+    /// Larger than Life and HROT, where they see beyond the 3 x 3 block or weigh dying cells. Under
+    /// History, which needs two states, the odd states are alive.
+    Range { rule: RangeRule, stored: Stored, has_history: bool },
 }
 
 impl Family {
@@ -27,7 +29,8 @@ impl Family {
             Self::Generations { states, .. } => *states,
             Self::Marked { marks, .. } => marks.states(),
             Self::Tree(tree) => tree.states,
-            Self::Range(rule) => rule.states,
+            Self::Range { has_history: true, .. } => Marks::History.states(),
+            Self::Range { rule, .. } => rule.states(),
         }
     }
 
@@ -36,8 +39,40 @@ impl Family {
             Self::TwoState(base) | Self::Generations { base, .. } | Self::Marked { base, .. } => {
                 Some(base)
             }
-            Self::Tree(_) | Self::Range(_) => None,
+            Self::Tree(_) | Self::Range { .. } => None,
         }
+    }
+
+    /// Whether stored cells step in one way from even generations and in another from odd ones.
+    pub fn alternates(&self) -> bool {
+        match self {
+            Self::Range { stored, .. } => stored.alternates(),
+            _ => self.base().is_some_and(Base::alternates),
+        }
+    }
+
+    pub fn fills_empty_space(&self) -> bool {
+        matches!(self, Self::Tree(tree) if tree.next(|_| 0) != 0)
+    }
+}
+
+impl PartialEq for Family {
+    /// Whether the transitions are the same, however they were spelt.
+    fn eq(&self, other: &Self) -> bool {
+        use Family::*;
+        self.states() == other.states()
+            && match (self, other) {
+                (TwoState(a), TwoState(b))
+                | (Generations { base: a, .. }, Generations { base: b, .. }) => {
+                    a.written == b.written
+                }
+                (Marked { base: a, .. }, Marked { base: b, .. }) => {
+                    (a.written, a.neighbours) == (b.written, b.neighbours)
+                }
+                (Tree(a), Tree(b)) => a == b,
+                (Range { rule: a, .. }, Range { rule: b, .. }) => a == b,
+                _ => false,
+            }
     }
 }
 
@@ -80,7 +115,7 @@ impl Marks {
 }
 
 /// A two-state rule of the 3 x 3 neighbourhood, alone or as the base of a rule with more states.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub struct Base {
     /// The transitions of true cells, in which empty space may come alive.
     pub written: Table,
@@ -93,11 +128,16 @@ pub struct Base {
 }
 
 /// The notation of a base rule, which its canonical names keep.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Spelling {
-    Counts { birth: String, survival: String },
+    Counts {
+        birth: String,
+        survival: String,
+    },
     Map,
     Wolfram(u8),
+    /// The name of a range rule that sees only the 3 x 3 block.
+    Range(String),
 }
 
 impl Base {
@@ -114,7 +154,11 @@ impl Base {
         Self { written, tables, neighbours, spelling }
     }
 
-    pub(super) fn alternates(&self) -> bool {
+    pub(super) fn is_spelt_as_range(&self) -> bool {
+        matches!(self.spelling, Spelling::Range(_))
+    }
+
+    fn alternates(&self) -> bool {
         self.tables[0] != self.tables[1]
     }
 
@@ -133,6 +177,7 @@ impl Base {
             }
             Spelling::Map => map::name(self, BitOrder::TwoState),
             Spelling::Wolfram(number) => format!("W{number}"),
+            Spelling::Range(name) => name.clone(),
         }
     }
 
@@ -152,7 +197,7 @@ impl Base {
             {
                 "Life".to_owned()
             }
-            Spelling::Counts { .. } => self.name(),
+            Spelling::Counts { .. } | Spelling::Range(_) => self.name(),
             _ => map::name(self, BitOrder::MoreStates),
         };
         base + marks.suffix()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::Fault;
 use super::file::{self, RuleFile};
-use super::{Definition, Family, Rule, RuleError, names, parse, suffix};
+use super::{Definition, Rule, RuleError, foreign, names, parse, suffix};
 
 /// Where rule files are looked for, and whether marks are kept.
 ///
@@ -62,8 +62,7 @@ impl RuleFinder {
         let (path, grid) =
             text.rsplit_once(':').filter(|(path, _)| is_file(path)).unwrap_or((text, ""));
         let rule = if is_file(path) {
-            (self.open(Path::new(path)).and_then(|definition| on_grid(definition, grid)))
-                .map_err(|fault| RuleError::new(text, fault))?
+            on_grid(self.open(Path::new(path)), grid, text)?
         } else {
             self.find(text, origin)?
         };
@@ -74,16 +73,12 @@ impl RuleFinder {
     /// never taken for a path.
     pub(crate) fn find(&self, text: &str, origin: &Origin) -> Result<Rule, RuleError> {
         let (name, grid) = text.split_once(':').unwrap_or((text, ""));
-        (self.define(name.trim(), origin).and_then(|definition| on_grid(definition, grid)))
-            .map_err(|fault| RuleError::new(text.trim(), fault))
+        on_grid(self.define(name.trim(), origin), grid, text.trim())
     }
 
     fn define(&self, name: &str, origin: &Origin) -> Result<Definition, Fault> {
         let packed: String = name.split_whitespace().collect();
-        let is_embedded = || origin.embedded.iter().any(|text| file::name_in(text) == Some(name));
         let fault = match parse::notation(&packed) {
-            // A pattern that brings its own `Seeds` means that one.
-            Ok(_) if names::alias(&packed).is_some() && is_embedded() => Fault::Unknown,
             Ok(mut definition) => {
                 if definition.family.states() > 2 {
                     // Only the user's own files recolour these, and one that cannot be read is let be.
@@ -99,12 +94,18 @@ impl RuleFinder {
             Err(fault) => fault,
         };
         let search_path = self.search_path(origin);
+        let well_known = names::well_known(&packed).map(|meaning| parse::notation(&meaning));
         // Files with neither table nor tree only lend their colours and names.
         let mut lenders = Vec::new();
         for file in search_path.files(name) {
             let file = file?;
             if file.has_transitions() {
-                return search_path.complete(file, name, &lenders);
+                let of_file = search_path.complete(file, name, &lenders)?;
+                // Golly ships a Life.rule, which is no reason to stop calling the rule B3/S23.
+                return match well_known {
+                    Some(Ok(known)) if known.family == of_file.family => Ok(known),
+                    _ => Ok(of_file),
+                };
             }
             lenders.push(file);
         }
@@ -113,9 +114,12 @@ impl RuleFinder {
             file.comes_with_golly = true;
             return file.define(name, &lenders, &[]);
         }
-        match (names::well_known(&packed), fault) {
-            (Some(meaning), _) => parse::notation(&meaning),
+        match (well_known, fault) {
+            (Some(known), _) => known,
             (None, _) if !lenders.is_empty() => lenders.swap_remove(0).define(name, &[], &[]),
+            (None, _) if let Some(family) = foreign::family_of(&packed) => {
+                Err(Fault::Foreign(family))
+            }
             (None, Fault::Unknown) => Err(Fault::missing(&file_name(name), &search_path.folders)),
             (None, fault) => Err(fault),
         }
@@ -151,13 +155,16 @@ impl RuleFinder {
     }
 }
 
-fn on_grid(definition: Definition, grid: &str) -> Result<Rule, Fault> {
+/// `text` is the whole rule as it was written, for messages.
+fn on_grid(
+    definition: Result<Definition, Fault>,
+    grid: &str,
+    text: &str,
+) -> Result<Rule, RuleError> {
     let grid: String = grid.split_whitespace().collect();
-    let grid = match &definition.family {
-        Family::Range(rule) => suffix::parse_for_range(&grid)?.map(|grid| rule.widened(grid)),
-        _ => suffix::parse(&grid)?,
-    };
-    Ok(Rule::new(definition, grid))
+    let rule = definition.and_then(|definition| Ok(Rule::new(definition, suffix::parse(&grid)?)));
+    let rule = rule.map_err(|fault| RuleError::new(text, fault))?;
+    rule.check_grid().map(|()| rule)
 }
 
 /// Where Golly keeps the rules that it ships, on each platform.

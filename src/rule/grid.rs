@@ -36,9 +36,19 @@ impl Grid {
         -(self.height / 2)
     }
 
+    pub fn is_finite(&self) -> bool {
+        self.width != 0 && self.height != 0
+    }
+
     pub fn contains(&self, x: i64, y: i64) -> bool {
         let within = |offset: i64, size: i64| size == 0 || (0..size).contains(&offset);
         within(x - self.left(), self.width) && within(y - self.top(), self.height)
+    }
+
+    /// How many widths and heights of the grid a place lies to the right of it and below it.
+    pub fn laps(&self, x: i64, y: i64) -> (i64, i64) {
+        let laps = |at: i64, size: i64| if size == 0 { 0 } else { at.div_euclid(size) };
+        (laps(x - self.left(), self.width), laps(y - self.top(), self.height))
     }
 
     /// The cell of the grid that is seen at `(x, y)`, or `None` for a dead one. On a torus that may
@@ -47,16 +57,13 @@ impl Grid {
         if self.contains(x, y) {
             return Some((x, y));
         }
-        let (w, h) = (self.width, self.height);
+        let (w, h, (across, down)) = (self.width, self.height, self.laps(x, y));
         let (x, y) = (x - self.left(), y - self.top());
         let wrap = |at: i64, size: i64| if size == 0 { at } else { at.rem_euclid(size) };
-        let laps = |at: i64, size: i64| if size == 0 { 0 } else { at.div_euclid(size) };
-        let (beside, beyond) = (laps(x, w) != 0, laps(y, h) != 0);
+        let (beside, beyond) = (across != 0, down != 0);
         let (x, y) = match self.topology {
             Topology::Plane => return None,
-            Topology::Torus { shift_x, shift_y } => {
-                (x + laps(y, h) * shift_x, y + laps(x, w) * shift_y)
-            }
+            Topology::Torus { shift_x, shift_y } => (x + down * shift_x, y + across * shift_y),
             Topology::Klein { mirrors_x: true, shift } if beyond => (w - 1 - x - shift, y),
             Topology::Klein { mirrors_x: false, shift } if beside => (x, h - 1 - y - shift),
             Topology::Klein { .. } => (x, y),

@@ -11,7 +11,8 @@
 //! A cell tells only seven kinds of neighbour apart, so the tree is built from one state of each.
 
 use super::decision::TreeBuilder;
-use super::{DecisionTree, Definition, Family, Looks};
+use super::looks::Looks;
+use super::{DecisionTree, Definition, Family};
 
 const ORDINARY: u8 = 9;
 const SPECIAL: u8 = 17;

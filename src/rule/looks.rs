@@ -53,10 +53,11 @@ impl Looks {
         let marks = |colours| Self::listed(BACKGROUND, colours).named(MARK_NAMES.map(String::from));
         match family {
             Family::TwoState(_) => Self::listed(BACKGROUND, &[0xffffff]),
-            Family::Marked { marks: Marks::History, .. } => marks(&HISTORY),
+            Family::Marked { marks: Marks::History, .. }
+            | Family::Range { has_history: true, .. } => marks(&HISTORY),
             Family::Marked { marks: Marks::Super, .. } => marks(&SUPER),
             Family::Marked { marks: Marks::Investigator, .. } => Self::listed(0, &INVESTIGATOR),
-            Family::Range(rule) => Self::graded(rule.states, YELLOW, RED),
+            Family::Range { rule, .. } => Self::graded(rule.states(), YELLOW, RED),
             _ => Self::graded(family.states(), RED, YELLOW),
         }
     }

@@ -2,11 +2,13 @@
 
 mod counts;
 mod decision;
+mod definition;
 mod digits;
 mod error;
 mod family;
 mod file;
 mod finder;
+mod foreign;
 mod grid;
 mod jvn;
 mod looks;
@@ -25,6 +27,7 @@ use std::sync::{Arc, LazyLock};
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use decision::DecisionTree;
+use definition::Definition;
 use error::Fault;
 pub use error::RuleError;
 use family::Spelling;
@@ -32,8 +35,7 @@ pub(crate) use family::{Base, Family, Marks};
 pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology};
-use looks::Looks;
-pub(crate) use range::{Counts, RangeRule};
+pub(crate) use range::{Counts, RangeRule, Shape, Stored};
 pub(crate) use table::{CENTRE, Table};
 
 use crate::Orientation;
@@ -53,37 +55,6 @@ use crate::Orientation;
 pub struct Rule {
     definition: Arc<Definition>,
     grid: Option<Grid>,
-}
-
-/// All of a rule but its grid.
-struct Definition {
-    name: String,
-    family: Family,
-    looks: Looks,
-    file_text: Option<String>,
-    file_comes_with_golly: bool,
-}
-
-impl Definition {
-    fn new(name: String, family: Family) -> Self {
-        Self {
-            name,
-            looks: Looks::of(&family),
-            family,
-            file_text: None,
-            file_comes_with_golly: false,
-        }
-    }
-
-    fn two_state(base: Base) -> Self {
-        Self::new(base.name(), Family::TwoState(base))
-    }
-
-    /// If the base alternates, the rule is only good for reading a file: it never runs, since
-    /// [`Rule::with_marks`] refuses it.
-    fn marked(base: Base, marks: Marks) -> Self {
-        Self::new(base.marked_name(marks), Family::Marked { base, marks })
-    }
 }
 
 static LIFE: LazyLock<Rule> = LazyLock::new(|| {
@@ -111,13 +82,12 @@ impl Rule {
     /// How far along either axis a cell can act in one generation.
     pub fn range(&self) -> usize {
         match self.family() {
-            Family::Range(rule) => rule.reach(),
+            Family::Range { rule, .. } => rule.reach(),
             _ => 1,
         }
     }
 
-    /// Whether this is a two-state rule of the 3 x 3 neighbourhood. No rule in Larger than Life or
-    /// HROT notation is, whatever its range.
+    /// Whether this is a two-state rule of the 3 x 3 neighbourhood, however it is spelt.
     pub fn is_two_state_3x3(&self) -> bool {
         matches!(self.family(), Family::TwoState(_))
     }
@@ -151,25 +121,28 @@ impl Rule {
 
     /// Whether this is a History, Super or Investigator rule.
     pub fn has_marks(&self) -> bool {
-        matches!(self.family(), Family::Marked { .. })
+        matches!(self.family(), Family::Marked { .. } | Family::Range { has_history: true, .. })
     }
 
-    /// The History rule of a two-state rule of the 3 x 3 neighbourhood; any other rule as it is. A
-    /// rule whose background alternates has no History rule.
+    /// The History rule of a two-state rule; any other rule as it is. A rule whose background
+    /// alternates has no History rule.
     pub fn with_marks(&self) -> Result<Self, RuleError> {
-        if self.family().base().is_some_and(Base::alternates) {
+        if self.alternates() {
             return Err(RuleError::new(&self.to_string(), Fault::AlternatingMarks));
         }
-        let Family::TwoState(base) = self.family() else { return Ok(self.clone()) };
-        Ok(Self::new(Definition::marked(base.clone(), Marks::History), self.grid))
+        let marked = self.definition.marked(Marks::History);
+        Ok(marked.map_or_else(|| self.clone(), |marked| Self::new(marked, self.grid)))
     }
 
     /// The base rule of a History or Super rule. The odd states follow it unless state 6 occurs.
     pub fn without_marks(&self) -> Option<Self> {
-        let Family::Marked { base, marks: Marks::History | Marks::Super } = self.family() else {
-            return None;
-        };
-        Some(Self::new(Definition::two_state(base.clone()), self.grid))
+        Some(Self::new(self.definition.unmarked()?, self.grid))
+    }
+
+    /// Whether its name is in the notation of Larger than Life or HROT.
+    pub(crate) fn is_spelt_as_range(&self) -> bool {
+        matches!(self.family(), Family::Range { .. })
+            || self.family().base().is_some_and(Base::is_spelt_as_range)
     }
 
     /// The width and height of the grid, 0 being infinite; `None` on the unbounded plane.
@@ -186,24 +159,36 @@ impl Rule {
         self.grid
     }
 
-    /// The same transitions on another grid. For a range rule that must be a plane or an unshifted
-    /// torus, and it is widened to twice the range if it is less.
+    /// The same transitions on another grid, which must be one that [`Self::check_grid`] allows.
     pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
-        let grid = match self.family() {
-            Family::Range(rule) => grid.map(|grid| rule.widened(grid)),
-            _ => grid,
-        };
         Self { grid, ..self.clone() }
     }
 
-    /// Whether stored cells step in one way from even generations and in another from odd ones.
-    pub(crate) fn alternates(&self) -> bool {
-        match self.family() {
-            Family::Range(rule) => {
-                rule.birth[0] != rule.birth[1] || rule.survival[0] != rule.survival[1]
+    /// Refuses a grid that these transitions cannot run on.
+    pub(crate) fn check_grid(&self) -> Result<(), RuleError> {
+        let is_flat = |grid: Grid| {
+            matches!(grid.topology, Topology::Plane | Topology::Torus { shift_x: 0, shift_y: 0 })
+        };
+        let fault = match self.family() {
+            Family::Range { .. } if !self.grid.is_none_or(is_flat) => {
+                Fault::Grid("a range rule takes only a plane or a torus, with no shift")
             }
-            family => family.base().is_some_and(Base::alternates),
-        }
+            _ if self.fills_empty_space() && !self.grid.is_some_and(|grid| grid.is_finite()) => {
+                Fault::EmptySpaceChanges
+            }
+            _ => return Ok(()),
+        };
+        Err(RuleError::new(&self.to_string(), fault))
+    }
+
+    /// Whether stored cells are born where there are none. Only a rule file on a finite grid does that.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        self.family().fills_empty_space()
+    }
+
+    /// See [`Family::alternates`].
+    pub(crate) fn alternates(&self) -> bool {
+        self.family().alternates()
     }
 
     /// Whether a generation, or a number of them, is odd and this rule can tell.
@@ -218,7 +203,7 @@ impl Rule {
 
     /// Whether cells whose x + y is odd see another neighbourhood, as on a triangular grid.
     pub(crate) fn tells_odd_cells(&self) -> bool {
-        matches!(self.family(), Family::Range(rule) if rule.mirrored)
+        matches!(self.family(), Family::Range { rule, .. } if rule.mirrored)
     }
 
     /// The turns that the rule cannot tell apart on the plane, if the states are left as they are.
@@ -233,7 +218,7 @@ impl Rule {
                     && table::oriented(base.neighbours, turn) == base.neighbours
             }
             Family::Tree(tree) => tree.is_symmetric(turn),
-            Family::Range(rule) => rule.is_symmetric(turn),
+            Family::Range { rule, .. } => rule.is_symmetric(turn),
         };
         let turns = Orientation::ALL[1..].iter().copied().filter(is_symmetric);
         [Orientation::Identity].into_iter().chain(turns).collect()
@@ -260,12 +245,10 @@ impl Rule {
 }
 
 impl PartialEq for Rule {
-    /// Rules are equal if their names, transitions and grids are. Colours do not count.
+    /// Rules are equal if their transitions and grids are. Spelling and colours do not count.
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.definition, &other.definition);
         self.grid == other.grid
-            && (Arc::ptr_eq(ours, theirs)
-                || (ours.name == theirs.name && ours.family == theirs.family))
+            && (Arc::ptr_eq(&self.definition, &other.definition) || self.family() == other.family())
     }
 }
 
@@ -273,7 +256,7 @@ impl Eq for Rule {}
 
 impl std::hash::Hash for Rule {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        (&self.definition.name, self.grid).hash(hasher);
+        (self.states(), self.family().base().map(|base| base.written), self.grid).hash(hasher);
     }
 }
 

@@ -2,16 +2,6 @@
 
 use super::Marks;
 
-/// No rule file in a folder takes the place of these.
-const ALIASES: [(&str, &str); 6] = [
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-    ("dayandnight", "b3678/s34678"),
-    ("day&night", "b3678/s34678"),
-];
-
 /// These count when there is no rule file of the name.
 pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
     ("2x2", "B36/S125"),
@@ -26,10 +16,13 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
     ("BriansBrain", "/2/3"),
     ("Caterpillars", "124567/378/4"),
     ("Coagulations", "B378/S235678"),
+    ("Conway", "B3/S23"),
     ("ConwayLife", "B3/S23"),
     ("ConwaysGameOfLife", "B3/S23"),
     ("ConwaysLife", "B3/S23"),
     ("Coral", "B3/S45678"),
+    ("Day&Night", "B3678/S34678"),
+    ("DayAndNight", "B3678/S34678"),
     ("DayNight", "B3678/S34678"),
     ("Diamoeba", "B35678/S5678"),
     ("DotLife", "B3/S023"),
@@ -44,12 +37,14 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
     ("Gnarl", "B1/S1"),
     ("Goats", "B2in3/S123a"),
     ("HighFlock", "B36/S12"),
+    ("HighLife", "B36/S23"),
     ("Holstein", "B35678/S4678"),
     ("HoneyLife", "B38/S238"),
     ("IronLife", "B36/S238"),
     ("JustFriends", "B2-a/S12"),
     ("Lava", "12345/45678/8"),
     ("LeapLife", "B2n3/S23-q"),
+    ("Life", "B3/S23"),
     ("LifeWithoutDeath", "B3/S012345678"),
     ("LiveFreeOrDie", "B2/S0"),
     ("LoafLife", "B2n3-q/S23"),
@@ -63,6 +58,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
     ("PedestrianLife", "B38/S23"),
     ("PseudoLife", "B357/S238"),
     ("Replicator", "B1357/S1357"),
+    ("Seeds", "B2/S"),
     ("Serviettes", "B234/S"),
     ("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
     ("Stains", "B3678/S235678"),
@@ -82,11 +78,6 @@ const FILES: [(&str, &str); 2] = [
 fn is_same(name: &str, other: &str) -> bool {
     let plain = |name: &str| name.replace(['-', '_', '\''], "").to_ascii_lowercase();
     plain(name) == plain(other)
-}
-
-/// What an alias stands for, in lower case.
-pub(super) fn alias(name: &str) -> Option<&'static str> {
-    ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name)).map(|alias| alias.1)
 }
 
 /// The rule string for a well-known name, which may end in `History` or the like.

@@ -4,43 +4,41 @@ use super::digits::{is_number, split_number};
 use super::error::Fault;
 use super::map::{self, BitOrder};
 use super::table::MOORE;
-use super::{Base, CENTRE, Definition, Family, Marks, Spelling, Table, counts, jvn, names, range};
+use super::{Base, CENTRE, Definition, Family, Marks, Spelling, Table, counts, jvn, range};
 
 /// Reads a rule that needs no file, and has no grid and no spaces.
 pub(super) fn notation(text: &str) -> Result<Definition, Fault> {
     // The whole text gets the first try, since base64 can end in any word.
-    let fault = match unmarked(text) {
+    let fault = match unmarked(text, BitOrder::TwoState) {
         Ok(definition) => return Ok(definition),
         Err(fault) => fault,
     };
     let Some((base, marks)) = Marks::split(text) else { return Err(fault) };
     let base = match base.to_ascii_lowercase().as_str() {
+        "life" => "b3/s23",
         "lifeh" => "b3/s23h",
         "lifev" => "b3/s23v",
         _ => base,
     };
-    match with_states(base, BitOrder::MoreStates)? {
-        // The other marks can be dropped, and then the live cells can run.
-        (base, 2) if base.alternates() && marks == Marks::Investigator => {
-            Err(Fault::AlternatingMarks)
-        }
-        (base, 2) => Ok(Definition::marked(base, marks)),
-        _ => Err(Fault::invalid(format!("only a two-state rule takes {}", marks.suffix()))),
+    let base = unmarked(base, BitOrder::MoreStates)?;
+    // The other marks can be dropped, and then the live cells can run.
+    if base.family.alternates() && marks == Marks::Investigator {
+        return Err(Fault::AlternatingMarks);
     }
+    let range = if marks == Marks::History { "" } else { " of the 3 x 3 neighbourhood" };
+    let refusal = || format!("only a two-state rule{range} takes {}", marks.suffix());
+    base.marked(marks).ok_or_else(|| Fault::invalid(refusal()))
 }
 
-fn unmarked(text: &str) -> Result<Definition, Fault> {
+fn unmarked(text: &str, order: BitOrder) -> Result<Definition, Fault> {
     let upper = text.to_ascii_uppercase();
     if let Some(definition) = jvn::named(&upper) {
         return Ok(definition);
     }
-    if text.contains('|') {
-        return Err(Fault::invalid("rules that alternate, written with |, are not supported"));
-    }
     if range::is_range_rule(&upper) {
-        return range::parse(&upper).map(|(name, rule)| Definition::new(name, Family::Range(rule)));
+        return range::parse(&upper).and_then(|(name, rule)| Definition::range(name, rule));
     }
-    match with_states(text, BitOrder::TwoState)? {
+    match with_states(text, order)? {
         (base, 2) => Ok(Definition::two_state(base)),
         (base, _) if base.written.next(0) => {
             Err(Fault::invalid("a Generations rule cannot have B0"))
@@ -56,8 +54,6 @@ fn with_states(text: &str, order: BitOrder) -> Result<(Base, usize), Fault> {
     let lower = text.to_ascii_lowercase();
     if lower.is_empty() {
         Err(Fault::invalid("it is empty"))
-    } else if let Some(meaning) = names::alias(text) {
-        Ok((counts::parse(meaning)?, 2))
     } else if lower.starts_with("map") {
         map_with_states(&text[3..], order)
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {

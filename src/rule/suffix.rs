@@ -3,7 +3,7 @@
 use super::error::Fault;
 use super::{Grid, Topology};
 
-/// Larger sizes stand for this one, as in Golly.
+/// Golly would take a larger size for this one, and run another grid than we do.
 const LARGEST_SIDE: i64 = 2_000_000_000;
 
 /// What is written for one axis: a size, then perhaps a twist and a shift.
@@ -17,7 +17,9 @@ struct WrittenAxis {
 fn number(digits: &str) -> Result<i64, Fault> {
     digits.chars().try_fold(0, |number, c| {
         let digit = c.to_digit(10).ok_or(Fault::Grid("write its size like T40,30"))?;
-        Ok((10 * number + i64::from(digit)).min(LARGEST_SIDE))
+        Some(10 * number + i64::from(digit)).filter(|&number| number <= LARGEST_SIDE).ok_or(
+            Fault::Grid("a size or a shift is at most 2,000,000,000; a size of 0 is endless"),
+        )
     })
 }
 
@@ -88,19 +90,6 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
         return Err(Fault::Grid("only a plane or a torus can have size 0, which is infinite"));
     }
     Ok((x.size != 0 || y.size != 0).then_some(Grid { topology, width: x.size, height: y.size }))
-}
-
-/// The grid of a range rule, in which a size of 0 is not infinite.
-pub(super) fn parse_for_range(text: &str) -> Result<Option<Grid>, Fault> {
-    const TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
-    let topology = if text.starts_with(['P', 'p']) { Topology::Plane } else { TORUS };
-    match parse(text)? {
-        Some(grid) if grid.topology != topology => {
-            Err(Fault::Grid("a range rule takes only a plane or a torus, with no shift"))
-        }
-        None if text.len() > 1 => Ok(Some(Grid { topology, width: 0, height: 0 })),
-        grid => Ok(grid),
-    }
 }
 
 impl std::fmt::Display for Grid {

@@ -15,7 +15,7 @@ fn spellings_have_canonical_names() {
     let life = "B3/S23 b3s23 S23/B3 s32b33 B3/23 23/3 23/B3 S23/3 B3_S23 Life conway LifeHistory \
                 LifeSuper B3/S23: B3/S23:T0,0 23/3/2 g2b3s23 B3aceijknqry/S2-3";
     for spelling in life.split(' ').chain([" B3 / S23 "]) {
-        assert_eq!(rule(spelling), Rule::default(), "{spelling}");
+        assert_eq!(rule(spelling).to_string(), "B3/S23", "{spelling}");
     }
     let others = "B2=B2/S /2=B2/S S23=B/S23 /=B/S b2/s34h=B2/S34H 13/2v=B2/S13V w030=W30 \
         b2nkiec/s21=B2-a/S12 B4-qjrtwz/S=B4aceikny/S B4aceiknqy/S=B4-jrtwz/S B1-c/S7ce=B1e/S7 \
@@ -23,7 +23,7 @@ fn spellings_have_canonical_names() {
         B36/S23History:t9=B36/S23:T9,9 Life:T20-25,10=B3/S23:T20-5,10 Life:T5,6+6=B3/S23:T5,6 \
         Life:K21,10=B3/S23:K21,10* Life:K10*-3,8=B3/S23:K10*+1,8 Life:K8,9*+1=B3/S23:K8,9* \
         Life:s7=B3/S23:S7 Life:c7=B3/S23:C7,7 Life:P0,5=B3/S23:P0,5 \
-        Life:T99999999999999999999,5=B3/S23:T2000000000,5";
+        Life:T2000000000,5=B3/S23:T2000000000,5";
     for (spelling, name) in others.split(' ').filter_map(|pair| pair.rsplit_once('=')) {
         assert_eq!(rule(spelling).to_string(), name);
     }
@@ -58,7 +58,9 @@ fn every_family_has_canonical_names_that_read_back() {
         ("5,34,45,34,58 r5b34t45s34t58 r5,c2,m1,s34..58,b34..45,nm:T Bosco", bosco, 2, 5),
         ("g4r2b7t8s6t9", "R2,C4,M1,S6..9,B7..8,NM", 4, 2),
         ("R2,C2,S9,0,6-8,7,B7,8,NM r2b0000c0s0001e0z", "R2,C0,S0,6-9,B7-8", 2, 2),
-        ("R2,C0,S,B3,nl:T0,0 R2,C1,S,B3,NL:T3", "R2,C0,S,B3,NL:T8,8", 2, 4),
+        ("R2,C0,S,B3,nl:T3,3 R2,C1,S,B3,NL:T3", "R2,C0,S,B3,NL:T3,3", 2, 4),
+        ("r2,c2,s6-9,b7-8,nmhistory:t0,6", "R2,C0,S6-9,B7-8History:T0,6", 7, 2),
+        ("R1,C2,S2-3,B3Super", "R1,C0,S2-3,B3Super", 26, 1),
         ("R2,C3,S2,B3,N@f77f7eh", "R2,C3,S2,B3,N@F77F7EH", 3, 2),
     ] {
         for spelling in spellings.split(' ') {
@@ -117,12 +119,12 @@ fn range_neighbourhoods_have_their_known_sizes() {
     let sizes = "M48 N24 C36 228 B24 D24 +12 X12 *24 #24 H36 A18 39 L72 G256";
     for (letter, size) in sizes.split(' ').map(|it| it.split_at(1)) {
         let rule = rule(&format!("R3,C2,S,B{size},N{letter}"));
-        let Family::Range(range) = rule.family() else { panic!("{rule}") };
+        let Family::Range { rule: range, .. } = rule.family() else { panic!("{rule}") };
         let reach = range.reach() as i32;
         let weights = (-3..=3).flat_map(|y| (-reach..=reach).map(move |x| range.weight(x, y)));
         assert_eq!(weights.sum::<i32>().to_string(), size, "{letter}");
     }
-    let Family::Range(signed) = rule("R1,C2,S,B1,NW100000097").family().clone() else { panic!() };
+    let (_, signed) = range::parse("R1,C2,S,B1,NW100000097").unwrap();
     assert_eq!([(-1, -1), (0, 1), (1, 1)].map(|(x, y)| signed.weight(x, y)), [1, -1, 7]);
 }
 
@@ -156,16 +158,17 @@ fn states_have_default_colours_and_names() {
 fn refusals_name_the_rule_and_the_cause() {
     for (texts, cause) in [
         ("Lfie Banks-I SDSR-Loop Worm-1040512 Super é", "misspelt"),
-        ("B3/S23|B36/S23 B03/S23Investigator", "alternate"),
+        ("B3/S23|B36/S23 B03/S23Investigator", "alternat"),
         ("23/3/1 23/3/257 g999b3s23 R1,C257,S2,B3", "256"),
         ("23/03/3 R2,C3,S2,B0", "B0"),
-        ("345/2/4History", "two-state"),
+        ("345/2/4History R2,C3,S2,B3History R2,C2,S2,B3Super", "two-state"),
+        ("Life:T3000000000,10 Life:T99999999999999999999 Life:T9+2000000001,9", "2,000,000,000"),
         ("R0,C2,S2,B3 R501,C2,S2,B3 R251,C2,S2,B3,NL R51,C2,S2,B3,NG", "range"),
         ("R1,C2,S9,B3 R1,C2,S3-2,B3 R1,C0,M1,S0..3,B3..3,NM R2,C2,S2,B9,N+", "counts"),
         ("R1,C2,S2,B3,N@fff R1,C2,S2,B3,N@fg R1,C2,S2,B3,NW11", "hexadecimal"),
         ("R1,C2,S2,B3,NZ R1,C2,S2,B3,N R1,C2,S2,B3,NMM", "N must"),
-        ("R1,C2,S2,B8,NW111101111,11", "empty space"),
-        ("R2,C2,S2,B3:K9,9 R2,C2,S2,B3:T9+1,9", "plane or a torus"),
+        ("R1,C3,S2,B8,NW111101111,111", "empty space"),
+        ("R2,C0,S2,B3:K9,9* R2,C0,S2,B3:T9+1,9", "plane or a torus"),
         ("B39/S23 B7/S2H B5/SV B3/B4", "neighbour"),
         ("B2z/S B0c/S B2o/S B1o/SH B2e/SV B2a/S2H B3a-c/S", "Hensel"),
         ("W31 W256", "even"),
@@ -178,6 +181,60 @@ fn refusals_name_the_rule_and_the_cause() {
             assert!(message.starts_with(&format!("rule '{text}'")), "{message}");
             assert!(message.contains(cause), "{message}");
         }
+    }
+}
+
+#[test]
+fn families_that_do_not_run_are_named() {
+    for (text, family) in [
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ("2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15", "PCA"),
+        ("3D4,5/5", "three-dimensional"),
+        ("R1/T3/C3/NM", "cyclic"),
+        ("R2,W1C2A4798", "one-dimensional binary"),
+        ("R2,C0,M1,S0,S2,S4,B3", "one-dimensional totalistic"),
+        ("NW5,NN1,NE5,WW1,ME0,EE1,SW5,SS1,SE5,HI0,RS2,RB3", "Weighted Life"),
+        ("C0,NN,S3babbabbabba3b,B7ab3aba3b", "General binary"),
+        ("201101101101101001011001101001101", "Neumann binary"),
+        ("2,0,1,0,0,1,1,0,0,0,0,0,0,2,2,2,1", "Rules table"),
+        ("B3/S23/F0/K4/L012", "BSFKL"),
+        ("B2/S34/0-1-2", "extended Generations"),
+        ("R1,B3,S2,3,G1-2,NM", "extended Generations"),
+        ("B2/S/D0", "deficient"),
+        ("R1,I8,S2-3,B3,NM", "integer"),
+        ("B2an3/S23-qNFC", "range-2 isotropic"),
+        ("B3x4ic/S2x3xNV2", "range-2 isotropic"),
+        ("R2,I,B3,S23,NK", "range-2 isotropic"),
+        ("B456/S34L", "triangular"),
+    ] {
+        let message = text.parse::<Rule>().expect_err(text).to_string();
+        assert!(message.contains(family) && message.ends_with("not supported"), "{message}");
+    }
+}
+
+#[test]
+fn every_spelling_of_a_rule_is_that_rule() {
+    for spellings in [
+        &format!("B3/S23 R1,C2,S2-3,B3 R1,C0,M1,S3..4,B3..3,NM R2,C2,S2-3,B3,N@0399c0 {LIFE_MAP}"),
+        "B3/S23:K5*,4 R1,C2,S2-3,B3,N@ffL:K5*,4 R1,C2,S10-11,B11,NW111101111,12:K5*,4",
+        "B012/S345678 R1,C0,M1,S4..9,B0..2,NM R1,C2,S3-8,B0-2",
+        "B2/S34H R1,C2,S3-4,B2,NH",
+        "345/2/4 R1,C4,S3-5,B2",
+        "LifeHistory R1,C2,S2-3,B3History",
+        "Bosco R5,C2,S33-57,B34-45",
+        "R2,C2,S2,B3,N+ R2,C2,S2,B3,N@213c84",
+    ] {
+        let rules: Vec<Rule> = spellings.split(' ').map(as_written).collect();
+        for other in &rules {
+            assert_eq!(other, &rules[0]);
+            assert_eq!(other.is_two_state_3x3(), rules[0].is_two_state_3x3(), "{other}");
+        }
+    }
+    for (one, other) in
+        [("B3/S23", "B3/S23:T9"), ("Life", "LifeHistory"), ("R2,C2,S2,B3", "R2,C2,S3,B3")]
+    {
+        assert_ne!(as_written(one), as_written(other));
     }
 }
 

@@ -2,6 +2,7 @@
 //! squares that overlap.
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::{Id, Leaf, Square, Store};
 use crate::error::OutOfMemory;
 
@@ -65,7 +66,8 @@ impl Store {
         poll: &mut dyn FnMut() -> Result<(), E>,
     ) -> Result<Square, E> {
         let (a, b) = (self.padded(a, b.level)?, self.padded(b, a.level)?);
-        let id = self.combine_squares(a.id, b.id, how, &mut Cache::new(), poll)?;
+        let id =
+            descend(a.level, || self.combine_squares(a.id, b.id, how, &mut Cache::new(), poll))?;
         Ok(self.trim(Square { id, level: a.level })?)
     }
 

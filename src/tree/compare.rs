@@ -4,6 +4,7 @@ use ahash::AHashMap;
 use num_bigint::BigInt;
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::transform::Cut;
 use super::{Combination, Id, Leaf, Quad, Store, Tree};
 use crate::error::{Error, OutOfMemory};
@@ -103,7 +104,9 @@ impl Tree {
                 equal: Cache::new(),
             };
             // A store that is full of results has no room for it, but a copy has.
-            if let Ok(is_same) = comparison.same(block, other.root.id, self.root.level) {
+            if let Ok(is_same) =
+                descend(self.root.level, || comparison.same(block, other.root.id, self.root.level))
+            {
                 return Ok(is_same);
             }
         }
@@ -116,7 +119,8 @@ impl Tree {
     pub fn same_cells(&self, other: &Self) -> bool {
         let mut comparison =
             Comparison { ours: &self.store, theirs: &other.store, equal: AHashMap::new() };
-        self.root.level == other.root.level && comparison.same(self.root.id, other.root.id)
+        self.root.level == other.root.level
+            && descend(self.root.level, || comparison.same(self.root.id, other.root.id))
     }
 
     /// The cells whose states differ.

@@ -6,6 +6,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::transform::within_leaf;
 use super::{Id, Leaf, Square, Store, Tree};
 use crate::error::{Error, OutOfMemory};
@@ -125,7 +126,8 @@ impl Store {
         let (crossing, no_edges) = ([edges.is_some(); 4], Edges::default());
         let edges = edges.unwrap_or(&no_edges);
         let mut cropper = Cropper { source, target: self, edges, cache: Cache::new() };
-        Ok(Square { id: cropper.keep(square.id, square.level, crossing)?, level: square.level })
+        let id = descend(square.level, || cropper.keep(square.id, square.level, crossing))?;
+        Ok(Square { id, ..square })
     }
 }
 

@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::{Id, Store, Tree};
 use crate::error::OutOfMemory;
 
@@ -47,7 +48,7 @@ impl Store {
 impl Tree {
     /// The root is trimmed, so equal cells at equal places give equal digests.
     pub fn digest(&self) -> Result<u128, OutOfMemory> {
-        let root = self.store.digest(self.root.id, &mut Cache::new())?;
+        let root = descend(self.root.level, || self.store.digest(self.root.id, &mut Cache::new()))?;
         Ok(hash(b'R', [root.to_le_bytes()]))
     }
 }

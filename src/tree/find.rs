@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 
 use super::cache::Cache;
 use super::places::{GroupId, Groups, NO_PLACES, Place, Places};
+use super::stack::descend;
 use super::template::{Block, Template};
 use super::{Id, Leaf, Poll, Quad, Store, Tree};
 use crate::Error;
@@ -57,7 +58,7 @@ impl<'a> Search<'a> {
         for (at, found) in quadrants.iter_mut().enumerate() {
             let mut block = [Id::EMPTY; 4];
             block[3 - at] = tree.root.id;
-            *found = self.within(block, tree.root.level, base)?;
+            *found = descend(tree.root.level, || self.within(block, tree.root.level, base))?;
         }
         let (left, top) = tree.corner();
         let back = (BigInt::from(1) << tree.root.level) - 1;

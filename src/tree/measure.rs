@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Id, Leaf, Store, Tree};
+use super::stack::descend;
+use super::{Id, Leaf, Square, Store, Tree};
 use crate::rect::Rect;
 
 impl Store {
@@ -29,8 +30,8 @@ impl Store {
         count
     }
 
-    pub fn population(&self, id: Id) -> BigUint {
-        let capped = self.capped_population(id);
+    pub fn population(&self, Square { id, level }: Square) -> BigUint {
+        let capped = descend(level, || self.capped_population(id));
         if capped < u32::MAX {
             return capped.into();
         }
@@ -83,7 +84,7 @@ const BOTTOM: Side =
 
 impl Tree {
     pub fn population(&self) -> BigUint {
-        self.store.population(self.root.id)
+        self.store.population(self.root)
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {

@@ -25,6 +25,7 @@ mod places;
 mod region;
 mod rows;
 mod scatter;
+mod stack;
 mod stamp;
 mod states;
 mod store;
@@ -51,6 +52,7 @@ pub use places::Places;
 pub use region::Region;
 pub use rows::{each_cell, each_state};
 pub use scatter::Scatter;
+pub use stack::descend;
 pub use states::{States, pack, planes_for, state_at, unpack};
 pub use store::{Interner, Room, Store};
 use tags::Tags;
@@ -60,7 +62,7 @@ use crate::error::{Error, OutOfMemory};
 
 /// A root is never a leaf.
 pub const MIN_ROOT_LEVEL: u32 = Leaf::LEVEL + 1;
-/// Walks of the tree recurse once per level, and must fit the stack of an ordinary thread.
+/// Walks of the tree recurse once per level. This keeps their stacks to a few megabytes.
 pub const MAX_LEVEL: u32 = 4096;
 
 const _: () = assert!(size_of::<Node>() == 32);

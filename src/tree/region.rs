@@ -93,11 +93,6 @@ impl<T: Zeroable> Region<T> {
         View { start: self.start, len: self.len, region: PhantomData }
     }
 
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> &T {
-        self.view().get(index)
-    }
-
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: as in `View::slice`, and `&mut self` makes this the only reference.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }

@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::cache::Cache;
 use super::places::{Group, GroupId, Groups, NO_PLACES, Place, Places};
+use super::stack::descend;
 use super::{Combination, Id, Leaf, MAX_LEVEL, Poll, Square, Store, Tree};
 use crate::{Error, Rect};
 
@@ -111,8 +112,8 @@ impl Store {
             store: self,
             poll,
         };
-        let (id, level) =
-            (stamper.draw(places.root, places.level)?, stamper.level_for(places.level));
+        let level = stamper.level_for(places.level);
+        let id = descend(places.level + level, || stamper.draw(places.root, places.level))?;
         drop(stamper);
         // The south-east quadrant of a root begins at (0, 1).
         let root =
@@ -149,7 +150,7 @@ impl Store {
         let [dead, live] = [0, 1].map(|form| groups.list(vec![Place { x: 0, y: 0, form }]));
         let cache = Cache::new();
         let mut lister = CellLister { store: self, groups, cells: [dead?, live?], cache, poll };
-        let group = lister.square(root.id, frame.id)?;
+        let group = descend(root.level, || lister.square(root.id, frame.id))?;
         Ok(Places { groups: lister.groups, root: group, level: root.level, corner: root.corner() })
     }
 }

@@ -7,6 +7,7 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::{Id, Leaf, Square, Store, Tree};
 use crate::bits::ones;
 use crate::budget::Budget;
@@ -128,7 +129,9 @@ impl Tree {
     pub fn map_states(&self, states: usize, map: impl Fn(u8) -> u8) -> Result<Self, OutOfMemory> {
         let map = std::array::from_fn(|state| if state == 0 { 0 } else { map(state as u8) });
         let mut store = Store::with_planes(self.store.budget().limit(), planes_for(states))?;
-        let id = store.import_mapped(&self.store, self.root.id, &map, &mut Cache::new())?;
+        let id = descend(self.root.level, || {
+            store.import_mapped(&self.store, self.root.id, &map, &mut Cache::new())
+        })?;
         let root = store.trim(Square { id, level: self.root.level })?;
         Ok(Self { store, root })
     }

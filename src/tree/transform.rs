@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::cache::Cache;
+use super::stack::descend;
 use super::{Id, Leaf, MAX_LEVEL, Quad, Square, Store, Tree};
 use crate::error::{Error, OutOfMemory};
 use crate::orientation::{Orientation, Reflections};
@@ -45,7 +46,8 @@ impl Store {
     /// What is left in a square when its cells move by less than its side.
     fn slid(&mut self, square: Square, by: [BigInt; 2]) -> Result<Id, OutOfMemory> {
         let (cut, block) = Cut::sliding(square, by);
-        Slider { store: self, cut, cache: Cache::new() }.square(block, square.level)
+        let mut slider = Slider { store: self, cut, cache: Cache::new() };
+        descend(square.level, || slider.square(block, square.level))
     }
 
     /// Of the 4 x 4 quadrants of a block of squares, the 2 x 2 that begin at this column and row.
@@ -64,7 +66,7 @@ impl Store {
         orientation: Orientation,
     ) -> Result<Square, OutOfMemory> {
         let mut mirror = Mirror { store: self, by: orientation.reflections(), cache: Cache::new() };
-        Ok(Square { id: mirror.image(square.id)?, level: square.level })
+        Ok(Square { id: descend(square.level, || mirror.image(square.id))?, ..square })
     }
 }
 

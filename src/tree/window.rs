@@ -5,6 +5,7 @@ use std::ops::Range;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::stack::descend;
 use super::states::plane_bits;
 use super::transform::within_leaf;
 use super::{Id, Leaf, MAX_LEVEL, MIN_ROOT_LEVEL, Square, Store, Tree, state_at};
@@ -106,7 +107,8 @@ impl Store {
         bytes: &[u8],
     ) -> Result<Square, Error> {
         let root = self.padded(root, level_around(window)?)?;
-        Ok(Square { id: self.with_bytes(&Placed::root(root, window), size, bytes)?, ..root })
+        let id = descend(root.level, || self.with_bytes(&Placed::root(root, window), size, bytes))?;
+        Ok(Square { id, ..root })
     }
 
     fn with_cell(
@@ -181,7 +183,9 @@ impl Tree {
         let level = level_around(&Rect::of_cell(x, y))?;
         self.rebuild(|store, root| {
             let root = store.padded(root, level)?;
-            let id = store.with_cell(root, &from_corner(root.level, x, y), state)?;
+            let id = descend(root.level, || {
+                store.with_cell(root, &from_corner(root.level, x, y), state)
+            })?;
             Ok(Square { id, ..root })
         })
     }

@@ -29,6 +29,7 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        self.rule.check_grid()?;
         if self.settings.engine == Engine::Naive {
             let tree = self.cells.get_mut().tree_mut()?;
             let mut report = |generation: &BigUint| observer(&Progress::naive(generation));

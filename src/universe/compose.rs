@@ -122,7 +122,7 @@ impl Joiner<'_> {
             self.contact = Contact::Overlapping;
         } else if self.contact == Contact::Apart {
             let mut both = [near, part.root];
-            both.sort_by_cached_key(|root| self.store.population(root.id));
+            both.sort_by_cached_key(|root| self.store.population(*root));
             let [mut grown, larger] = both;
             for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
                 let moved = self.store.shifted(grown, &dx.into(), &dy.into())?;

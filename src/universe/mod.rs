@@ -138,8 +138,9 @@ impl Universe {
     pub(crate) fn replace_rule(&mut self, rule: Rule) -> Result<(), Error> {
         if rule != self.rule {
             self.cells.get_mut().tree_mut()?.store.forget_results();
-            (self.rule, self.driver) = (rule, None);
+            self.driver = None;
         }
+        self.rule = rule;
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::bits::ones;
-use crate::tree::{Id, Leaf, Store, Tree};
+use crate::tree::{Id, Leaf, Store, Tree, descend};
 
 const PRIME: u64 = (1 << 61) - 1;
 /// Digits of e, for X, for Y and for the bit planes: any constants without structure would do.
@@ -82,7 +82,8 @@ pub fn of(tree: &Tree) -> Option<(u64, [BigInt; 2])> {
     let sides = std::iter::successors(Some([BASES[0], BASES[1]]), squared);
     let sides = sides.take(tree.root.level as usize).collect();
     let mut hasher = Hasher { store: &tree.store, sides, known: AHashMap::new() };
-    let (hash, (left, top)) = (hasher.square(tree.root.id, tree.root.level), tree.corner());
+    let (hash, (left, top)) =
+        (descend(tree.root.level, || hasher.square(tree.root.id, tree.root.level)), tree.corner());
     let to_corner =
         multiply(power(BASES[0], &(left - bounds.left())), power(BASES[1], &(top - bounds.top())));
     Some((multiply(hash, to_corner), [bounds.left().clone(), bounds.top().clone()]))

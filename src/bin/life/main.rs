@@ -16,17 +16,6 @@ mod text;
 use process::exit::{self, Exit};
 
 fn main() {
-    if cfg!(windows) {
-        // Its main thread has 1 MiB of stack, too little for the deepest trees.
-        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(run);
-        if let Ok(Err(panic)) = thread.map(std::thread::JoinHandle::join) {
-            std::panic::resume_unwind(panic);
-        }
-    }
-    run()
-}
-
-fn run() -> ! {
     let cli = commands::parse();
     process::stop::listen(process::watchdog::run);
     process::messages::set_quiet(cli.quiet);

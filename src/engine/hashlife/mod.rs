@@ -20,7 +20,7 @@ pub use streams::Streams;
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
 use crate::pool::Pool;
-use crate::tree::{Id, Leaf, MAX_LEVEL, Square, Store, Tree};
+use crate::tree::{Id, Leaf, MAX_LEVEL, Square, Store, Tree, descend};
 use plan::Plan;
 use recursion::{Goal, Plain, Share, Variant};
 use squares::Scratch;
@@ -139,7 +139,7 @@ impl Solver<'_> {
         let at = self.stack.len();
         self.stack.push(root);
         self.claim(at..at + 1, pace);
-        self.solve_claimed(variant, Goal { level, pace, share: Share::WHOLE })?;
+        descend(level, || self.solve_claimed(variant, Goal { level, pace, share: Share::WHOLE }))?;
         self.stack[at] = pace.memo(self.store().node(self.stack[at])).solved();
         Ok(at)
     }

@@ -83,6 +83,11 @@ impl NeighbourStates {
     }
 }
 
+/// Under a range rule, where `by_wall` says that state 6 is in the neighbourhood.
+pub fn history(state: u8, by_wall: bool, lives: bool) -> u8 {
+    super_state(state, NeighbourStates(u32::from(by_wall) << 6), lives)
+}
+
 /// A History rule is a Super rule in which only the first seven states occur.
 fn super_state(state: u8, around: NeighbourStates, lives: bool) -> u8 {
     let by_wall = around.has(6);

@@ -26,7 +26,7 @@ impl<'a> CellMap<'a> {
     ) -> Self {
         let cells = cells.into_iter().filter(|cell| cell.2 != 0);
         let mut offsets = Vec::new();
-        if let Family::Range(range) = rule.family() {
+        if let Family::Range { rule: range, .. } = rule.family() {
             let reach = range.reach() as i32;
             let square = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| (x, y)));
             offsets.extend(square.map(|(x, y)| (x.into(), y.into(), range.weight(x, y).into())));
@@ -42,7 +42,18 @@ impl<'a> CellMap<'a> {
 
     /// What a generation costs, where a cell of the 3 x 3 neighbourhood costs 1.
     pub fn work(&self) -> u64 {
-        self.cells.len() as u64 * (self.offsets.len() as u64).div_ceil(9).max(1)
+        let cells = self.filled_grid().map_or(self.cells.len() as i64, |it| it.width * it.height);
+        (cells as u64).saturating_mul((self.offsets.len() as u64).div_ceil(9).max(1))
+    }
+
+    /// Whether there are no cells, and never will be.
+    pub fn is_over(&self) -> bool {
+        self.cells.is_empty() && self.filled_grid().is_none()
+    }
+
+    /// The grid, if cells can be born anywhere on it.
+    fn filled_grid(&self) -> Option<Grid> {
+        self.rule.grid().filter(|_| self.rule.fills_empty_space())
     }
 
     /// In reading order.
@@ -54,6 +65,9 @@ impl<'a> CellMap<'a> {
 
     /// Steps once, unless that has to look at more than `most` cells.
     pub fn step(&mut self, most: usize) -> Option<()> {
+        if self.filled_grid().is_some() && self.work() > most as u64 {
+            return None;
+        }
         let mut cells = match self.rule.family() {
             Family::TwoState(base) => {
                 let background_alive =
@@ -67,7 +81,7 @@ impl<'a> CellMap<'a> {
                 self.by_block(|block| fate::marked(base, *marks, block))
             }
             Family::Tree(tree) => self.by_block(|block| fate::by_tree(tree, block)),
-            Family::Range(range) => self.by_count(range, most)?,
+            Family::Range { rule, has_history, .. } => self.by_count(rule, *has_history, most)?,
         };
         cells.retain(|&(cell, state)| state != 0 && self.is_inside(cell));
         (self.cells, self.odd_generation) = (cells.into_iter().collect(), !self.odd_generation);
@@ -89,7 +103,7 @@ impl<'a> CellMap<'a> {
         places.into_iter().filter_map(image).collect()
     }
 
-    /// The next state of every cell whose 3 x 3 block is not empty.
+    /// The next state of every cell whose 3 x 3 block is not empty, or that may be born in spite of that.
     fn by_block(&self, next: impl Fn(&Block) -> u8) -> Vec<(Cell, u8)> {
         let images = self.rule.grid().map(|grid| self.images(grid)).unwrap_or_default();
         let mut blocks = AHashMap::<Cell, Block>::with_capacity(4 * self.cells.len());
@@ -99,40 +113,72 @@ impl<'a> CellMap<'a> {
                 blocks.entry(neighbour).or_default()[8 - at] = state;
             }
         }
+        if let Some(grid) = self.filled_grid() {
+            for at in 0..grid.width * grid.height {
+                let cell = (at % grid.width - grid.width / 2, at / grid.width - grid.height / 2);
+                blocks.entry(cell).or_default();
+            }
+        }
         blocks.iter().map(|(&cell, block)| (cell, next(block))).collect()
     }
 
-    /// The next state of every cell that is not 0, or whose count is not that of empty space.
-    fn by_count(&self, range: &RangeRule, most: usize) -> Option<Vec<(Cell, u8)>> {
-        let grid = self.rule.grid();
-        let (left, top) = grid.map_or((0, 0), |grid| (-(grid.width / 2), -(grid.height / 2)));
-        let is_mirrored = |(x, y): Cell| range.mirrored && (x - left + y - top) % 2 != 0;
+    /// The next state of every cell that is not 0, or that sees one.
+    fn by_count(
+        &self,
+        range: &RangeRule,
+        has_history: bool,
+        most: usize,
+    ) -> Option<Vec<(Cell, u8)>> {
         let weight_of = |state: u8| i64::from(range.state_weights[usize::from(state)]);
-        let in_empty_space = self.offsets.iter().map(|offset| offset.2 * weight_of(0)).sum();
+        let count_amid =
+            |state| self.offsets.iter().map(|offset| offset.2 * weight_of(state)).sum();
+        let next_state = |state: u8, count| {
+            let counts = if state == 0 { &range.birth } else { &range.survival };
+            fate::decaying(state, range.states(), counts.contains(count))
+        };
+        // Only a rule of two states can have a live background.
+        let has_b0 = next_state(0, count_amid(0)) == 1;
+        let background =
+            u8::from(has_b0 && (next_state(1, count_amid(1)) == 1 || self.odd_generation));
+        let (empty, true_state) = (count_amid(background), |state: u8| {
+            if has_history { state % 2 ^ background } else { state ^ background }
+        });
 
-        let mut counts: AHashMap<Cell, i64> =
-            self.cells.keys().map(|&cell| (cell, in_empty_space)).collect();
-        for (&(x, y), &state) in self.cells.iter().filter(|it| weight_of(*it.1) != weight_of(0)) {
-            for &(dx, dy, weight) in &self.offsets {
-                // The cells that see this one at that offset: as it stands, and in the mirror.
-                for (place, mirrored) in [((x - dx, y - dy), false), ((x - dx, y + dy), true)] {
-                    let seer = grid.map_or(Some(place), |grid| read_at(grid, place));
-                    if let Some(seer) = seer.filter(|&seer| is_mirrored(seer) == mirrored) {
-                        *counts.entry(seer).or_insert(in_empty_space) +=
-                            weight * (weight_of(state) - weight_of(0));
-                    }
+        // For each cell, its count and whether it sees a wall.
+        let mut counts: AHashMap<_, _> =
+            self.cells.keys().map(|&cell| (cell, (empty, false))).collect();
+        for (&cell, &state) in &self.cells {
+            let (gain, is_wall) =
+                (weight_of(true_state(state)) - weight_of(background), has_history && state == 6);
+            if gain != 0 || is_wall {
+                for (seer, weight) in self.seers(cell, range.mirrored) {
+                    let (count, by_wall) = counts.entry(seer).or_insert((empty, false));
+                    (*count, *by_wall) = (*count + weight * gain, *by_wall || is_wall);
                 }
             }
             if counts.len() > most {
                 return None;
             }
         }
-        let next = |(cell, count)| {
+        let next = |(cell, (count, by_wall))| {
             let state = self.cells.get(&cell).copied().unwrap_or(0);
-            let lists = if state == 0 { &range.birth } else { &range.survival };
-            let lives = lists[usize::from(self.odd_generation)].contains(count);
-            (cell, fate::decaying(state, range.states, lives))
+            let next = next_state(true_state(state), count) ^ next_state(background, empty);
+            (cell, if has_history { fate::history(state, by_wall, next == 1) } else { next })
         };
         Some(counts.into_iter().map(next).collect())
+    }
+
+    /// The cells that have this one in their neighbourhood, each with the weight that it gives it.
+    fn seers(&self, (x, y): Cell, mirrors: bool) -> impl Iterator<Item = (Cell, i64)> {
+        let grid = self.rule.grid();
+        let (left, top) = grid.map_or((0, 0), |grid| (-(grid.width / 2), -(grid.height / 2)));
+        let is_mirrored = move |(x, y): Cell| mirrors && (x - left + y - top) % 2 != 0;
+        let places = self.offsets.iter().flat_map(move |&(dx, dy, weight)| {
+            [((x - dx, y - dy), false, weight), ((x - dx, y + dy), true, weight)]
+        });
+        places.filter_map(move |(place, in_mirror, weight)| {
+            let seer = grid.map_or(Some(place), |grid| read_at(grid, place))?;
+            (is_mirrored(seer) == in_mirror).then_some((seer, weight))
+        })
     }
 }

@@ -62,7 +62,7 @@ impl<'a> CellMap<'a> {
                      times as many neighbours; {done} generations of this pattern would fit"
                 ))
             };
-            if self.population() == 0 {
+            if self.is_over() {
                 break;
             }
             if self.population() > most {

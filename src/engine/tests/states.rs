@@ -92,10 +92,8 @@ fn any_near_rule() -> impl Strategy<Value = Spelling> {
 /// A range rule whose lists are parts of the greatest count, in hundredths, so that soups live on.
 fn ranged(range: u32, states: u32, shape: &str, birth: [i64; 2], survival: [i64; 2]) -> String {
     let blank = named(&format!("R{range},C{states},S,B,N{shape}"));
-    let Family::Range(rule) = blank.family() else { panic!("{blank} has no range") };
-    let (reach, radius) = (rule.reach() as i32, rule.radius);
-    let weights = (-radius..=radius).flat_map(|y| (-reach..=reach).map(move |x| rule.weight(x, y)));
-    let most: i64 = weights.map(|weight| i64::from(weight.max(0))).sum();
+    let Family::Range { rule, .. } = blank.family() else { panic!("{blank} has no range") };
+    let most: i64 = rule.neighbours().map(|(.., weight)| i64::from(weight.max(0))).sum();
     let list =
         |[from, to]: [i64; 2]| format!("{}-{}", (most * from + 99) / 100, (most * to + 99) / 100);
     format!("R{range},C{states},S{},B{},N{shape}", list(survival), list(birth))
@@ -103,14 +101,17 @@ fn ranged(range: u32, states: u32, shape: &str, birth: [i64; 2], survival: [i64;
 
 fn any_range_rule() -> impl Strategy<Value = String> {
     let shaped =
-        (prop_oneof![1..4u32, 1..10u32], 2..5u32, "[MNC2BD+X*#HA3LG]", 10..35i64, 10..35i64);
+        (prop_oneof![2..4u32, 2..10u32], 2..5u32, "[MNC2BD+X*#HA3LG]", 10..35i64, 10..35i64);
     prop_oneof![
         4 => shaped.prop_map(|(range, states, shape, birth, survival)| {
-            ranged(range, states, &shape, [birth, birth + 15], [survival, survival + 30])
+            let marks = if states == 2 && birth % 2 == 0 { "History" } else { "" };
+            ranged(range, states, &shape, [birth, birth + 15], [survival, survival + 30]) + marks
         }),
         1 => prop_oneof![
             "R5,C0,M1,S34\\.\\.58,B34\\.\\.45,NM",
             "R[129],C2,S(2-7|3-8),B0-3,N[ML]",
+            "R2,C0,M1,S(9\\.\\.25,B0\\.\\.7,NM(History)?|9\\.\\.20,B0\\.\\.7,NM|20\\.\\.70,B0\\.\\.30,NG)",
+            "R2,C2,S3-20,B0-6,15-22,NW[1-3][0-39a]{23}3(,[0-2][23]|,30)?",
             "R2,C2,S3,5-9,B4,6-8,N@[1-9a-f]{2}ff[1-9a-f]{2}L?",
             "R1,C3,S1-6,B2,4,7,NW3[0-39a]{7}4",
             "R1,C3,S1-90,B20-70,NW7f([0-79][0-9a-f]){8}",
@@ -174,13 +175,104 @@ proptest! {
 
     #[test]
     fn range_rules_follow_the_naive_stepper(
-        rule in any_range_rule(), grid in "|:[TP][1-9][0-9]?,[1-9][0-9]?|:T900[01],9000", seed: u64,
+        rule in any_range_rule(), grid in "|:[TP][1-9][0-9]?,[1-9]?[0-9]|:T900[01],9000", seed: u64,
         side in 8..60i64, corner in (-50..-4i64, -50..-4i64), generation in 0..2u64,
         first in any_settings(), legs in any_legs(),
     ) {
         let rule = named(&format!("{rule}{grid}"));
         follow_naive(soup(&rule, seed, side, corner), &rule, generation, &first, legs)?;
     }
+}
+
+/// Checks a few generations of cells that are strewn along the edges of the grid.
+fn follow_naive_at_the_edges(rule: &Rule, seed: u64) {
+    let (grid, mut random) = (rule.grid().unwrap(), Rng::with_seed(seed));
+    let mut near_edge = |first: i64, size: i64| match (size, random.i64(0..4).min(size - 1)) {
+        (0, _) => random.i64(-40..40),
+        (_, depth) => first + [depth, size - 1 - depth, random.i64(0..size)][random.usize(..3)],
+    };
+    let mut cell = || (near_edge(grid.left(), grid.width), near_edge(grid.top(), grid.height), 1);
+    let mut cells: Cells = (0..24).map(|_| cell()).collect();
+    cells.sort_unstable();
+    cells.dedup();
+    let generations = if rule.range() == 1 { 7 } else { 2 };
+    let mut universe = universe(&cells, rule, 0, &settings(Engine::Tiles, 1, AMPLE));
+    universe.advance(generations).unwrap();
+    assert!(cells_of(&universe) == naive::step_states(&cells, rule, false, generations), "{rule}");
+}
+
+#[test]
+fn every_kind_of_grid_follows_the_naive_stepper_at_every_size_across_the_tiles() {
+    let flat = ["P{w},{h}", "T{w},{h}", "P{w},0", "T0,{h}"];
+    let joined = ["T{w}+5,{h}", "T{w},{h}-7", "K{w}*,{h}", "K{w},{h}*+1", "C{w},{h}", "S{w}"];
+    let near = [&flat[..], &joined].concat();
+    for (rule, grids) in
+        [("B1e2/S1", &near[..]), ("/1/3", &near), ("R2,C2,S,B1", &flat), ("R9,C3,S,B1,N+", &flat)]
+    {
+        for (grid, w) in grids.iter().flat_map(|grid| (1..=212).map(move |w| (grid, w))) {
+            let h = if w % 2 == 0 { 213 - w } else { w + 1 };
+            let grid = grid.replace("{w}", &w.to_string()).replace("{h}", &h.to_string());
+            follow_naive_at_the_edges(&named(&format!("{rule}:{grid}")), w);
+        }
+    }
+}
+
+fn population_after(cells: &Cells, rule: &Rule, generations: u32) -> BigUint {
+    let mut universe = universe(cells, rule, 0, &Settings::default());
+    universe.advance(generations).unwrap();
+    universe.population()
+}
+
+#[test]
+fn a_cell_in_the_corner_of_a_plane_is_seen_from_every_tile() {
+    assert_eq!(population_after(&vec![(-33, -32, 1)], &named("R2,C2,S,B1:P66,64"), 1), 8u8.into());
+}
+
+#[test]
+fn a_torus_smaller_than_the_range_has_the_size_asked_for() {
+    // The 11 x 11 block covers five of six columns and rows twice, and the cell's own once.
+    let rule = named("R5,C2,S,B4:T6,6");
+    assert_eq!(rule.grid_size(), Some((6, 6)));
+    assert_eq!(population_after(&vec![(0, 0, 1)], &rule, 1), 25u8.into());
+}
+
+#[test]
+fn b0_with_a_counted_middle_stores_the_cells_that_differ_from_the_background() {
+    let block: Cells = (0..9).map(|at| (at % 3, at / 3, 1)).collect();
+    let spread: Cells = block.iter().map(|&(x, y, _)| (2 * x, 2 * y, 1)).collect();
+    for (name, cells) in [
+        ("B012/S345678", &block),
+        ("R1,C0,M1,S4..9,B0..2,NM", &block),
+        ("R2,C0,M1,S4..9,B0..2,N@a82415", &spread),
+    ] {
+        let populations =
+            [1, 2, 3].map(|generations| population_after(cells, &named(name), generations));
+        assert_eq!(populations, [8u8, 9, 8].map(BigUint::from), "{name}");
+    }
+}
+
+#[test]
+fn a_table_in_which_empty_space_changes_runs_on_a_finite_grid() {
+    let text = |states: usize| {
+        let (_, random) = table(states as u64, states.max(3), ("vonNeumann", 4));
+        let random = if states == 2 {
+            "@RULE Random\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\nvar v0=1\n1,1,1,1,1,0\n".into()
+        } else {
+            random
+        };
+        ("Random".to_owned(), random.replacen("var v0", "0,0,0,0,0,1\nvar v0", 1))
+    };
+    for (states, grid) in
+        [(2, ":T70,9"), (3, ":T130,67"), (5, ":P65,70"), (20, ":K66*,5"), (140, ":S7")]
+    {
+        let rule = rule_of(&text(states), grid);
+        let (width, height) = rule.grid_size().unwrap();
+        assert_eq!(population_after(&Vec::new(), &rule, 1), (width * height).into());
+        let legs = vec![(1, None), (2, None), (9, None)];
+        follow_naive(soup(&rule, 1, 5, (-2, -2)), &rule, 0, &Settings::default(), legs).unwrap();
+    }
+    let blinking = rule_of(&text(2), ":T70,9");
+    assert_eq!(population_after(&Vec::new(), &blinking, 1_000_000_001), 630u32.into());
 }
 
 #[test]
@@ -254,10 +346,10 @@ fn skipping_a_cycle_lands_on_the_same_cells() {
 #[test]
 fn ships_go_as_far_as_they_should_in_any_time() {
     let far = BigUint::from(10u8).pow(30);
-    // One of Brian's Brain, and Life's glider under the name of a range rule.
+    // One of Brian's Brain, and Life's glider on every other cell.
     let brain = vec![(0, 0, 2), (1, 0, 1), (0, 1, 2), (1, 1, 1)];
-    let glider = vec![(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)];
-    for (name, ship, period) in [("/2/3", brain, 1u8), ("R2,C2,S2-3,B3,N@0399c0", glider, 4)] {
+    let glider = vec![(2, 0, 1), (4, 2, 1), (0, 4, 1), (2, 4, 1), (4, 4, 1)];
+    for (name, ship, period) in [("/2/3", brain, 1u8), ("R2,C2,S2-3,B3,N@a82415", glider, 2)] {
         let mut universe = universe(&ship, &named(name), 0, &Settings::default());
         universe.advance(far.clone()).unwrap();
         assert_eq!(universe.population(), ship.len().into());

@@ -1,76 +1,98 @@
-//! The tiles that exist, where they are, and how they are linked.
+//! The tiles that exist, in two layers.
 
 use ahash::AHashMap;
+use bytemuck::Zeroable;
 
-use super::rim::{self, Rim};
-use super::set::{GROUP, TileSet};
-use super::tile::{AROUND, Change, ITSELF, Position, Tile};
+use super::kind::{TileKind, TileMut};
+use super::layout::{Layout, Position};
+use super::set::TileSet;
+use super::site::{ABSENT, Site};
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
-use crate::rule::Grid;
+use crate::kernel::bytes::Area;
 use crate::tree::Region;
 
-/// Stands in for every tile that does not exist. It stays empty.
-pub const ABSENT: u32 = 0;
-/// Two states, the site, its measures, and its entry in a map that may be doubling.
-pub const BYTES_PER_TILE: usize = 2 * (size_of::<Tile>() + size_of::<Change>()) + 320;
-/// A rim with its sources and patches, at worst.
-const BYTES_PER_RIM: usize = 6 << 10;
+/// A tile's site and measures, and its entry in a hash map that may be doubling.
+pub const SITE_BYTES: usize = 320;
+/// A layer starts on the heap, which is quicker for a small pattern than a mapping.
+const FIRST_LAYER_BYTES: usize = 52 << 10;
 
-#[derive(Default)]
-pub struct Site {
-    pub position: Position,
-    /// The tiles at [`AROUND`]. All are [`ABSENT`] on a free site.
-    pub around: [u32; 9],
-    /// A bit for each of those that is absent but could exist.
-    pub missing: u16,
-    pub rim: Option<Box<Rim>>,
+/// All tiles after an even number of rounds, or after an odd one.
+pub struct Layer<K: TileKind> {
+    pub cells: Region<K::Unit>,
+    pub notes: Vec<K::Note>,
 }
 
-pub struct TileMap {
-    pub grid: Option<Grid>,
-    /// The state after an even number of rounds, and after an odd one.
-    pub states: [Region<Tile>; 2],
-    /// How each state came about.
-    pub changes: [Vec<Change>; 2],
+pub struct TileMap<K: TileKind> {
+    pub layout: Layout,
+    pub layers: [Layer<K>; 2],
     pub sites: Vec<Site>,
-    pub by_position: AHashMap<Position, u32>,
+    by_position: AHashMap<Position, u32>,
     free: Vec<u32>,
-    rims: usize,
+    rim_bytes: usize,
     /// All the memory that the tiles may take.
     pub room: Reservation,
 }
 
-impl TileMap {
-    pub fn new(grid: Option<Grid>, room: Reservation) -> Result<Self, OutOfMemory> {
+impl<K: TileKind> TileMap<K> {
+    pub fn new(layout: Layout, room: Reservation) -> Result<Self, OutOfMemory> {
+        let tiles = (FIRST_LAYER_BYTES / Self::cell_bytes(layout)).max(4);
+        let layer = || {
+            let cells = Region::new(tiles * K::units(layout))?;
+            Ok(Layer { cells, notes: vec![K::Note::default()] })
+        };
         Ok(Self {
-            grid,
-            states: [Region::new(4 * GROUP)?, Region::new(4 * GROUP)?],
-            changes: [vec![Change::default()], vec![Change::default()]],
+            layout,
+            layers: [layer()?, layer()?],
             sites: vec![Site::default()],
             by_position: AHashMap::new(),
             free: Vec::new(),
-            rims: 0,
+            rim_bytes: 0,
             room,
         })
+    }
+
+    /// Of one tile in one layer.
+    fn cell_bytes(layout: Layout) -> usize {
+        K::units(layout) * size_of::<K::Unit>()
+    }
+
+    pub fn bytes_per_tile(&self) -> usize {
+        2 * (Self::cell_bytes(self.layout) + size_of::<K::Note>()) + SITE_BYTES
     }
 
     pub fn count(&self) -> usize {
         self.by_position.len()
     }
 
-    pub fn groups(&self) -> usize {
-        self.sites.len().div_ceil(GROUP)
-    }
-
     pub fn bytes(&self) -> usize {
-        self.sites.len() * BYTES_PER_TILE + self.rims * BYTES_PER_RIM
+        (self.sites.len() - 1) * self.bytes_per_tile() + self.rim_bytes
     }
 
     #[inline(always)]
-    pub fn tile_at(&self, position: Position, state: usize) -> &Tile {
-        self.states[state]
-            .get(self.by_position.get(&position).map_or(ABSENT, |&tile| tile) as usize)
+    pub fn cells(&self, layer: usize, tile: usize) -> &[K::Unit] {
+        let units = K::units(self.layout);
+        self.layers[layer].cells.view().slice(tile * units, units)
+    }
+
+    #[inline(always)]
+    pub fn tile_mut(&mut self, layer: usize, tile: usize) -> (&Site, TileMut<'_, K>) {
+        let (units, Layer { cells, notes }) = (K::units(self.layout), &mut self.layers[layer]);
+        (&self.sites[tile], (&mut cells.as_mut_slice()[tile * units..][..units], &mut notes[tile]))
+    }
+
+    /// The tiles that have cells in a layer, each with an area that holds them.
+    pub fn occupied(&self, kind: &K, layer: usize) -> impl Iterator<Item = (usize, Area)> {
+        let area = move |tile| (tile, self.occupied_area(kind, layer, tile));
+        (1..self.sites.len()).map(area).filter(|(_, area)| !area.is_empty())
+    }
+
+    fn occupied_area(&self, kind: &K, layer: usize, tile: usize) -> Area {
+        kind.occupied(self.cells(layer, tile), &self.layers[layer].notes[tile])
+    }
+
+    pub fn tile_at(&self, position: Position) -> u32 {
+        self.by_position.get(&position).map_or(ABSENT, |&tile| tile)
     }
 
     /// The tile at a position inside the grid, which is made if it is absent.
@@ -79,69 +101,68 @@ impl TileMap {
             return Ok(tile);
         }
         let tile = self.free.pop().map_or_else(|| self.add_site(), Ok)?;
-        let rim = self.grid.and_then(|grid| Rim::of(grid, position)).map(Box::new);
-        self.rims += usize::from(rim.is_some());
-        let mut site = Site { position, rim, ..Site::default() };
-        for (direction, (dx, dy)) in AROUND.into_iter().enumerate() {
-            let beside = (position.0 + dx, position.1 + dy);
-            if direction == ITSELF {
-                site.around[ITSELF] = tile;
-            } else if let Some(&neighbour) = self.by_position.get(&beside) {
-                site.around[direction] = neighbour;
-                self.link(neighbour, 8 - direction, tile);
-            } else {
-                let (x, y) = rim::corner(self.grid, beside);
-                site.missing |=
-                    u16::from(self.grid.is_none_or(|grid| grid.contains(x, y))) << direction;
-            }
+        let tile_at = |seen| if seen == position { tile } else { self.tile_at(seen) };
+        let site = Site::new(self.layout, position, tile_at);
+        if self.bytes() + site.bytes() > self.room.bytes() {
+            self.free.push(tile);
+            return Err(OutOfMemory);
         }
-        self.sites[tile as usize] = site;
+        self.relink(&site, tile);
+        self.rim_bytes += site.bytes();
         self.by_position.insert(position, tile);
+        self.sites[tile as usize] = site;
         Ok(tile)
     }
 
+    /// Tells all that see a site which tile is there.
+    fn relink(&mut self, site: &Site, tile: u32) {
+        let mut tell = |other: u32| self.sites[other as usize].link(site.position, tile);
+        if site.rim.is_none() {
+            return site.neighbours().for_each(tell);
+        }
+        // Around a torus far smaller than the reach, the same few are seen again and again.
+        let mut told = TileSet::default();
+        for other in site.neighbours() {
+            if !told.contains(other as usize) {
+                told.insert(other);
+                tell(other);
+            }
+        }
+    }
+
     fn add_site(&mut self) -> Result<u32, OutOfMemory> {
-        let tile = self.sites.len();
-        if self.bytes() + BYTES_PER_TILE > self.room.bytes() || tile >= u32::MAX as usize {
+        let (tile, units) = (self.sites.len(), K::units(self.layout));
+        if self.bytes() + self.bytes_per_tile() > self.room.bytes() || tile >= u32::MAX as usize {
             return Err(OutOfMemory);
         }
         self.sites
             .try_reserve(1)
             .and_then(|()| self.by_position.try_reserve(1))
             .or(Err(OutOfMemory))?;
-        for (state, changes) in self.states.iter_mut().zip(&mut self.changes) {
-            changes.try_reserve(1).or(Err(OutOfMemory))?;
-            changes.resize(tile + 1, Change::default());
-            if tile == state.len() {
-                state.resize(2 * tile, self.room.budget())?;
+        for Layer { cells, notes } in &mut self.layers {
+            notes.try_reserve(1).or(Err(OutOfMemory))?;
+            notes.resize(tile + 1, K::Note::default());
+            // One tile more, since a vector that starts in the last may reach beyond it.
+            if (tile + 1) * units == cells.len() {
+                cells.resize(2 * cells.len(), self.room.budget())?;
             }
-            state.as_mut_slice()[tile] = Tile::EMPTY;
+            cells.as_mut_slice()[tile * units..][..units].fill(K::Unit::zeroed());
         }
         self.sites.push(Site::default());
         Ok(tile as u32)
     }
 
-    fn link(&mut self, tile: u32, direction: usize, neighbour: u32) {
-        let site = &mut self.sites[tile as usize];
-        site.around[direction] = neighbour;
-        site.missing =
-            site.missing & !(1 << direction) | u16::from(neighbour == ABSENT) << direction;
-    }
-
-    /// Frees the tiles that are empty in both states and not in `needed`.
-    pub fn remove_empty(&mut self, needed: &TileSet) {
+    /// Frees the tiles that are empty in both layers and not in `needed`.
+    pub fn remove_empty(&mut self, kind: &K, needed: &TileSet) {
         for tile in 1..self.sites.len() {
-            let is_spare = self.sites[tile].around[ITSELF] != ABSENT
+            let is_spare = self.sites[tile].tile() != ABSENT
                 && !needed.contains(tile)
-                && self.states.iter().all(|state| state.get(tile).is_empty());
+                && (0..2).all(|layer| self.occupied_area(kind, layer, tile).is_empty());
             if is_spare {
                 let site = std::mem::take(&mut self.sites[tile]);
-                for (direction, neighbour) in site.around.into_iter().enumerate() {
-                    if direction != ITSELF && neighbour != ABSENT {
-                        self.link(neighbour, 8 - direction, ABSENT);
-                    }
-                }
-                self.rims -= usize::from(site.rim.is_some());
+                self.relink(&site, ABSENT);
+                self.rim_bytes -= site.bytes();
+                self.layers.iter_mut().for_each(|layer| layer.notes[tile] = K::Note::default());
                 self.by_position.remove(&site.position);
                 self.free.push(tile as u32);
             }

@@ -1,11 +1,10 @@
 //! Population and bounding box of tiles, measuring again only those that have been stepped.
 
+use super::kind::TileKind;
 use super::map::TileMap;
-use super::rim;
 use super::set::{GROUP, TileSet};
-use super::tile::{HALO, SIDE, Tile};
 use crate::bits::ones;
-use crate::kernel::InstructionSet;
+use crate::kernel::bytes::Area;
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
@@ -18,31 +17,25 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub const NOTHING: Self =
+    const NOTHING: Self =
         Self { population: 0, left: i64::MAX, top: i64::MAX, right: i64::MIN, bottom: i64::MIN };
 
     #[inline(always)]
-    fn of(tile: &Tile, (left, top): (i64, i64)) -> Self {
-        let (mut population, mut columns, mut rows) = (0, 0, 0);
-        for y in 0..SIDE {
-            population += u64::from(tile.rows[y].count_ones());
-            columns |= tile.rows[y] >> HALO;
-            rows |= u64::from(tile.rows[y] != 0) << y;
-        }
+    fn of((population, area): (u64, Area), (x, y): (i64, i64)) -> Self {
         if population == 0 {
             return Self::NOTHING;
         }
         Self {
             population,
-            left: left + i64::from(columns.trailing_zeros()),
-            top: top + i64::from(rows.trailing_zeros()),
-            right: left + i64::from(columns.ilog2()),
-            bottom: top + i64::from(rows.ilog2()),
+            left: x + i64::from(area.left),
+            top: y + i64::from(area.top),
+            right: x + i64::from(area.right - 1),
+            bottom: y + i64::from(area.bottom - 1),
         }
     }
 
     #[inline(always)]
-    pub fn with(self, other: &Self) -> Self {
+    fn with(self, other: &Self) -> Self {
         Self {
             population: self.population + other.population,
             left: self.left.min(other.left),
@@ -57,7 +50,7 @@ impl Extent {
     }
 }
 
-/// What is known of one of a map's two states.
+/// What is known of one of a map's two layers.
 #[derive(Default)]
 pub struct Measures {
     tiles: Vec<Extent>,
@@ -73,21 +66,23 @@ impl Measures {
         self.total = None;
     }
 
-    pub fn total(&mut self, map: &TileMap, state: usize, instructions: InstructionSet) -> Extent {
+    pub fn total<K: TileKind>(&mut self, map: &TileMap<K>, kind: &K, layer: usize) -> Extent {
         if let Some(total) = self.total {
             return total;
         }
-        self.tiles.resize(map.groups() * GROUP, Extent::NOTHING);
-        self.groups.resize(map.groups(), Extent::NOTHING);
-        let total = instructions.vectorised(
+        self.groups.resize(map.sites.len().div_ceil(GROUP), Extent::NOTHING);
+        self.tiles.resize(self.groups.len() * GROUP, Extent::NOTHING);
+        let total = kind.instructions().vectorised(
             #[inline(always)]
             || {
                 for (group, stale) in self.stale.groups() {
                     let extents = &mut self.tiles[group * GROUP..][..GROUP];
                     for at in ones(stale.into()).map(|at| at as usize) {
                         let tile = group * GROUP + at;
-                        let corner = rim::corner(map.grid, map.sites[tile].position);
-                        extents[at] = Extent::of(map.states[state].get(tile), corner);
+                        let found =
+                            kind.measure(map.cells(layer, tile), &map.layers[layer].notes[tile]);
+                        extents[at] =
+                            Extent::of(found, map.layout.corner(map.sites[tile].position));
                     }
                     self.groups[group] = extents.iter().fold(Extent::NOTHING, Extent::with);
                 }

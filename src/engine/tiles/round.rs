@@ -1,156 +1,72 @@
-//! One round: every awake tile advances a few generations, and says which tiles must wake.
+//! One round: every awake tile advances, and says which tiles must wake.
 
-use std::ops::Range;
-
-use ahash::AHashMap;
-
-use super::map::{ABSENT, Site, TileMap};
+use super::kind::{Round, TileKind};
+use super::map::TileMap;
 use super::set::{GROUP, TileSet};
-use super::tile::{AROUND, Change, HALO, ITSELF, Position, SIDE, Tile, whole_strips};
-use crate::bits::{ones, span};
-use crate::kernel::{Stepper, Window};
+use super::site::{Site, Woken};
+use crate::bits::ones;
 use crate::pool::Pool;
 
-/// From this many rows on it is quicker to step a whole tile, since its loops have fixed lengths.
-const WORTH_WHOLE: usize = 44;
+const JOBS_PER_THREAD: usize = 16;
 
 /// What one thread keeps from round to round.
 #[repr(align(128))]
-pub struct Worker {
-    stepper: Stepper,
-    window: Window,
-    /// The tiles to wake for the next round.
-    pub woken: TileSet,
-    /// Those to wake that do not exist yet.
-    pub wanted: Vec<Position>,
+pub struct TileThread<K> {
+    pub kind: K,
+    pub woken: Woken,
+    pub work_done: usize,
 }
 
-impl Worker {
-    pub fn new(stepper: Stepper) -> Self {
-        Self { stepper, window: Window::EMPTY, woken: TileSet::default(), wanted: Vec::new() }
-    }
-
-    /// Wakes the tiles that a change reaches, given as a bit for each of [`AROUND`].
-    #[inline(always)]
-    pub fn wake(&mut self, site: &Site, reach: u16, by_position: &AHashMap<Position, u32>) {
-        if reach == 0 {
-            return;
-        }
-        for direction in ones((reach & !site.missing).into()) {
-            let tile = site.around[direction as usize];
-            if tile != ABSENT {
-                self.woken.insert(tile);
-            }
-        }
-        for direction in ones((reach & site.missing).into()) {
-            let (dx, dy) = AROUND[direction as usize];
-            self.wanted.push((site.position.0 + dx, site.position.1 + dy));
-        }
-        for source in site.rim.iter().flat_map(|rim| &rim.sources) {
-            match by_position.get(&source.position) {
-                Some(&tile) => self.woken.insert(tile),
-                None => self.wanted.push(source.position),
-            }
-        }
-    }
+/// Tiles with consecutive numbers, in the layer that a round writes.
+struct TileRun<'a, K: TileKind> {
+    /// A bit for each of them that is awake.
+    awake: u32,
+    sites: &'a [Site],
+    cells: &'a mut [K::Unit],
+    notes: &'a mut [K::Note],
 }
 
-pub struct Round<'a> {
-    pub awake: &'a TileSet,
-    /// Counted from the last restart. An even round reads state 0 and writes state 1.
-    pub number: u64,
-    pub generations: u32,
-    pub from_odd: bool,
-}
+/// Uses all the `threads`. An even round reads layer 0 and writes layer 1.
+pub fn run<K: TileKind>(
+    map: &mut TileMap<K>,
+    awake: &TileSet,
+    (number, generations, from_odd): (u64, u32, bool),
+    threads: &mut [TileThread<K>],
+    pool: Pool,
+) {
+    let TileMap { layout, layers: [even, odd], sites, .. } = map;
+    let (before, after) = if number.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+    let (cells, notes) = (&*before.cells.as_mut_slice(), &before.notes[..]);
+    let (round, layout) = (Round { number, generations, from_odd, cells, notes }, *layout);
+    let step_run = |thread: &mut &mut TileThread<K>, run: TileRun<K>| {
+        thread.kind.instructions().vectorised(
+            #[inline(always)]
+            || {
+                let units = K::units(layout);
+                for at in ones(run.awake.into()).map(|at| at as usize) {
+                    let tile = (&mut run.cells[at * units..][..units], &mut run.notes[at]);
+                    thread.work_done +=
+                        thread.kind.step(&round, &run.sites[at], tile, &mut thread.woken);
+                }
+            },
+        );
+    };
 
-/// What all threads read in a round.
-struct Before<'a> {
-    tiles: &'a [Tile],
-    changes: &'a [Change],
-    by_position: &'a AHashMap<Position, u32>,
-}
-
-impl Round<'_> {
-    /// Uses all the workers.
-    pub fn run(&self, map: &mut TileMap, workers: &mut [Worker], pool: Pool) {
-        let TileMap { states, changes, sites, by_position, .. } = map;
-        let (from, to) = (self.number as usize % 2, 1 - self.number as usize % 2);
-        let [old_tiles, new_tiles] = states.get_disjoint_mut([from, to]).expect("they differ");
-        let [old_changes, new_changes] = changes.get_disjoint_mut([from, to]).expect("they differ");
-        let before = Before { tiles: old_tiles.as_mut_slice(), changes: old_changes, by_position };
-        let (mut tiles, mut changes) =
-            (new_tiles.as_mut_slice().chunks_mut(GROUP), new_changes.chunks_mut(GROUP));
-        let mut next_group = 0;
-        let jobs = self.awake.groups().filter_map(|(group, awake)| {
-            let skipped = group - std::mem::replace(&mut next_group, group + 1);
-            Some((awake, &sites[group * GROUP..], tiles.nth(skipped)?, changes.nth(skipped)?))
-        });
-        let work = |worker: &mut &mut Worker, (awake, sites, tiles, changes): (u32, &[Site], &mut [Tile], &mut [Change])| {
-            worker.stepper.instructions().vectorised(
-                #[inline(always)]
-                || {
-                    for at in ones(awake.into()).map(|at| at as usize) {
-                        let change = self.step(&sites[at], &before, &mut tiles[at], worker);
-                        changes[at] = Change { round: self.number as u32, ..change };
-                        worker.wake(&sites[at], change.reach, before.by_position);
-                    }
-                },
-            );
-        };
-        match workers {
-            [worker] => jobs.for_each(|job| work(&mut &mut *worker, job)),
-            _ => pool.share(workers.iter_mut(), jobs, work),
-        }
-    }
-
-    /// Writes the next state of a tile over the one from two rounds before that.
-    #[inline(always)]
-    fn step(&self, site: &Site, before: &Before, tile: &mut Tile, worker: &mut Worker) -> Change {
-        let (depth, Worker { stepper, window, .. }) = (self.generations as usize, worker);
-        let rows = if self.number < 2 || site.rim.is_some() {
-            0..SIDE
-        } else {
-            self.rows_that_can_differ(site, before)
-        };
-        if rows.len() < WORTH_WHOLE {
-            let needed = HALO + rows.start - depth..HALO + rows.end + depth;
-            let occupied = span(Tile::gather(before.tiles, &site.around, needed.clone(), window));
-            if !occupied.is_empty() {
-                let top = needed.start.max(occupied.start.saturating_sub(depth));
-                let band = top..needed.end.min(occupied.end + depth);
-                stepper.advance_rows(window, band, self.generations, self.from_odd);
-            }
-            return tile.replace(window, rows, depth);
-        }
-        Tile::gather(before.tiles, &site.around, 0..Window::SIDE, window);
-        if let Some(rim) = &site.rim {
-            let tile_at = |position| {
-                &before.tiles[*before.by_position.get(&position).unwrap_or(&ABSENT) as usize]
-            };
-            rim.advance(window, tile_at, stepper, self.generations, self.from_odd);
-        } else {
-            stepper.advance(window, self.generations, self.from_odd);
-        }
-        tile.replace(window, 0..SIDE, depth)
-    }
-
-    /// The rows of a tile within reach of what the last round changed.
-    #[inline(always)]
-    fn rows_that_can_differ(&self, site: &Site, before: &Before) -> Range<usize> {
-        let own = before.changes[site.around[ITSELF] as usize];
-        if span(own.rows).len() + 2 * HALO >= SIDE {
-            return 0..SIDE;
-        }
-        let mut changed = [0; 3];
-        for (direction, &neighbour) in site.around.iter().enumerate() {
-            let Change { rows, reach, round } = before.changes[neighbour as usize];
-            let counts = (round == (self.number - 1) as u32) & (reach >> (8 - direction) & 1 != 0);
-            changed[direction / 3] |= rows * u64::from(counts);
-        }
-        let in_window =
-            span(changed[0] >> (SIDE - HALO) | changed[1] << HALO | changed[2] << (HALO + SIDE));
-        let depth = self.generations as usize;
-        let end = (in_window.end + depth).saturating_sub(HALO).min(SIDE);
-        whole_strips(in_window.start.saturating_sub(HALO + depth)..end)
+    let length = match threads.len() {
+        1 => GROUP,
+        threads => (awake.count() / (threads * JOBS_PER_THREAD))
+            .next_power_of_two()
+            .clamp(K::LEAST_JOB, GROUP),
+    };
+    let mut cells = after.cells.as_mut_slice().chunks_mut(length * K::units(layout));
+    let (mut notes, mut next) = (after.notes.chunks_mut(length), 0);
+    let runs = awake.runs(length).filter_map(|(number, awake)| {
+        let skipped = number - std::mem::replace(&mut next, number + 1);
+        let (cells, notes) = (cells.nth(skipped)?, notes.nth(skipped)?);
+        Some(TileRun { awake, sites: &sites[number * length..], cells, notes })
+    });
+    match threads {
+        [thread] => runs.for_each(|run| step_run(&mut &mut *thread, run)),
+        _ => pool.share(threads.iter_mut(), runs, step_run),
     }
 }

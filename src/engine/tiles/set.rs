@@ -2,7 +2,7 @@
 
 use crate::bits::ones;
 
-/// Tiles to a word of a set, and to a job.
+/// Tiles to a word of a set.
 pub const GROUP: usize = u32::BITS as usize;
 const GROUPS_PER_SUMMARY: usize = u64::BITS as usize;
 
@@ -46,6 +46,16 @@ impl TileSet {
     #[inline(always)]
     pub fn groups(&self) -> impl Iterator<Item = (usize, u32)> {
         occupied(&self.summary).map(|group| (group, self.groups[group]))
+    }
+
+    /// The same for runs of a `length` that divides a group.
+    #[inline(always)]
+    pub fn runs(&self, length: usize) -> impl Iterator<Item = (usize, u32)> {
+        let (per_group, all) = (GROUP >> length.ilog2(), u32::MAX >> (GROUP - length));
+        let split = move |(group, tiles): (usize, u32)| {
+            (0..per_group).map(move |at| (group * per_group + at, tiles >> (at * length) & all))
+        };
+        self.groups().flat_map(split).filter(|&(_, tiles)| tiles != 0)
     }
 
     pub fn count(&self) -> usize {

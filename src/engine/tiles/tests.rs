@@ -1,8 +1,14 @@
 //! What tiles promise beyond the right cells: sleep, skipped cycles, and their limit.
 
+use num_bigint::BigUint;
+
+use super::layout::Layout;
 use super::*;
 use crate::budget::Budget;
 use crate::engine::naive;
+use crate::kernel::{InstructionSet, Stepper};
+use crate::pool::Pool;
+use crate::tree::Tree;
 use crate::{Engine, Error, Rule, Settings, Universe};
 
 const MEMORY: usize = 1 << 28;
@@ -11,15 +17,15 @@ fn cells_of(pattern: &str) -> Vec<(i64, i64)> {
     Universe::open(pattern).unwrap().tree().unwrap().cells().unwrap()
 }
 
-fn tiles_of(cells: &[(i64, i64)], rule: &Rule) -> Tiles {
+fn tiles_of(cells: &[(i64, i64)], rule: &Rule) -> TileEngine<Bits> {
     let tree = Tree::from_cells(cells.iter().copied(), MEMORY).unwrap();
     let stepper = Stepper::new(rule.tables(), InstructionSet::default());
-    Tiles::new(&tree, rule.grid(), &stepper, 1, Budget::from(MEMORY).reserve(MEMORY / 2).unwrap())
-        .unwrap()
+    let room = Budget::from(MEMORY).reserve(MEMORY / 2).unwrap();
+    TileEngine::new(&tree, Bits::new(&stepper, rule.grid()), 1, room).unwrap()
 }
 
 /// Returns the number of bursts.
-fn advance(tiles: &mut Tiles, generations: u64) -> usize {
+fn advance(tiles: &mut impl Tiles, generations: u64) -> usize {
     let (mut left, mut bursts) = (BigUint::from(generations), 0);
     while left != BigUint::ZERO && bursts < 1000 {
         left -= tiles.burst(&left, false, Pool::new(1)).unwrap();
@@ -28,13 +34,50 @@ fn advance(tiles: &mut Tiles, generations: u64) -> usize {
     bursts
 }
 
-fn assert_holds(tiles: &Tiles, mut expected: Vec<(i64, i64)>) {
+fn assert_holds(tiles: &impl Tiles, mut expected: Vec<(i64, i64)>) {
     let mut tree = Tree::empty(MEMORY).unwrap();
     tree.rebuild(|store, _| tiles.to_square(store)).unwrap();
     let mut cells = tree.cells().unwrap();
     cells.sort_unstable();
     expected.sort_unstable();
     assert_eq!(cells, expected);
+}
+
+#[test]
+fn the_pieces_of_a_tile_show_just_what_the_grid_does_at_every_size() {
+    let flat = ["P{w},{h}", "P0,{h}", "T{w},{h}", "T{w},0", "T{w}+3,{h}", "T{w},{h}-5"];
+    let twisted = ["K{w}*,{h}", "K{w},{h}*+1", "C{w},{h}", "S{w}"];
+    let flat = flat.into_iter().flat_map(|grid| [1, 3, 11].map(|reach| (grid, reach)));
+    for (grid, reach) in flat.chain(twisted.map(|grid| (grid, 1))) {
+        for (w, h) in (1..28).flat_map(|w| [(w, w), (w, 28 - w)]) {
+            let grid = grid.replace("{w}", &w.to_string()).replace("{h}", &h.to_string());
+            let grid = format!("Life:{grid}").parse::<Rule>().unwrap().grid().unwrap();
+            let layout = Layout { grid: Some(grid), side: 8, reach, origin: (-4, -3) };
+            for position in (0..25).map(|at| (at % 5 - 2, at / 5 - 2)) {
+                let inside = layout.inside(position, layout.whole_tile());
+                if inside.is_empty() {
+                    continue;
+                }
+                let ((left, top), mut cells) = (layout.corner(position), 0);
+                for piece in layout.pieces(position) {
+                    let (area, (dx, dy)) = (piece.area, piece.shift);
+                    for (x, y) in (area.top..area.bottom)
+                        .flat_map(|y| (area.left..area.right).map(move |x| (x, y)))
+                    {
+                        let seen = grid.seen_at(left + i64::from(x), top + i64::from(y));
+                        let shown = piece.source.map(|source| (source, (x + dx, y + dy)));
+                        assert_eq!(
+                            shown,
+                            seen.map(|(x, y)| layout.locate(x, y)),
+                            "{grid}, reach {reach}"
+                        );
+                        cells += 1;
+                    }
+                }
+                assert_eq!(cells, inside.grown(reach).width() * inside.grown(reach).height());
+            }
+        }
+    }
 }
 
 #[test]
@@ -63,7 +106,7 @@ fn rows_that_are_skipped_keep_the_right_cells_at_every_stride() {
     let mut random = fastrand::Rng::with_seed(1);
     for (rule, stride) in ["B3/S23", "B3/S2-i34q", "B2-a/S12"]
         .into_iter()
-        .flat_map(|rule| (1..=HALO as u64).map(move |stride| (rule, stride)))
+        .flat_map(|rule| (1..=6).map(move |stride| (rule, stride)))
     {
         let mut cells = Vec::new();
         for _ in 0..25 {

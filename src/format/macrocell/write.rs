@@ -30,7 +30,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     let rule_file = pattern.rule.file_text();
     rule_file.map_or(Ok(()), |file| write_rule_file(file, out))?;
     match pattern.rule.family() {
-        Family::Range(_) => out.note(Remark::MacrocellNotForGolly),
+        _ if pattern.rule.is_spelt_as_range() => out.note(Remark::MacrocellNotForGolly),
         Family::TwoState(base) if base.tables[0] != base.tables[1] => {
             out.note(Remark::MacrocellNotForGolly)
         }

@@ -48,6 +48,8 @@ pub struct ByteStepper {
     instructions: InstructionSet,
     logic: Arc<ByteLogic>,
     reach: i32,
+    alternates: bool,
+    fills_empty_space: bool,
     scratch: Vec<u32>,
 }
 
@@ -72,10 +74,19 @@ impl ByteStepper {
                     ByteLogic::Shuffled,
                 )
             }
-            Family::Range(rule) => ByteLogic::Range(Range::new(rule)),
+            Family::Range { rule, stored, has_history } => {
+                ByteLogic::Range(Range::new(rule, stored, *has_history))
+            }
         };
-        let reach = if let Family::Range(rule) = family { rule.reach() as i32 } else { 1 };
-        Some(Self { instructions, logic: Arc::new(logic), reach, scratch: Vec::new() })
+        let reach = if let Family::Range { rule, .. } = family { rule.reach() as i32 } else { 1 };
+        Some(Self {
+            instructions,
+            logic: Arc::new(logic),
+            reach,
+            alternates: family.alternates(),
+            fills_empty_space: family.fills_empty_space(),
+            scratch: Vec::new(),
+        })
     }
 
     #[inline(always)]
@@ -112,7 +123,12 @@ impl ByteStepper {
 
     /// Whether even and odd generations step differently.
     pub fn alternates(&self) -> bool {
-        self.range().is_some_and(Range::alternates)
+        self.alternates
+    }
+
+    /// Whether cells are born where there are none.
+    pub fn fills_empty_space(&self) -> bool {
+        self.fills_empty_space
     }
 
     /// About how many cells are stepped in a microsecond.

@@ -53,6 +53,11 @@ pub fn side_by_side<V: Bytes>(row: &Row) -> [V; 3] {
 }
 
 impl ByteStep<'_> {
+    pub fn source_has(&self, state: u8) -> bool {
+        let mut rows = self.cells.chunks(self.pitch).take(self.source.height());
+        rows.any(|row| row[..self.source.width()].contains(&state))
+    }
+
     /// For rules of the 3 x 3 block. Goes down each column of vectors, so that what `read` makes
     /// of a row serves three times: `decide` gets it for the rows above, beside and below.
     #[inline(always)]

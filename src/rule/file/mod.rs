@@ -11,8 +11,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::error::{Fault, shortened};
+use super::looks::Looks;
 use super::table::MOORE;
-use super::{Base, Definition, Family, Looks, Spelling};
+use super::{Base, Definition, Family, Spelling};
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -115,11 +116,11 @@ impl RuleFile {
             .filter(|line| !line.text.is_empty());
         let tree = if heading == "@TABLE" { table::read(lines) } else { tree::read(lines) };
         let tree = tree.map_err(|flaw| self.fault(flaw))?;
-        if tree.next(|_| 0) != 0 {
-            return Err(Fault::EmptySpaceChanges);
-        }
+        // The states of a rule file are always the true ones: B0 brings no background here.
         Ok(match tree.states {
-            2 => Family::TwoState(Base::new(tree.to_table(), MOORE, Spelling::Map)),
+            2 if tree.next(|_| 0) == 0 => {
+                Family::TwoState(Base::new(tree.to_table(), MOORE, Spelling::Map))
+            }
             _ => Family::Tree(tree),
         })
     }

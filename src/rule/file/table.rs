@@ -18,6 +18,8 @@ struct TableReader<'a> {
     compiler: Option<Compiler>,
     neighbourhood: Option<&'static Neighbourhood>,
     symmetry: Option<Symmetry>,
+    /// As in Golly, the last `symmetries` line holds for every transition, above it or below.
+    last_symmetries: &'a str,
     /// The states of each, without repeats and in the order in which they were listed.
     variables: AHashMap<&'a str, Rc<[u8]>>,
     transitions: usize,
@@ -32,7 +34,11 @@ enum Term {
 }
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<DecisionTree, Flaw> {
-    let mut reader = TableReader::default();
+    let lines: Vec<Line> = lines.collect();
+    let mut headers = lines.iter().filter_map(|line| line.text.split_once(':'));
+    let last = headers.rfind(|(key, _)| key.trim_end().eq_ignore_ascii_case("symmetries"));
+    let last_symmetries = last.map_or("", |(_, value)| value.trim());
+    let mut reader = TableReader { last_symmetries, ..TableReader::default() };
     for line in lines {
         let first_word = line.text.split(char::is_whitespace).next().unwrap_or("");
         match line.text.split_once(':') {
@@ -68,8 +74,9 @@ impl<'a> TableReader<'a> {
                 self.symmetry = None;
             }
             ("symmetries", Some(neighbourhood)) => {
-                let found = neighbourhood.symmetry(value);
-                self.symmetry = Some(found.ok_or_else(|| unknown(neighbourhood.symmetry_names()))?);
+                let own = neighbourhood.symmetry(value);
+                let own = own.ok_or_else(|| unknown(neighbourhood.symmetry_names()))?;
+                self.symmetry = Some(neighbourhood.symmetry(self.last_symmetries).unwrap_or(own));
             }
             ("n_states" | "neighborhood" | "symmetries", _) => {
                 return Err(line.flaw(format!("{HEADER_FIRST}, in that order")));

@@ -22,6 +22,28 @@ fn next(rule: &Rule, cells: &[u8]) -> u8 {
     tree.next(|_| *cells.next().unwrap())
 }
 
+#[test]
+fn the_last_symmetries_line_holds_for_every_transition() {
+    let lines = "0,1,0,0,0,1\nsymmetries:{}\n0,2,0,0,0,2";
+    let rule = |first, last| embedded(&table(3, "vonNeumann", first, &lines.replace("{}", last)));
+    let (turned, fixed) = (rule("none", "rotate4").unwrap(), rule("rotate4", "none").unwrap());
+    assert_eq!([next(&turned, &[0, 0, 1, 0, 0]), next(&turned, &[0, 0, 2, 0, 0])], [1, 2]);
+    assert_eq!([next(&fixed, &[0, 0, 1, 0, 0]), next(&fixed, &[0, 1, 0, 0, 0])], [0, 1]);
+}
+
+#[test]
+fn a_file_outranks_a_well_known_name_unless_it_means_the_same() {
+    let find = |name: &str, lines| {
+        let embedded = [format!("@RULE {name}\n{}", table(2, "Moore", "permute", lines))];
+        RuleFinder::built_in().find(name, &Origin { embedded: &embedded, folder: None }).unwrap()
+    };
+    let seeds = "var a={0,1}\n0,1,1,0,0,0,0,0,0,1\n".to_owned()
+        + &"bcdefgh".chars().map(|it| format!("var {it}={{0,1}}\n")).collect::<String>()
+        + "1,a,b,c,d,e,f,g,h,0";
+    assert_eq!(find("Seeds", &seeds).to_string(), "B2/S");
+    assert_eq!(find("Life", &seeds), "B2/S".parse().unwrap());
+}
+
 /// Every order in which a symmetry lets `ring` be read.
 fn images(ring: &[u8], symmetry: &str) -> Vec<Vec<u8>> {
     if symmetry == "permute" && ring.len() > 1 {
@@ -171,7 +193,7 @@ fn a_name_is_looked_for_in_order_and_never_outside_the_folders() {
     let finder = RuleFinder { folders: vec![first.clone()], ..RuleFinder::built_in() };
     let origin = Origin { embedded: &[], folder: Some(&beside) };
     let states = |name, origin: &Origin| finder.find(name, origin).unwrap().states();
-    assert_eq!(["A:T9", "WireWorld", "Seeds", "../Up"].map(|it| states(it, &origin)), [3, 5, 2, 7]);
+    assert_eq!(["A:T9", "WireWorld", "Seeds", "../Up"].map(|it| states(it, &origin)), [3, 5, 6, 7]);
     let own = ["A", "Seeds"].map(|name| format!("@RULE {name}\n{}", with_states(9)));
     assert_eq!(["A", "Seeds"].map(|it| states(it, &Origin { embedded: &own, ..origin })), [9, 9]);
 

@@ -1,11 +1,13 @@
 //! A set of neighbour counts, which can run into the millions.
 
+use num_integer::Integer;
+
 /// Runs of counts, each from its first to its last: rising, and with gaps between them.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Counts(Vec<(i64, i64)>);
 
 impl Counts {
-    pub(super) fn new(mut runs: Vec<(i64, i64)>) -> Self {
+    pub fn new(mut runs: Vec<(i64, i64)>) -> Self {
         runs.sort_unstable();
         runs.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
@@ -26,17 +28,29 @@ impl Counts {
         self.0.get(at).is_some_and(|&(first, _)| first <= count)
     }
 
-    /// The counts from 0 to `most` that are not in the set.
-    pub(super) fn complement(&self, most: i64) -> Self {
-        let firsts = [0].into_iter().chain(self.0.iter().map(|run| run.1 + 1));
+    /// The counts from `least` to `most` that are not in the set.
+    pub(super) fn complement(&self, (least, most): (i64, i64)) -> Self {
+        let firsts = [least].into_iter().chain(self.0.iter().map(|run| (run.1 + 1).max(least)));
         let lasts = self.0.iter().map(|run| (run.0 - 1).min(most)).chain([most]);
         Self(firsts.zip(lasts).filter(|(first, last)| first <= last).collect())
     }
 
-    /// `most` less each count that is no greater.
-    pub(super) fn subtracted_from(&self, most: i64) -> Self {
-        let within = self.0.iter().filter(|run| run.0 <= most);
-        Self::new(within.map(|&(first, last)| ((most - last).max(0), most - first)).collect())
+    /// Each n from `least` to `most` for which `offset + factor * n` is in the set.
+    pub(super) fn solutions(&self, offset: i64, factor: i64, (least, most): (i64, i64)) -> Self {
+        let solved = self.0.iter().filter_map(|&(first, last)| {
+            let (first, last) = (first - offset, last - offset);
+            let (low, high) = match factor.signum() {
+                0 => (first <= 0 && 0 <= last).then_some((least, most))?,
+                1 => (Integer::div_ceil(&first, &factor), Integer::div_floor(&last, &factor)),
+                _ => (Integer::div_ceil(&last, &factor), Integer::div_floor(&first, &factor)),
+            };
+            Some((low.max(least), high.min(most))).filter(|(low, high)| low <= high)
+        });
+        Self::new(solved.collect())
+    }
+
+    pub(super) fn raised(&self, by: i64) -> Self {
+        Self(self.0.iter().map(|&(first, last)| (first + by, last + by)).collect())
     }
 }
 

@@ -1,6 +1,8 @@
 //! The notations of range rules: HROT, MCell's, Evans's and Catagolue's.
 
-use super::{Counts, RangeRule, Shape};
+use super::counts::Counts;
+use super::rule::RangeRule;
+use super::shape::Shape;
 use crate::rule::digits::{is_number, split_number};
 use crate::rule::error::Fault;
 
@@ -195,20 +197,6 @@ fn counts(runs: &[(i64, i64)], what: &str, least: i64, most: i64) -> Result<Coun
     Ok(Counts::new(runs.to_vec()))
 }
 
-/// Births and survivals of the cells that differ from the background, by parity of the generation.
-fn stored(birth: Counts, survival: Counts, most: i64) -> ([Counts; 2], [Counts; 2]) {
-    let both = |counts: Counts| [counts.clone(), counts];
-    if !birth.contains(0) {
-        return (both(birth), both(survival));
-    }
-    let (of_holes, of_cells) = (survival.subtracted_from(most), birth.subtracted_from(most));
-    if survival.contains(most) {
-        (both(of_holes.complement(most)), both(of_cells.complement(most)))
-    } else {
-        ([birth.complement(most), of_holes], [survival.complement(most), of_cells])
-    }
-}
-
 impl Notation<'_> {
     fn into_rule(self) -> Result<(String, RangeRule), Fault> {
         let radius = self.radius.parse().ok().filter(|radius| (1..=500).contains(radius));
@@ -235,22 +223,10 @@ impl Notation<'_> {
         }
 
         let name = self.name(radius, states, &birth, &survival);
-        let (birth, survival) = stored(birth, survival, size);
         let adds_middle = middle && !self.neighbourhood.starts_with('W');
-        let centre_weight = shape.weight(radius, 0, 0) + i32::from(adds_middle);
-        let rule = RangeRule {
-            radius,
-            states,
-            shape,
-            centre_weight,
-            mirrored,
-            state_weights,
-            birth,
-            survival,
-        };
-        if rule.birth.iter().any(|birth| birth.contains(rule.count_when_empty())) {
-            return Err(Fault::EmptySpaceChanges);
-        }
+        let survival = survival.raised(-i64::from(adds_middle));
+        let mut rule = RangeRule { radius, shape, mirrored, state_weights, birth, survival };
+        rule.mirrored = mirrored && rule.neighbours().any(|(x, y, it)| it != rule.weight(x, -y));
         Ok((name, rule))
     }
 

@@ -162,11 +162,15 @@ impl Tools<'_> {
     fn stays_within(&mut self, cells: &[u64], envelope: &[u64]) -> bool {
         let framed = |rows: &[u64]| {
             let mut window = Window::EMPTY;
-            window.rows[1..].iter_mut().zip(rows).for_each(|(row, cells)| *row = cells << 1);
+            for (row, cells) in window.rows[1..].iter_mut().zip(rows) {
+                *row = cells << Window::QUIET_COLUMNS;
+            }
             window
         };
         let (mut window, bounds) = (framed(cells), framed(envelope));
-        (0..self.period).all(|time| {
+        let fits =
+            envelope.iter().all(|row| row >> (Window::SIDE - 2 * Window::QUIET_COLUMNS) == 0);
+        fits && (0..self.period).all(|time| {
             self.stepper.advance_rows(&mut window, 0..cells.len() + 2, 1, time % 2 == 1);
             window.rows.iter().zip(bounds.rows).all(|(row, bound)| row & !bound == 0)
         })

@@ -103,15 +103,17 @@ impl Ship {
         let (periods, rest) =
             ((time - self.since) / model.period, (time - self.since) % model.period);
         let (sweep, mut window) = (model.sweep(), Window::EMPTY);
-        let [left, top] = sweep.low.map(|low| (1 - low) as usize);
+        let left = (Window::QUIET_COLUMNS as i32 - sweep.low[0]) as usize;
+        let top = -sweep.low[1] as usize;
         for (row, &cells) in window.rows[top..].iter_mut().zip(&model.rows) {
             *row = cells << left;
         }
         let bottom = top + sweep.high[1] as usize + 1;
-        stepper.advance_rows(&mut window, 0..bottom + 1, rest as u32, false);
+        stepper.advance_rows(&mut window, 0..bottom, rest as u32, false);
         let corner =
             |axis: usize| self.corner[axis] + periods * model.shift[axis] + sweep.low[axis];
-        ([0, 1].map(corner), window.rows[1..bottom].iter().map(|row| row >> 1).collect())
+        let rows = window.rows[..bottom].iter().map(|row| row >> Window::QUIET_COLUMNS);
+        ([0, 1].map(corner), rows.collect())
     }
 }
 

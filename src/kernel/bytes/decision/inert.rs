@@ -40,8 +40,8 @@ impl Restless {
 /// States such that a cell never changes while it and its neighbours are all among them. Low
 /// states come first, since rules give them to what is commonest.
 fn inert_states(tree: &DecisionTree) -> Vec<usize> {
-    let (mut inert, mut followed) = (vec![0], 0);
-    for state in 1..tree.states.min(128) {
+    let (mut inert, mut followed) = (Vec::new(), 0);
+    for state in 0..tree.states.min(128) {
         inert.push(state);
         let mut always_stays = |&centre: &usize| {
             let mut nodes = vec![tree.root];

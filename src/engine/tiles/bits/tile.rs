@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::engine::tiles::layout::Piece;
 use crate::kernel::Window;
+use crate::kernel::bytes::Area;
+use crate::tree::Leaf;
 
 /// Cells borrowed on each side, and so the most generations in a round. Whatever repeats after two
 /// rounds can sleep, so 6 serves the commonest periods: 1, 2, 3, 4 and 6.
@@ -13,14 +16,6 @@ pub const SIDE: usize = Window::SIDE - 2 * HALO;
 const OWN_COLUMNS: u64 = ((1 << SIDE) - 1) << HALO;
 /// Rows that are copied or compared at once.
 const STRIP: usize = 4;
-
-/// A tile's place in the plane of tiles, as (x, y).
-pub type Position = (i64, i64);
-
-/// A tile and its neighbours, in reading order. The opposite of entry `n` is entry `8 - n`.
-pub const AROUND: [Position; 9] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-pub const ITSELF: usize = 4;
 
 /// Each row has its cells where a window has them: column `x` is bit `HALO + x`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -34,10 +29,20 @@ pub struct Tile {
 pub struct Change {
     /// A bit for each row that may differ.
     pub rows: u64,
-    /// A bit for each of [`AROUND`] that the difference can affect within one round.
+    /// A bit for each of the nine tiles around it that the difference can affect within one round.
     pub reach: u16,
     /// The low bits of the round's number. The record of a sleeping tile is of an old round.
     pub round: u32,
+}
+
+impl Change {
+    /// The tile, with its halo on each side that the difference reaches.
+    #[inline(always)]
+    pub fn reached(self) -> Area {
+        let halo = |directions: u16| if self.reach & directions == 0 { 0 } else { HALO as i32 };
+        let (left, top) = (-halo(0o111), -halo(0o007));
+        Area { left, top, right: SIDE as i32 + halo(0o444), bottom: SIDE as i32 + halo(0o700) }
+    }
 }
 
 impl Tile {
@@ -46,6 +51,47 @@ impl Tile {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.rows.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    /// The population, and the least area that holds it.
+    #[inline(always)]
+    pub fn measure(&self) -> (u64, Area) {
+        let (mut population, mut columns, mut rows) = (0, 0, 0);
+        for y in 0..SIDE {
+            population += u64::from(self.rows[y].count_ones());
+            columns |= self.rows[y] >> HALO;
+            rows |= u64::from(self.rows[y] != 0) << y;
+        }
+        (population, Area::of_bits(columns, rows))
+    }
+
+    /// Adds the cells of a leaf whose corner is at `(x, y)` from the tile's.
+    pub fn add_leaf(&mut self, leaf: &Leaf, (x, y): (i32, i32)) {
+        let rows =
+            self.rows[y.max(0) as usize..].iter_mut().zip(&leaf.rows[(-y).max(0) as usize..]);
+        for (row, &cells) in rows {
+            *row |= u64::from(cells) << x.max(0) >> (-x).max(0) << HALO & OWN_COLUMNS;
+        }
+    }
+
+    /// Adds its cells to a leaf whose corner is at `(x, y)` from the tile's.
+    pub fn paint(&self, leaf: &mut Leaf, (x, y): (i32, i32)) {
+        let rows =
+            leaf.rows[(-y).max(0) as usize..].iter_mut().zip(&self.rows[y.max(0) as usize..]);
+        for (row, cells) in rows {
+            *row |= (cells >> HALO << (-x).max(0) >> x.max(0)) as u32;
+        }
+    }
+
+    /// Adds a piece of this tile to the window of one that sees it.
+    #[inline(always)]
+    pub fn copy_piece(&self, piece: &Piece, window: &mut Window) {
+        let from = piece.area.moved(piece.shift.0 + HALO as i32, piece.shift.1);
+        let (to, columns) = (piece.area.moved(HALO as i32, HALO as i32), columns_of(from));
+        let rows = window.rows[to.top as usize..to.bottom as usize].iter_mut();
+        for (row, cells) in rows.zip(&self.rows[from.top as usize..]) {
+            *row |= (cells & columns) >> from.left << to.left;
+        }
     }
 
     /// Fills at least `rows` of the window around the middle one of nine tiles.
@@ -138,6 +184,20 @@ impl Tile {
             round: 0,
         }
     }
+}
+
+/// Kills the cells of a tile's window outside an area, which is counted from the tile's corner.
+#[inline(always)]
+pub fn keep_only(area: Area, window: &mut Window) {
+    let area = area.moved(HALO as i32, HALO as i32);
+    for (y, row) in (0..).zip(&mut window.rows) {
+        *row &= if (area.top..area.bottom).contains(&y) { columns_of(area) } else { 0 };
+    }
+}
+
+#[inline(always)]
+fn columns_of(area: Area) -> u64 {
+    !0 >> (Window::SIDE - area.width()) << area.left
 }
 
 /// The first row of each strip. If `rows` are not whole strips, the last two overlap.

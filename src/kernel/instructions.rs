@@ -1,16 +1,13 @@
 //! Running code with the vector instructions that the processor turns out to have.
 #![allow(unsafe_code)]
 
-use std::ops::Range;
-
-use super::Window;
-use super::logic::Logic;
+use super::lanes::Work;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::neon;
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(any(test, not(target_arch = "x86_64")))]
 use super::portable;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2, avx512, sse2 as portable};
+use super::{avx2, avx512, sse2};
 
 /// The vector instructions that step the cells. All give the same cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -24,14 +21,24 @@ pub enum Kernel {
     Portable,
     /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// The logic of AVX-512 in plain Rust, which gets wrong all that kernels do not promise.
+    #[cfg(test)]
+    Strict,
 }
 
 impl Kernel {
-    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    const ALL: &[Self] = &[
+        Self::Avx512,
+        Self::Avx2,
+        Self::Neon,
+        Self::Portable,
+        #[cfg(test)]
+        Self::Strict,
+    ];
 
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> Vec<Self> {
-        Self::ALL.into_iter().filter(|&kernel| InstructionSet::detect(kernel).is_some()).collect()
+        Self::ALL.iter().copied().filter(|&it| InstructionSet::detect(it).is_some()).collect()
     }
 
     /// The name in lower case: `avx512`, `avx2`, `neon` or `portable`.
@@ -41,6 +48,8 @@ impl Kernel {
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
             Self::Portable => "portable",
+            #[cfg(test)]
+            Self::Strict => "strict",
         }
     }
 
@@ -50,6 +59,8 @@ impl Kernel {
             Self::Avx512 => 8,
             Self::Avx2 => 4,
             Self::Neon | Self::Portable => 2,
+            #[cfg(test)]
+            Self::Strict => 8,
         }
     }
 }
@@ -67,6 +78,8 @@ impl InstructionSet {
             Kernel::Avx2 => avx2::is_present(),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kernel::Neon => true,
+            #[cfg(test)]
+            Kernel::Strict => true,
             _ => kernel == Kernel::Portable,
         };
         is_present.then_some(Self(kernel))
@@ -90,24 +103,24 @@ impl InstructionSet {
         }
     }
 
+    /// Runs `work` on this kernel's vectors.
     #[inline(always)]
-    pub(super) fn advance(
-        self,
-        logic: &mut Logic,
-        window: &mut Window,
-        rows: Range<usize>,
-        generations: u32,
-    ) {
+    pub(super) fn run(self, work: impl Work) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` saw the features.
-            Kernel::Avx512 => unsafe { avx512::advance(logic, window, rows, generations) },
+            Kernel::Avx512 => unsafe { avx512::run(work) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` saw the features.
-            Kernel::Avx2 => unsafe { avx2::advance(logic, window, rows, generations) },
+            Kernel::Avx2 => unsafe { avx2::run(work) },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Kernel::Neon => neon::advance(logic, window, rows, generations),
-            _ => portable::advance(logic, window, rows, generations),
+            Kernel::Neon => neon::run(work),
+            #[cfg(test)]
+            Kernel::Strict => portable::run::<8>(work),
+            #[cfg(target_arch = "x86_64")]
+            _ => sse2::run(work),
+            #[cfg(not(target_arch = "x86_64"))]
+            _ => portable::run::<2>(work),
         }
     }
 }
@@ -115,6 +128,6 @@ impl InstructionSet {
 impl Default for InstructionSet {
     /// The fastest that this processor runs.
     fn default() -> Self {
-        Kernel::ALL.into_iter().find_map(Self::detect).unwrap_or(Self(Kernel::Portable))
+        Kernel::ALL.iter().copied().find_map(Self::detect).unwrap_or(Self(Kernel::Portable))
     }
 }

@@ -1,13 +1,10 @@
 //! Cells are stepped a bit each if the rule has two states and the 3 x 3 neighbourhood, and a byte
-//! each otherwise. The driver sees both through these types.
+//! each otherwise. The driver sees both through this type.
 
-use num_bigint::BigUint;
-
-use super::byte_tiles::{self, ByteTiles};
 use super::fine::FineBase;
 use super::hashlife::HashLife;
 use super::ranged::RangedBase;
-use super::tiles::{self, Extent, Tiles};
+use super::tiles::{Bits, Bytes, TileEngine, TileKind, Tiles};
 use crate::Rule;
 use crate::budget::Reservation;
 use crate::error::OutOfMemory;
@@ -15,7 +12,7 @@ use crate::kernel::bytes::ByteStepper;
 use crate::kernel::{InstructionSet, Stepper};
 use crate::pool::Pool;
 use crate::rule::Grid;
-use crate::tree::{Square, Store, Tree};
+use crate::tree::Tree;
 
 pub enum AnyStepper {
     Bits(Box<Stepper>),
@@ -46,10 +43,11 @@ impl AnyStepper {
         matches!(self, Self::Bytes(stepper) if !stepper.is_range_rule())
     }
 
-    /// `None` if the range is too great for it.
+    /// `None` if the range is too great for it, or empty space does not stay empty.
     pub fn hashlife(&self, grid: Option<Grid>, pool: Pool) -> Option<HashLife> {
         Some(match self {
             Self::Bits(stepper) => HashLife::new(&**stepper, pool),
+            Self::Bytes(stepper) if stepper.fills_empty_space() => return None,
             Self::Bytes(stepper) if self.needs_fine_tree() => {
                 HashLife::new(&FineBase::new(stepper.clone()), pool)
             }
@@ -60,8 +58,8 @@ impl AnyStepper {
     /// About what the cells of one leaf take on tiles.
     pub fn tile_bytes_per_leaf(&self) -> usize {
         match self {
-            Self::Bits(_) => tiles::BYTES_PER_TILE,
-            Self::Bytes(_) => byte_tiles::BYTES_PER_LEAF,
+            Self::Bits(_) => Bits::BYTES_PER_LEAF,
+            Self::Bytes(_) => Bytes::BYTES_PER_LEAF,
         }
     }
 
@@ -71,60 +69,15 @@ impl AnyStepper {
         grid: Option<Grid>,
         threads: usize,
         room: Reservation,
-    ) -> Result<AnyTiles, OutOfMemory> {
+    ) -> Result<Box<dyn Tiles>, OutOfMemory> {
         Ok(match self {
             Self::Bits(stepper) => {
-                AnyTiles::Bits(Box::new(Tiles::new(tree, grid, stepper, threads, room)?))
+                Box::new(TileEngine::new(tree, Bits::new(stepper, grid), threads, room)?)
             }
             Self::Bytes(stepper) => {
-                AnyTiles::Bytes(Box::new(ByteTiles::new(tree, grid, stepper, threads, room)?))
+                let kind = Bytes::new(stepper, grid, room.bytes());
+                Box::new(TileEngine::new(tree, kind, threads, room)?)
             }
         })
-    }
-}
-
-pub enum AnyTiles {
-    Bits(Box<Tiles>),
-    Bytes(Box<ByteTiles>),
-}
-
-macro_rules! either {
-    ($any:expr, $tiles:ident => $call:expr) => {
-        match $any {
-            AnyTiles::Bits($tiles) => $call,
-            AnyTiles::Bytes($tiles) => $call,
-        }
-    };
-}
-
-impl AnyTiles {
-    pub fn to_square(&self, store: &mut Store) -> Result<Square, OutOfMemory> {
-        either!(self, tiles => tiles.to_square(store))
-    }
-
-    pub fn extent(&mut self) -> Extent {
-        either!(self, tiles => tiles.extent())
-    }
-
-    /// The generations that are enough to time them by.
-    pub fn stride(&self) -> u32 {
-        either!(self, tiles => tiles.stride())
-    }
-
-    pub fn count(&self) -> usize {
-        either!(self, tiles => tiles.count())
-    }
-
-    pub fn bytes(&self) -> usize {
-        either!(self, tiles => tiles.bytes())
-    }
-
-    pub fn burst(
-        &mut self,
-        wanted: &BigUint,
-        from_odd: bool,
-        pool: Pool,
-    ) -> Result<BigUint, OutOfMemory> {
-        either!(self, tiles => tiles.burst(wanted, from_odd, pool))
     }
 }

@@ -1,0 +1,24 @@
+//! The adder and Life in instructions that give any function of three inputs, as AVX-512 has.
+
+use super::lanes::Count;
+
+pub trait Ternary: Copy {
+    /// Bit `4a + 2b + c` of `TRUTH`, for each cell.
+    fn logic<const TRUTH: i32>(a: Self, b: Self, c: Self) -> Self;
+}
+
+/// See [`Lanes::add`](super::lanes::Lanes::add).
+#[inline(always)]
+pub fn add<V: Ternary>(a: V, b: V, c: V) -> [V; 2] {
+    [V::logic::<0x96>(a, b, c), V::logic::<0xe8>(a, b, c)]
+}
+
+/// See [`Lanes::life`](super::lanes::Lanes::life).
+#[inline(always)]
+pub fn life<V: Ternary>(count: Count<V>, centre: V) -> V {
+    // Found by trying every circuit of three instructions.
+    let Count { one, twos: [a, b], four } = count;
+    let just_one_bit = V::logic::<0x16>(one, a, four);
+    let cannot_live = V::logic::<0xd6>(b, four, just_one_bit);
+    V::logic::<0x54>(one, centre, cannot_live)
+}
