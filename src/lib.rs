@@ -58,7 +58,7 @@ pub use address_space::AddressSpace;
 pub use atomic_file::AtomicFile;
 pub use engine::Progress;
 pub use error::Error;
-pub use format::{Format, Note, ParseError, ReadOptions};
+pub use format::{Format, Note, ParseError, ReadOptions, RuleChoice};
 pub use kernel::Kernel;
 pub use metadata::Metadata;
 pub use orientation::Orientation;
@@ -70,5 +70,5 @@ pub use settings::{Engine, Settings};
 pub use source::Source;
 pub use tree::Combination;
 pub use universe::{
-    Contact, FindOptions, Loaded, Match, Occurrence, Occurrences, Placement, Universe,
+    Contact, FindOptions, Loaded, Match, Occurrence, Occurrences, Placement, SaveOptions, Universe,
 };

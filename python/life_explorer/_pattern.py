@@ -26,7 +26,8 @@ class Pattern:
     """Cells under a rule, at some generation. It never changes: methods return new patterns.
 
     `source` is any PATTERN of the `life` program (a file, a built-in name, RLE, an apgcode), or the
-    bytes of a file. `rule` replaces its rule, and `marks` keeps the states of a History rule.
+    bytes of a file. `rule` replaces its rule. The marks of a History pattern are saved and drawn;
+    with `marks=True` they also count as cells, and with `marks=False` they are dropped.
     Patterns are equal if their rules, cells and positions are, whatever their generations.
     """
 
@@ -38,19 +39,19 @@ class Pattern:
         source: PatternLike | None = None,
         rule: FilePath | None = None,
         *,
-        marks: bool = False,
+        marks: bool | None = None,
     ) -> None:
         if source is None:
-            self._cells = _native.from_states([], Rule(rule or "B3/S23", marks=marks)._rule)
+            self._cells = _native.from_states([], Rule(rule or "B3/S23", marks=bool(marks))._rule)
         elif isinstance(source, Pattern):
-            self._cells = source.with_rule(Rule(rule or source.rule, marks=marks))._cells
+            self._cells = source.with_rule(Rule(rule or source.rule, marks=bool(marks)))._cells
         else:
             [(self._cells, notes)] = _native.read(_input(source), _choice(rule), marks, False)
             warn(notes)
 
     @staticmethod
     def read_all(
-        source: FilePath | bytes, rule: FilePath | None = None, *, marks: bool = False
+        source: FilePath | bytes, rule: FilePath | None = None, *, marks: bool | None = None
     ) -> list[Pattern]:
         """Every pattern of a file that holds many, or of a zip archive."""
         found = _native.read(_input(source), _choice(rule), marks, True)
@@ -236,8 +237,10 @@ class Pattern:
         return [_wrap(start) for start in self._cells.collide(self._part(other))]
 
     def _part(self, part: PatternLike) -> _native.Pattern:
-        """A pattern that is yet to be read takes this one's rule."""
-        return (part if isinstance(part, Pattern) else Pattern(part, self.rule))._cells
+        """A pattern that is yet to be read takes this one's rule, even if it is a board."""
+        if isinstance(part, Pattern):
+            return part._cells
+        return Pattern(part, self.rule).with_rule(self.rule)._cells
 
     # Files and pictures
 
@@ -352,7 +355,7 @@ class Pattern:
         return self._cells.write("macrocell")[0], self._cells.rule().has_marks()
 
     def __setstate__(self, state: tuple[bytes, bool]) -> None:
-        [(self._cells, _)] = _native.read(state[0], None, state[1], False)
+        [(self._cells, _)] = _native.read(state[0], None, state[1] or None, False)
 
     def __repr__(self) -> str:
         return (

@@ -53,6 +53,7 @@ pub fn render(
     options.every = option::<Int>(image, "every")?.generations().map_err(exception)?;
     pattern.with_copy(py, |it, signals| {
         let mut bytes = Vec::new();
+        it.restore_marks(|_| signals.poll())?;
         it.render_with(&mut bytes, image_format(format)?, &options, |_| signals.poll())?;
         Ok(bytes)
     })
@@ -81,7 +82,10 @@ pub fn plot(
 pub fn show(py: Python, pattern: &Pattern, size: [u32; 2]) -> PyResult<String> {
     let mut options = TextOptions::default();
     options.size = size;
-    pattern.with_copy(py, |it, _| it.show(&options))
+    pattern.with_copy(py, |it, signals| {
+        it.restore_marks(|_| signals.poll())?;
+        it.show(&options)
+    })
 }
 
 /// An old file is replaced only when the new one is whole.

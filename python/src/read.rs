@@ -78,27 +78,31 @@ pub fn sentences(notes: Vec<Note>) -> Vec<String> {
     notes.iter().map(Note::to_string).collect()
 }
 
-/// The first pattern or all of them, each with its notes.
+/// The first pattern or all of them, each with its notes. `marks` is `--marks`, `--no-marks` or neither.
 #[pyfunction]
 pub fn read(
     py: Python,
     input: Input,
     rule: Option<RuleChoice>,
-    marks: bool,
+    marks: Option<bool>,
     all: bool,
 ) -> PyResult<Vec<(Pattern, Vec<String>)>> {
     let mut options = ReadOptions::default();
-    (options.settings, options.marks) = (settings::current(), marks);
+    (options.settings, options.marks) = (settings::current(), marks == Some(true));
     match rule {
-        Some(RuleChoice::Name(name)) => options.rule_name = Some(name),
+        Some(RuleChoice::Name(name)) => options.rule = Some(name.as_str().into()),
         Some(RuleChoice::Rule(rule)) => {
             options.marks |= rule.get().0.has_marks();
-            options.rule = Some(rule.get().0.clone());
+            options.rule = Some(rule.get().0.clone().into());
         }
         None => {}
     }
     let found = |loaded: Result<Loaded, Error>| {
-        loaded.map(|loaded| (Pattern::from(loaded.universe), sentences(loaded.notes)))
+        let Loaded { mut universe, notes, .. } = loaded?;
+        if marks == Some(false) {
+            universe.drop_marks();
+        }
+        Ok((Pattern::from(universe), sentences(notes)))
     };
     work::run(py, |signals| {
         let source = match &input {

@@ -158,3 +158,18 @@ def test_what_a_format_loses_is_a_warning_at_the_callers_line() -> None:
     with pytest.warns(life.LifeWarning, match="cannot hold") as caught:
         GLIDER.advance(8).to_text("cells")
     assert caught[0].filename == __file__
+
+
+def test_marks_are_saved_and_drawn_but_not_counted() -> None:
+    text = "x = 5, y = 3, rule = LifeHistory\nD2$2.3A!"
+    later, marked = Pattern(text).advance(3), Pattern(text, marks=True).advance(3)
+    assert (later.population, marked.population) == (3, 6)
+    assert (later.to_text(), later.show()) == (marked.to_text(), marked.show())
+    assert Pattern(later, marks=True) == marked
+    assert "B3/S23" in Pattern(text, marks=False).to_text()
+
+
+def test_a_board_keeps_its_edges_under_another_rule() -> None:
+    for rule in ("B36/S23", life.Rule("B36/S23")):
+        assert Pattern("[[1,1,1]]", rule).advance(1).population == 1
+    assert Pattern("block").count("[[1,1],[1,1]]") == 1

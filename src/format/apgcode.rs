@@ -82,7 +82,7 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         }
         draft.add_name(whole);
     }
-    draft.placement = Placement::Free(None);
+    draft.placement = Placement::Drawn(None);
     cells.finish()
 }
 

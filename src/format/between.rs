@@ -1,6 +1,6 @@
 //! What follows a pattern: comments, its rule file, free text, and the start of the next pattern.
 
-use super::directive::split_tag;
+use super::directive::{split_tag, stated_rule};
 use super::draft::Draft;
 use super::note::Remark;
 use super::text::Text;
@@ -13,6 +13,8 @@ pub struct Start {
     /// The lines before it, and the number of the first.
     pub preamble: String,
     pub first_line: usize,
+    /// A rule in the prose between it and the pattern before.
+    pub stated_rule: Option<String>,
 }
 
 /// The format of the pattern that a line begins, if it is unmistakable among free text.
@@ -52,7 +54,7 @@ impl Pending {
     }
 
     fn before(self, format: Format) -> Start {
-        Start { format, preamble: self.lines, first_line: self.first_line }
+        Start { format, preamble: self.lines, first_line: self.first_line, stated_rule: None }
     }
 }
 
@@ -63,11 +65,11 @@ pub fn read_afterword(
     draft: &mut Draft,
 ) -> Result<Option<Start>, Error> {
     let mut pending = Pending::new(text);
-    let mut has_text = false;
+    let (mut has_text, mut rule) = (false, None);
     while let Some(line) = text.peek_line()? {
         let content = line.text.trim();
         if let Some(next) = format_begun_by(content) {
-            return Ok(Some(pending.before(next)));
+            return Ok(Some(Start { stated_rule: rule, ..pending.before(next) }));
         }
         if content.starts_with("@RULE ") {
             keep_comments(&pending.lines, draft);
@@ -75,6 +77,9 @@ pub fn read_afterword(
             continue;
         }
         let (is_pending, number) = (pending.take(line.text), line.start.line);
+        if !is_pending && let Some(name) = stated_rule(content) {
+            rule = Some(name.to_owned());
+        }
         text.skip_line()?;
         if !is_pending {
             keep_comments(&pending.lines, draft);
@@ -85,6 +90,7 @@ pub fn read_afterword(
         }
     }
     keep_comments(&pending.lines, draft);
+    rule.iter().for_each(|name| draft.offer_rule(name));
     Ok(None)
 }
 

@@ -120,11 +120,26 @@ impl Bundle {
         if opening == b"@RULE " {
             return Ok(None);
         }
+        // Nearly any text has a line that could be a row of cells. So unless the name promises a
+        // pattern, there must be nothing around the cells, and a fault counts only after a signature.
+        let named = Format::from_path(Path::new(name));
+        let is_promised = named.is_some_and(|format| !format.is_board());
+        let is_prose =
+            |note: &Note| matches!(note.0, Remark::TextBefore { .. } | Remark::TextAfter { .. });
         match read_first(Cursor::new(opening).chain(entry), rules) {
-            Err((_, false)) if !has_pattern_extension(name) => Ok(None),
-            result => result.map_err(|(error, _)| error),
+            Ok(found) => Ok(found.filter(|it| named.is_some() || !it.notes.iter().any(is_prose))),
+            Err((Error::Parse(_), begun)) if !is_promised && !is_own(begun, named) => Ok(None),
+            Err((error, _)) => Err(error),
         }
     }
+}
+
+/// Whether the format that an entry has `begun` in shows that it is meant as a pattern.
+fn is_own(begun: Option<Format>, named: Option<Format>) -> bool {
+    begun.is_some_and(|begun| match named {
+        Some(_) => begun.is_board(),
+        None => matches!(begun, Format::Macrocell | Format::MCell | Format::Life106),
+    })
 }
 
 /// Reads the archive within the limits, and takes its size out of the memory for patterns.

@@ -5,7 +5,7 @@
 //! looks like cells, so that its reader reports the slip and the line is not skipped as a title.
 
 use super::between::{self, Start};
-use super::directive::strip_prefix_any_case;
+use super::directive::{stated_rule, strip_prefix_any_case};
 use super::draft::Draft;
 use super::error::{quoted, refusal};
 use super::note::Remark;
@@ -50,11 +50,15 @@ pub fn skip_to_pattern(text: &mut Text, draft: &mut Draft, wanted: Wanted) -> Re
     }
     let preamble = head[..offset].to_owned();
     text.consume(offset);
-    if preamble.lines().any(|line| line.contains(char::is_alphanumeric) && !is_neutral(line.trim()))
-    {
+    let is_prose = |line: &str| {
+        line.contains(char::is_alphanumeric)
+            && !is_neutral(line.trim())
+            && stated_rule(line).is_none()
+    };
+    if preamble.lines().any(is_prose) {
         draft.note(Remark::TextBefore { line: text.position().line });
     }
-    Ok(Start { format, preamble, first_line: 1 })
+    Ok(Start { format, preamble, first_line: 1, stated_rule: None })
 }
 
 const BINARY: &str = "this is binary data, not a pattern";

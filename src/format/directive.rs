@@ -67,3 +67,48 @@ pub fn looks_like_directive(after_hash: &str) -> bool {
         }
     }
 }
+
+/// The rule that a comment or a line of prose states: `Rule: HighLife`, `rule is B36/S23`, or
+/// `"rule": "B36/S23"`. A name after `Rule:` counts even if it is unknown, so that it gives an
+/// error and not Life.
+pub fn stated_rule(line: &str) -> Option<&str> {
+    let at = line.to_ascii_lowercase().find("rule")?;
+    let (before, after) = (&line[..at], &line[at + "rule".len()..]);
+    if let Some(value) = after.strip_prefix('"').and_then(|it| it.trim_start().strip_prefix(':')) {
+        return value.trim_start_matches([' ', '"']).split('"').next();
+    }
+    let mut endings = ["string", " string", "set", " is"].into_iter();
+    let after = endings.find_map(|ending| strip_prefix_any_case(after, ending)).unwrap_or(after);
+    let plural = strip_prefix_any_case(after, "s");
+    let after = plural.unwrap_or(after);
+    if before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let opens_line = !before.contains(char::is_alphanumeric);
+    let is_field = after.trim_start_matches([' ', '*']).starts_with([':', '=']);
+    let is_padding = |c: char| c.is_whitespace() || ":=,;.*|-\"'()".contains(c);
+    let value = after.trim_matches(is_padding);
+    let name = value.split('(').next()?.trim_matches(is_padding);
+    let is_notation = |text: &&str| text.contains('/') && text.parse::<Rule>().is_ok();
+    let words = value.split_whitespace().map(|word| word.trim_matches(is_padding));
+    match (opens_line, is_field) {
+        (true, true) => [name].into_iter().chain(words).find(is_notation).or_else(|| {
+            let is_name = (1..=3).contains(&name.split_whitespace().count()) && plural.is_none();
+            let name = if name.starts_with("Conway") { "Life" } else { name };
+            is_name.then_some(name)
+        }),
+        (false, true) => words.take(1).find(is_notation),
+        (true, false) => Some(name).filter(|name| {
+            !name.bytes().all(|byte| byte.is_ascii_digit()) && name.parse::<Rule>().is_ok()
+        }),
+        (false, false) => None,
+    }
+}
+
+/// A rule without the name that follows it in `125/36 2x2`.
+pub fn without_nickname(text: &str) -> &str {
+    let (rule, nickname) = split_tag(text);
+    let is_apart = rule.contains('/') && !nickname.trim_start().starts_with([':', '/', ',']);
+    let is_rule = |text: &str| text.parse::<Rule>().is_ok();
+    if is_apart && !nickname.is_empty() && !is_rule(text) && is_rule(rule) { rule } else { text }
+}

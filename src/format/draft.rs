@@ -5,10 +5,12 @@ use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::directive::{integer, looks_like_directive, split_tag};
-use super::error::{Position, quoted};
+use super::directive::{
+    integer, looks_like_directive, rule_after_tag, split_tag, stated_rule, without_nickname,
+};
+use super::error::{Position, quoted, refusal};
 use super::note::Remark;
-use super::rules::Rules;
+use super::rules::{InForce, Rules};
 use super::text::Line;
 use super::{Format, Note, limits};
 use crate::rule::Grid;
@@ -20,6 +22,8 @@ pub struct Found {
     pub tree: Tree,
     pub format: Format,
     pub rule: Rule,
+    /// Whether the rule has marks that were not asked for, and that the cells do not need.
+    pub has_optional_marks: bool,
     /// Whether the file itself names a rule with more states or a greater range.
     pub(super) has_named_more_states: bool,
     pub generation: BigUint,
@@ -42,10 +46,14 @@ pub(super) struct Draft<'a> {
     pub budget: usize,
     rules: &'a mut Rules,
     rule_name: Option<(String, Position)>,
+    /// The first rule that a comment or prose states, which counts if no directive names one.
+    stated_rule: Option<String>,
     /// The names of the rule files that follow the pattern.
     rule_files: Vec<String>,
     /// A grid that the file gives apart from its rule.
     pub grid: Option<Grid>,
+    /// The edges of a board, which hold under any rule that names no grid.
+    pub board: Option<Grid>,
     /// The file's rule, once it is [settled](Self::settle_rule).
     pub rule: Rule,
     /// The most states that the cells were allowed.
@@ -63,6 +71,8 @@ pub(super) enum Placement {
     Own,
     /// It gives none, but may give the rectangle that the cells were drawn in.
     Free(Option<Rect>),
+    /// The same, where the reader has not put the cells on the grid of the file's own rule.
+    Drawn(Option<Rect>),
 }
 
 impl<'a> Draft<'a> {
@@ -71,6 +81,8 @@ impl<'a> Draft<'a> {
             budget: rules.options.settings.memory,
             rules,
             rule_name: None,
+            stated_rule: None,
+            board: None,
             rule_files: Vec::new(),
             grid: None,
             rule: Rule::default(),
@@ -104,13 +116,18 @@ impl<'a> Draft<'a> {
         self.rules.is_replaced()
     }
 
-    pub(super) fn replacement(&mut self) -> Result<Option<Rule>, Error> {
-        Ok(self.rules.replacement()?)
+    /// Gives a rule that counts only if it is the first of its kind, and no directive names one.
+    pub(super) fn offer_rule(&mut self, name: &str) {
+        self.stated_rule.get_or_insert_with(|| name.to_owned());
+    }
+
+    fn named_rule(&self) -> Option<&str> {
+        self.rule_name.as_ref().map(|(name, _)| name.as_str()).or(self.stated_rule.as_deref())
     }
 
     /// The last name counts, as in Golly.
     pub(super) fn set_rule(&mut self, name: &str, at: Position) {
-        let new = name.trim();
+        let new = without_nickname(name.trim());
         if let Some((old, _)) = self.rule_name.replace((new.to_owned(), at))
             && old != new
             && !old.parse::<Rule>().is_ok_and(|old| new.parse() == Ok(old))
@@ -131,17 +148,23 @@ impl<'a> Draft<'a> {
     /// Looks up the rule that has been named, and returns how many states the cells may have. A rule
     /// that is going to be replaced need not be one that we know.
     pub(super) fn settle_rule(&mut self) -> Result<usize, Error> {
-        if let Some((name, at)) = &self.rule_name {
-            match self.rules.find(name) {
+        if let Some(name) = self.named_rule().map(str::to_owned) {
+            match self.rules.find(&name) {
                 Ok(rule) => self.rule = rule,
                 Err(_) if self.rules.is_replaced() => {}
-                Err(error) => return Err(at.error(error.to_string())),
+                Err(error) => {
+                    return Err(match &self.rule_name {
+                        Some((_, at)) => at.error(error.to_string()),
+                        None => refusal(error.to_string()),
+                    });
+                }
             }
         }
         if self.grid.is_some() {
             self.rule = self.rule.with_grid(self.grid);
         }
-        let states = self.replacement()?.map_or(2, |rule| rule.states()).max(self.rule.states());
+        let states =
+            self.rules.replacement()?.map_or(2, |rule| rule.states()).max(self.rule.states());
         self.states = self.states.max(states);
         Ok(states)
     }
@@ -149,8 +172,8 @@ impl<'a> Draft<'a> {
     /// Like [`Self::settle_rule`], where a rule file may follow the cells. Of such a rule only the grid
     /// is known yet, and the cells may have any state.
     pub(super) fn foresee_rule(&mut self) -> Result<usize, Error> {
-        let own = self.rule_name.as_ref().map(|(name, _)| name);
-        let mut names = own.into_iter().chain(&self.rules.options.rule_name);
+        let own = self.named_rule();
+        let mut names = own.into_iter().chain(self.rules.replacement_name());
         if !names.any(|name| self.rules.may_be_embedded(name)) {
             return self.settle_rule();
         }
@@ -159,30 +182,6 @@ impl<'a> Draft<'a> {
         }
         self.states = 256;
         Ok(self.states)
-    }
-
-    /// Points out a line such as `Rule: B36/S23`, in `preamble` or a comment, that has no effect.
-    pub(super) fn note_rule_in_text(&mut self, preamble: &str) {
-        if self.rule_name.is_some() || self.is_rule_replaced() {
-            return;
-        }
-        let mut lines = preamble.lines().chain(self.metadata.comments.iter().map(String::as_str));
-        let mentioned = lines.find_map(|line| {
-            let (before, after) = line.split_at(line.to_ascii_lowercase().find("rule")?);
-            let after = &after["rule".len()..];
-            let is_field = after.trim_start_matches([' ', '"']).starts_with([':', '=']);
-            if !is_field && !before.trim().is_empty() {
-                return None;
-            }
-            let name =
-                after.trim_start_matches([' ', ':', '=', ',', ';', '"']).split(' ').next()?;
-            let name = name.trim_end_matches([',', ';', '.', '"']);
-            name.parse::<Rule>().ok().filter(|_| name.contains('/'))
-        });
-        let on_grid = Rule::default().with_grid(self.grid);
-        if let Some(rule) = mentioned.filter(|rule| *rule != Rule::default() && *rule != on_grid) {
-            self.note(Remark::RuleInText { rule: rule.to_string() });
-        }
     }
 
     pub(super) fn set_generation(&mut self, line: &Line, digits: &str) -> Result<(), Error> {
@@ -198,6 +197,10 @@ impl<'a> Draft<'a> {
             ("O", author) => self.add_author(author),
             ("C" | "c" | "D" | "", comment) => self.add_comment(comment),
             _ => {
+                let tagged = rule_after_tag(after_hash).filter(|name| name.contains('/'));
+                if let Some(name) = stated_rule(after_hash).or(tagged) {
+                    return self.offer_rule(name);
+                }
                 self.note_if_directive(after_hash);
                 self.add_comment(after_hash);
             }
@@ -228,6 +231,9 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn add_comment(&mut self, comment: &str) {
+        if let Some(name) = stated_rule(comment) {
+            self.offer_rule(name);
+        }
         if self.comment_bytes > limits::COMMENTS {
             return;
         }
@@ -243,7 +249,8 @@ impl<'a> Draft<'a> {
     /// Puts the rule in force, which is the caller's if there is one.
     pub(super) fn finish(mut self, mut tree: Tree, format: Format) -> Result<Found, Error> {
         self.settle_rule()?;
-        let (rule, remark) = self.rules.put_in_force(&self.rule, &mut tree, self.states)?;
+        let InForce { rule, has_optional_marks, remark } =
+            self.rules.put_in_force(&self.rule, self.board, &mut tree, self.states)?;
         self.notes.extend(remark.map(Note));
         self.place(&mut tree, &rule)?;
         let own = self.rule.with_grid(None).to_string();
@@ -261,6 +268,7 @@ impl<'a> Draft<'a> {
             tree,
             format,
             rule,
+            has_optional_marks,
             has_named_more_states: !self.rule.is_two_state_3x3(),
             generation: self.generation,
             metadata: self.metadata,
@@ -273,12 +281,12 @@ impl<'a> Draft<'a> {
     /// On the grid of `rule`, cells with no position of their own are centred, unless the file has
     /// put them on a grid of that very size.
     fn place(&self, tree: &mut Tree, rule: &Rule) -> Result<(), Error> {
-        let own_size = self.rule.grid_size();
-        let (Placement::Free(frame), Some((width, height))) = (&self.placement, rule.grid_size())
-        else {
-            return Ok(());
+        let frame = match &self.placement {
+            Placement::Free(frame) if self.rule.grid_size() != rule.grid_size() => frame,
+            Placement::Drawn(frame) => frame,
+            _ => return Ok(()),
         };
-        let Some(cells) = tree.bounding_box().filter(|_| own_size != rule.grid_size()) else {
+        let (Some((width, height)), Some(cells)) = (rule.grid_size(), tree.bounding_box()) else {
             return Ok(());
         };
         let fits = |side: BigUint, grid_side: u64| grid_side == 0 || side <= grid_side.into();

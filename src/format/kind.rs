@@ -83,6 +83,15 @@ impl Format {
         !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode | Self::Xlife)
     }
 
+    /// Whether a written file holds any state, with the position and the generation.
+    pub fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
+    pub(super) fn is_board(self) -> bool {
+        matches!(self, Self::JsonBoard | Self::CsvBoard | Self::DigitBoard)
+    }
+
     /// The format with this name or extension, in either case. `lif` is Life 1.06.
     pub fn from_name(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();

@@ -32,18 +32,27 @@ const JSON: Punctuation =
     Punctuation { opening: "[[", between_rows: "],[", closing: "]]\n", ..CSV };
 
 pub fn write(pattern: &Pattern, format: Format, out: &mut Output) -> Result<(), Error> {
-    let style = match format {
+    let mut style = match format {
         Format::Plaintext => PLAINTEXT,
         Format::JsonBoard => JSON,
         Format::CsvBoard => CSV,
         _ => DIGITS,
     };
-    if format == Format::Plaintext {
+    let rule = size::rule_to_state(pattern, format);
+    match (format, &rule) {
         // A `!` line is what marks the format.
-        if *pattern.metadata == Metadata::default() {
-            writeln!(out, "!")?;
+        (Format::Plaintext, None) if *pattern.metadata == Metadata::default() => {
+            writeln!(out, "!")?
         }
-        out.write_metadata(pattern.metadata, picture::opening)?;
+        (Format::Plaintext, _) => {
+            out.write_metadata(pattern.metadata, rule.as_deref(), picture::opening)?
+        }
+        (_, None) => {}
+        (Format::JsonBoard, Some(rule)) => {
+            write!(out, "{{\"rule\":{},\"board\":", serde_json::Value::from(rule.as_str()))?;
+            style.closing = "]]}\n";
+        }
+        (_, Some(rule)) => writeln!(out, "#Rule: {rule}")?,
     }
     let Some(frame) = size::frame(pattern, format) else { return Ok(()) };
     let size = frame.width().to_usize().zip(frame.height().to_u128());

@@ -127,7 +127,13 @@ impl HeaderTags {
         let is_game = |name: &str| game.eq_ignore_ascii_case(name);
         let (rule, at) = self.rule.clone().unwrap_or(("23/3".to_owned(), Position::START));
         let history = rule.strip_prefix(HISTORY_TABLE);
-        if let Some((name, at)) = &self.golly {
+        // The first of the two tags wins, as in Golly, but `#RULE` is of no use in another game.
+        let is_run = history.is_some()
+            || rule.starts_with(LIFE_TABLE)
+            || is_game("Vote for Life")
+            || KNOWN_GAMES.into_iter().any(is_game);
+        let is_outranked = |golly: &Position| is_run && self.rule.is_some() && at.line < golly.line;
+        if let Some((name, at)) = self.golly.as_ref().filter(|(_, at)| !is_outranked(at)) {
             draft.set_rule(name, *at);
         } else if history.is_some() {
             draft.set_rule("LifeHistory", at);

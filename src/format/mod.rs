@@ -37,10 +37,11 @@ pub use error::ParseError;
 pub use kind::Format;
 pub(crate) use macrocell::peek_generation;
 pub use note::Note;
-pub use options::ReadOptions;
 pub(crate) use options::Wanted;
+pub use options::{ReadOptions, RuleChoice};
 pub(crate) use output::Pattern;
 pub(crate) use reader::Reader;
+pub(crate) use rules::WALL;
 pub(crate) use size::estimate;
 
 use crate::Error;
@@ -62,6 +63,9 @@ pub(crate) fn write(
     let lost = size::losses(pattern, format);
     if !lost.is_empty() {
         out.note(note::Remark::NotHeld { format, lost });
+    }
+    if pattern.lacks_marks && format.holds_states() {
+        out.note(note::Remark::MarksOutdated);
     }
     Ok(out.finish()?)
 }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
-
 use super::Format;
 
 /// A remark on a file that was read or written. It displays as a sentence without a full stop.
@@ -15,19 +13,16 @@ pub(super) enum Remark {
     TextBefore { line: usize },
     TextAfter { line: usize },
     SecondPattern { line: usize },
-    MissingEnd { rows: u128, promised: u128 },
-    RootIsNotAll,
-    RuleInText { rule: String },
     EmptyRow { line: usize },
     CommentsDropped,
-    BoardUnbounded { grid: String },
     NotHeld { format: Format, lost: Vec<String> },
     FarForGolly,
     MacrocellNotForGolly,
     NotUnderstood { what: String },
     RuleOverridden { old: String, new: String },
     RuleFileUnused { name: String },
-    MarksDropped { rule: String, marks: Vec<(u8, BigUint)> },
+    MarksDropped { rule: String },
+    MarksOutdated,
     MarksKept { why: &'static str },
     BlockUnused { block: String },
     Delayed { generations: u64 },
@@ -44,12 +39,12 @@ impl Note {
             TextBefore { .. }
                 | TextAfter { .. }
                 | SecondPattern { .. }
-                | RootIsNotAll
                 | CommentsDropped
                 | NotHeld { .. }
                 | NotUnderstood { .. }
                 | RuleFileUnused { .. }
                 | MarksDropped { .. }
+                | MarksOutdated
                 | BlockUnused { .. }
                 | Delayed { .. }
                 | OtherEntries { .. }
@@ -70,20 +65,6 @@ impl fmt::Display for Note {
             Remark::SecondPattern { line } => {
                 write!(f, "a second pattern begins on line {line}; only the first was read")
             }
-            Remark::MissingEnd { rows, promised } => write!(
-                f,
-                "the file may be cut short: it has no closing '!', and {rows} of the {promised} \
-                 rows that its header promises"
-            ),
-            Remark::RootIsNotAll => f.write_str(
-                "the file may be cut short: its last node, which was read as the pattern, leaves \
-                 out earlier ones",
-            ),
-            Remark::RuleInText { rule } => write!(
-                f,
-                "the text mentions the rule {rule}, but the pattern itself has none and is read \
-                 as B3/S23"
-            ),
             Remark::EmptyRow { line } => {
                 write!(
                     f,
@@ -97,11 +78,6 @@ impl fmt::Display for Note {
                     super::limits::COMMENTS >> 20
                 )
             }
-            Remark::BoardUnbounded { grid } => write!(
-                f,
-                "the rule given has no grid, so the board has lost its edges; end the rule with \
-                 :{grid} to keep them"
-            ),
             Remark::NotHeld { format, lost } => {
                 let list = match lost.as_slice() {
                     [others @ .., last] if !others.is_empty() => {
@@ -126,15 +102,13 @@ impl fmt::Display for Note {
             Remark::RuleFileUnused { name } => {
                 write!(f, "skipped the rule file {name}, which is not the pattern's rule")
             }
-            Remark::MarksDropped { rule, marks } => {
-                let counts = marks.iter().map(|(state, count)| format!("{count} of state {state}"));
-                write!(
-                    f,
-                    "dropped the marks of {rule} (cells: {}) and read odd states as alive; --marks \
-                     keeps them",
-                    counts.collect::<Vec<_>>().join(", ")
-                )
+            Remark::MarksDropped { rule } => {
+                write!(f, "{rule} cannot have marks, so only the odd states were read, as alive")
             }
+            Remark::MarksOutdated => f.write_str(
+                "the marks are left out, since the cells were edited without them; read the \
+                 pattern with its marks to edit both",
+            ),
             Remark::MarksKept { why } => {
                 write!(f, "kept the pattern's marks, as --marks would, since {why}")
             }

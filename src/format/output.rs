@@ -18,6 +18,8 @@ pub struct Pattern<'a> {
     pub rule: &'a Rule,
     pub generation: &'a BigUint,
     pub metadata: &'a Metadata,
+    /// Whether the pattern has marks that are not among these cells.
+    pub lacks_marks: bool,
 }
 
 impl Pattern<'_> {
@@ -28,11 +30,12 @@ impl Pattern<'_> {
     }
 }
 
-/// The kinds of line in a [`Metadata`].
+/// The kinds of line above the cells.
 #[derive(Clone, Copy)]
 pub enum Field {
     Name,
     Author,
+    Rule,
     Comment,
 }
 
@@ -56,10 +59,10 @@ impl<'a> Output<'a> {
 
     /// Writes `#N`, `#O` and `#C` lines.
     pub fn write_tagged(&mut self, metadata: &Metadata) -> io::Result<()> {
-        self.write_metadata(metadata, |field, _| match field {
+        self.write_metadata(metadata, None, |field, _| match field {
             Field::Name => "#N ",
             Field::Author => "#O ",
-            Field::Comment => "#C ",
+            Field::Rule | Field::Comment => "#C ",
         })
     }
 
@@ -68,13 +71,15 @@ impl<'a> Output<'a> {
     pub fn write_metadata(
         &mut self,
         Metadata { name, author, comments }: &Metadata,
+        rule: Option<&str>,
         opening: impl Fn(Field, &str) -> &'static str,
     ) -> io::Result<()> {
         let name = name.iter().map(|name| (Field::Name, name.as_str()));
         let author = author.iter().map(|author| (Field::Author, author.as_str()));
+        let fields = name.chain(author).chain(rule.map(|rule| (Field::Rule, rule)));
         let comments = comments.iter().flat_map(|comment| comment.split('\n'));
         let mut bytes = 0;
-        for (mut field, text) in name.chain(author).chain(comments.map(|c| (Field::Comment, c))) {
+        for (mut field, text) in fields.chain(comments.map(|c| (Field::Comment, c))) {
             let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
             let mut rest = text.trim_end();
             loop {

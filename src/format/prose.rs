@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::directive::stated_rule;
 use super::draft::Draft;
 use super::note::Remark;
 use super::text::{Line, Text};
@@ -30,34 +31,39 @@ pub fn read_lines(
             }
             Err(fault) => fault,
         };
-        let (content, number) = (line.text.trim(), line.start.line);
+        let content = line.text.trim();
         let is_prose = has_words(content) && !content.starts_with('#') && !resembles_cells(content);
         if !matches!(fault, Error::Parse(_)) || !(is_prose || is_ruler(content)) {
             return Err(fault);
         }
-        skip_rest(text, draft, number, &resembles_cells, fault)?;
+        let (length, start) = (line.text.len(), line.start);
+        text.put_back(length, start);
+        skip_rest(text, draft, &resembles_cells, fault)?;
         break;
     }
     Ok(())
 }
 
-/// Skips the prose that began on line `first`, up to any other pattern, or gives `fault` if cells come after it.
+/// Skips the prose that begins here, up to any other pattern. Gives `fault` if cells follow it.
 pub fn skip_rest(
     text: &mut Text,
     draft: &mut Draft,
-    first: usize,
     resembles_cells: impl Fn(&str) -> bool,
     fault: Error,
 ) -> Result<(), Error> {
+    let (first, mut rule) = (text.position().line, None);
+    draft.note(Remark::TextAfter { line: first });
     while let Some(line) = text.peek_line()? {
-        if super::detect::signature(line.text.trim()).is_some() {
-            break;
-        } else if resembles_cells(line.text.trim()) {
+        let content = line.text.trim();
+        if line.start.line > first && super::detect::signature(content).is_some() {
+            return Ok(());
+        } else if line.start.line > first && resembles_cells(content) {
             return Err(fault);
         }
+        rule = rule.or(stated_rule(content).map(str::to_owned));
         text.skip_line()?;
     }
-    draft.note(Remark::TextAfter { line: first });
+    rule.iter().for_each(|name| draft.offer_rule(name));
     Ok(())
 }
 

@@ -4,12 +4,13 @@ use std::io::Read;
 
 use super::between::{self, Start};
 use super::bundle::Bundle;
+use super::directive::stated_rule;
 use super::draft::{Draft, Found};
 use super::error::refusal;
 use super::note::Remark;
 use super::options::Wanted;
 use super::rules::Rules;
-use super::text::{Buffered, Sampled, Source, Text, sampled};
+use super::text::{Buffered, Line, Sampled, Source, Text, sampled};
 use super::{Format, ReadOptions, apgcode, board, detect, life, macrocell, mcell, picture, rle};
 use crate::Error;
 
@@ -60,12 +61,17 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// The first pattern of a text. The flag beside an error says whether a pattern had begun.
-pub fn read_first(input: impl Read, rules: &mut Rules) -> Result<Option<Found>, (Error, bool)> {
-    let mut text = Buffered::open(input).map_err(|error| (error, false))?;
+/// The first pattern of a text. Beside an error is the format of the pattern that had begun.
+pub fn read_first(
+    input: impl Read,
+    rules: &mut Rules,
+) -> Result<Option<Found>, (Error, Option<Format>)> {
+    let mut text = Buffered::open(input).map_err(|error| (error, None))?;
     let mut next = Next::First;
-    read_next(&mut text, &mut next, rules, Wanted::First)
-        .map_err(|error| (error, matches!(next, Next::AfterFault(..))))
+    read_next(&mut text, &mut next, rules, Wanted::First).map_err(|error| match next {
+        Next::AfterFault(format, _) => (error, Some(format)),
+        _ => (error, None),
+    })
 }
 
 fn read_next(
@@ -85,6 +91,12 @@ fn read_next(
     let Some(start) = start else { return Ok(None) };
     let (format, preamble) = (start.format, &start.preamble);
     *next = Next::AfterFault(format, text.position().line);
+    start.stated_rule.iter().for_each(|name| draft.offer_rule(name));
+    for line in Line::all(preamble, start.first_line) {
+        if let Some(name) = stated_rule(line.text).filter(|_| !line.text.trim().starts_with('#')) {
+            draft.set_rule(name, line.position_of(name));
+        }
+    }
     if format != Format::Rle {
         let comments = preamble.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
         comments.for_each(|comment| draft.add_tagged(comment));
@@ -96,7 +108,7 @@ fn read_next(
         Format::Life105 | Format::Life106 | Format::Xlife => life::read(format, text, &mut draft),
         Format::MCell => mcell::read(text, &mut draft),
         Format::Apgcode => apgcode::read(text, &mut draft),
-        Format::JsonBoard => board::read_json(preamble, text, &mut draft),
+        Format::JsonBoard => board::read_json(text, &mut draft),
         Format::CsvBoard | Format::DigitBoard => board::read_table(preamble, text, &mut draft),
     }?;
     let second = between::read_afterword(text, format, &mut draft)?;
@@ -107,10 +119,8 @@ fn read_next(
     *next = second.map_or(Next::End, Next::At);
     // Cells in a notation that we do not know must not pass for words after an empty pattern.
     let is_unread = |note: &super::Note| matches!(note.0, Remark::TextAfter { .. });
-    let is_board = matches!(format, Format::JsonBoard | Format::CsvBoard | Format::DigitBoard);
-    if tree.root.id.is_empty() && !is_board && draft.notes.iter().any(is_unread) {
+    if tree.root.id.is_empty() && !format.is_board() && draft.notes.iter().any(is_unread) {
         return Err(refusal("no pattern found: this is an unknown format, or it has no cells"));
     }
-    draft.note_rule_in_text(preamble);
     draft.finish(tree, format).map(Some)
 }

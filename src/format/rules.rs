@@ -3,13 +3,21 @@
 use ahash::AHashMap;
 
 use super::note::Remark;
-use super::{ReadOptions, limits};
-use crate::rule::{Origin, RuleFinder};
+use super::{ReadOptions, RuleChoice, limits};
+use crate::rule::{Grid, Origin, RuleFinder};
 use crate::tree::{Tree, planes_for};
 use crate::{Error, Rule, RuleError};
 
 /// The state of History and Super rules that kills its neighbours, so that no base rule can do.
-const WALL: u8 = 6;
+pub const WALL: u8 = 6;
+
+/// The rule that a pattern has been brought to.
+pub struct InForce {
+    pub rule: Rule,
+    /// Whether it has marks that the caller has not asked for, and that the cells do not need.
+    pub has_optional_marks: bool,
+    pub remark: Option<Remark>,
+}
 
 /// Finds rules for all the patterns of one file, and each only once.
 pub struct Rules {
@@ -63,15 +71,29 @@ impl Rules {
 
     /// Whether the caller has a rule that replaces the file's.
     pub fn is_replaced(&self) -> bool {
-        self.options.rule.is_some() || self.options.rule_name.is_some()
+        self.options.rule.is_some()
     }
 
-    pub fn replacement(&mut self) -> Result<Option<Rule>, RuleError> {
-        if let (None, Some(name)) = (&self.replacement, &self.options.rule_name) {
-            let (finder, origin) = self.search();
-            self.replacement = Some(finder.resolve_from(name, &origin)?);
+    /// The name of the caller's rule, if it is given by name.
+    pub fn replacement_name(&self) -> Option<&str> {
+        match &self.options.rule {
+            Some(RuleChoice::Name(name)) => Some(name),
+            _ => None,
         }
-        Ok(self.replacement.clone().or_else(|| self.options.rule.clone()))
+    }
+
+    /// The caller's rule as it is named, marks and all.
+    pub fn replacement(&mut self) -> Result<Option<Rule>, RuleError> {
+        if let Some(RuleChoice::Rule(rule)) = &self.options.rule {
+            return Ok(Some(rule.clone()));
+        }
+        if let (None, Some(name)) = (&self.replacement, self.replacement_name()) {
+            let (finder, origin) = self.search();
+            let rule = finder.resolve_from(name, &origin)?;
+            let as_named = rule.is_two_state_3x3().then(|| finder.find(name, &origin).ok());
+            self.replacement = Some(as_named.flatten().filter(Rule::has_marks).unwrap_or(rule));
+        }
+        Ok(self.replacement.clone())
     }
 
     /// Whether a rule file that is still to come could give this name its meaning.
@@ -84,31 +106,41 @@ impl Rules {
             }
     }
 
-    /// The rule to run, given the file's `own`. The cells, read as having so many `states`, are
-    /// brought to its states.
+    /// The rule to run, given the file's `own` and the edges of its `board`. The cells, read as
+    /// having so many `states`, are brought to its states.
     pub fn put_in_force(
         &mut self,
         own: &Rule,
+        board: Option<Grid>,
         tree: &mut Tree,
         mut states: usize,
-    ) -> Result<(Rule, Option<Remark>), Error> {
+    ) -> Result<InForce, Error> {
         let mut rule = self.replacement()?.unwrap_or_else(|| own.clone());
-        let could_drop_marks =
-            own.without_marks().is_some() && (!self.is_replaced() || rule.states() == 2);
-        let mut remark = None;
+        let names_grid =
+            rule.grid().is_some() || self.replacement_name().is_some_and(|it| it.contains(':'));
+        if board.is_some() && !names_grid && !self.options.is_part {
+            rule = rule.with_grid(board);
+        }
+        let base = rule.without_marks().filter(|_| !self.options.marks);
+        rule = base.as_ref().unwrap_or(&rule).with_marks_of(own).unwrap_or(rule);
+
+        let has_marks =
+            rule.without_marks().is_some() || (own.without_marks().is_some() && rule.states() == 2);
+        let (mut has_optional_marks, mut remark) = (false, None);
         if self.options.marks {
             rule = rule.with_marks()?;
-        } else if could_drop_marks {
+        } else if has_marks {
             let counts = tree.state_counts();
             if counts.iter().any(|&(state, _)| state == WALL) {
                 rule = rule.with_marks()?;
                 remark = Some(Remark::MarksKept { why: "state 6 kills its neighbours" });
+            } else if rule.with_marks().is_ok_and(|marked| marked.has_marks()) {
+                has_optional_marks = true;
             } else {
                 (*tree, states) = (tree.map_states(2, |state| state % 2)?, 2);
-                let marks: Vec<_> = counts.into_iter().filter(|&(state, _)| state > 1).collect();
-                remark = (!marks.is_empty())
-                    .then(|| Remark::MarksDropped { rule: own.to_string(), marks });
                 rule = rule.without_marks().unwrap_or(rule);
+                let has_any = counts.iter().any(|&(state, _)| state > 1);
+                remark = has_any.then(|| Remark::MarksDropped { rule: rule.to_string() });
             }
         } else if own.has_marks() && !self.is_replaced() {
             remark = Some(Remark::MarksKept { why: "its states act on their neighbours" });
@@ -121,7 +153,7 @@ impl Rules {
         if tree.store.planes() != planes_for(rule.states()) {
             *tree = tree.map_states(rule.states(), |state| state)?;
         }
-        Ok((rule, remark))
+        Ok(InForce { rule, has_optional_marks, remark })
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a format can hold and how large the file will be, known before a byte is written.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::directive::stated_rule;
 use super::output::Pattern;
 use super::{Format, limits};
 use crate::rule::{Grid, Topology};
@@ -57,7 +58,14 @@ pub fn check(pattern: &Pattern, format: Format) -> Result<(), Error> {
             let limit = limits::RULE_FILES >> 20;
             Err(Error::Limit(format!("the rule file is past the limit of {limit} MiB")))
         }
-        _ if !matches!(format, Format::Rle | Format::Macrocell)
+        _ if !format.holds_states() && pattern.rule.is_odd_time(generation) => {
+            Err(Error::Limit(format!(
+                "{title} has no generation, and the background of {} is alive in this odd one; RLE \
+                 (.rle) keeps it",
+                pattern.rule
+            )))
+        }
+        _ if !format.holds_states()
             && pattern.rule.states() > 2
             && pattern.tree.state_counts().iter().any(|&(state, _)| state > 1) =>
         {
@@ -81,32 +89,39 @@ pub fn check(pattern: &Pattern, format: Format) -> Result<(), Error> {
     }
 }
 
+/// The rule for a format that means Life unless it is told otherwise.
+pub fn rule_to_state(pattern: &Pattern, format: Format) -> Option<String> {
+    let is_edges = |grid: &Grid| {
+        format.is_board() && grid.topology == Topology::Plane && grid.width > 0 && grid.height > 0
+    };
+    let implied = Rule::default().with_grid(pattern.rule.grid().filter(is_edges));
+    let comments = pattern.metadata.comments.iter().flat_map(|comment| comment.lines());
+    let is_misleading = format == Format::Plaintext && comments.filter_map(stated_rule).count() > 0;
+    (*pattern.rule != implied || is_misleading).then(|| pattern.rule.to_string())
+}
+
 /// What will not be the same when the file is read again.
 pub fn losses(pattern: &Pattern, format: Format) -> Vec<String> {
-    let frame = frame(pattern, format);
-    let (rule_read, corner_read) = match (format, &frame) {
-        (Format::Rle | Format::Macrocell, _) => return Vec::new(),
-        (Format::Life106, _) | (_, None) => (Rule::default(), None),
-        (Format::Plaintext, _) => (Rule::default(), Some((0, 0))),
-        (_, Some(frame)) => {
-            let side = |side: BigUint| side.to_i64().unwrap_or(i64::MAX);
-            let (width, height) = (side(frame.width()), side(frame.height()));
-            let grid = Grid { topology: Topology::Plane, width, height };
-            (Rule::default().with_grid(Some(grid)), Some((grid.left(), grid.top())))
-        }
-    };
     let mut lost = Vec::new();
-    if *pattern.rule != rule_read {
-        let is_only_the_edges = *pattern.rule == Rule::default();
-        lost.push(match is_only_the_edges {
-            true => "the unbounded plane".to_owned(),
-            false => format!("the rule {}", pattern.rule),
-        });
+    if format.holds_states() {
+        return lost;
     }
-    if let Some((frame, (left, top))) = frame.zip(corner_read)
-        && (frame.left(), frame.top()) != (&left.into(), &top.into())
-    {
-        lost.push("the position".to_owned());
+    if pattern.lacks_marks {
+        lost.push("the marks".to_owned());
+    }
+    if pattern.rule.file_text().is_some() && !pattern.rule.comes_with_golly() {
+        lost.push("the rule's file".to_owned());
+    }
+    if format.is_board() && pattern.rule.grid().is_none() {
+        lost.push("the unbounded plane".to_owned());
+    }
+    if let Some(frame) = frame(pattern, format).filter(|_| format != Format::Life106) {
+        let is_centred = format.is_board() || pattern.rule.grid().is_some();
+        let edge_read =
+            |side: BigUint| if is_centred { -BigInt::from(side / 2u8) } else { 0.into() };
+        if (frame.left(), frame.top()) != (&edge_read(frame.width()), &edge_read(frame.height())) {
+            lost.push("the position".to_owned());
+        }
     }
     if *pattern.generation != BigUint::ZERO {
         lost.push("the generation".to_owned());

@@ -134,6 +134,16 @@ impl Rule {
         Ok(marked.map_or_else(|| self.clone(), |marked| Self::new(marked, self.grid)))
     }
 
+    /// This two-state rule, with the marks of a History or Super rule.
+    pub(crate) fn with_marks_of(&self, other: &Self) -> Option<Self> {
+        let marks = match other.family() {
+            Family::Marked { marks: marks @ (Marks::History | Marks::Super), .. } => *marks,
+            Family::Range { has_history: true, .. } => Marks::History,
+            _ => return None,
+        };
+        Some(Self::new(self.definition.marked(marks)?, self.grid))
+    }
+
     /// The base rule of a History or Super rule. The odd states follow it unless state 6 occurs.
     pub fn without_marks(&self) -> Option<Self> {
         Some(Self::new(self.definition.unmarked()?, self.grid))

@@ -150,7 +150,7 @@ impl Haul {
             (None, Some(rle)) => Source::Inline(rle.clone()),
             (None, None) => return Err(Error::Invalid(format!("the haul does not hold {id}"))),
         };
-        let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
+        let options = ReadOptions { rule: Some(rule.clone().into()), ..ReadOptions::default() };
         Ok(source.read(&options)?.universe)
     }
 

@@ -42,13 +42,15 @@ impl Universe {
     /// of its own, and none of the remembered results.
     pub fn try_clone(&self) -> Result<Self, Error> {
         let tree = self.tree()?.try_clone()?;
-        self.with_tree(tree)
+        Ok(Self { aside: self.aside.clone(), ..self.with_tree(tree)? })
     }
 
     /// A copy of the cells inside a window, at a cost that follows what is inside it.
     pub fn cropped(&self, window: &Rect) -> Result<Self, Error> {
         let tree = self.tree()?.cropped(window)?;
-        self.with_tree(tree)
+        let mut part = Self { aside: self.aside.clone(), ..self.with_tree(tree)? };
+        part.aside.outdate();
+        Ok(part)
     }
 
     /// Drops the cells outside a window.

@@ -9,9 +9,12 @@ use std::str::FromStr;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::Universe;
+use super::marks::Aside;
 use crate::format::{self, Found, Pattern, Reader, Wanted};
+use crate::text::{abridged, byte_size};
 use crate::{AtomicFile, Combination, Error, Format, Note, ReadOptions, Settings};
 
 /// What [`Universe::read`] found.
@@ -29,8 +32,18 @@ pub struct Loaded {
 
 impl Loaded {
     fn new(found: Found, settings: &Settings) -> Result<Self, Error> {
-        let Found { tree, format, rule, generation, metadata, notes, late_cells, entry, .. } =
-            found;
+        let Found {
+            tree,
+            format,
+            rule,
+            generation,
+            metadata,
+            notes,
+            late_cells,
+            entry,
+            has_optional_marks,
+            ..
+        } = found;
         let mut universe = Universe::from_tree(tree, rule, generation, settings)?;
         *universe.metadata_mut() = metadata;
         let mut delay = 0;
@@ -40,6 +53,9 @@ impl Loaded {
             let cells = Universe::from_cells(cells, universe.rule(), settings)?;
             universe.combine(&cells, Combination::Union)?;
         }
+        if has_optional_marks {
+            universe = universe.with_marks_aside()?;
+        }
         Ok(Self { universe, format, notes, entry })
     }
 
@@ -47,6 +63,53 @@ impl Loaded {
     /// nothing. If not, it is a zip archive, or a note says what was left behind.
     pub fn is_whole(&self) -> bool {
         self.entry.is_none() && !self.notes.iter().any(Note::is_loss)
+    }
+}
+
+/// How a pattern becomes a file.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SaveOptions {
+    /// A format that [can be written](Format::is_writable).
+    pub format: Format,
+    /// Whether to pack the file with gzip.
+    pub is_gzip: bool,
+    /// A file that would take more bytes, before gzip, is refused with [`Error::Limit`]. Macrocell
+    /// never is, since its size follows the pattern's in memory.
+    pub max_size: Option<u64>,
+}
+
+impl SaveOptions {
+    /// This format, not packed, and of any size.
+    pub fn new(format: Format) -> Self {
+        Self { format, is_gzip: false, max_size: None }
+    }
+
+    /// The `format`, or else that of the path's extension, and gzip if the path ends in `.gz`.
+    pub fn for_path(path: &Path, format: Option<Format>) -> Result<Self, Error> {
+        let format = format.or_else(|| Format::from_path(path)).ok_or_else(|| {
+            let message = "the file's extension names no format: try .rle or .mc";
+            io::Error::new(io::ErrorKind::InvalidInput, message)
+        })?;
+        let is_gzip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
+        Ok(Self { is_gzip, ..Self::new(format) })
+    }
+
+    /// About how large the file will be, if that has a limit.
+    fn checked_size(&self, pattern: &Pattern) -> Result<Option<u64>, Error> {
+        let Some(most) = self.max_size.filter(|_| self.format != Format::Macrocell) else {
+            return Ok(None);
+        };
+        let size = format::estimate(pattern, self.format)?;
+        match size.to_u64() {
+            Some(bytes) if bytes <= most => Ok(Some(bytes)),
+            bytes => Err(Error::Limit(format!(
+                "it would take about {}, more than the --max-size of {}; macrocell (.mc) holds a \
+                 pattern of any size",
+                bytes.map_or_else(|| format!("{} bytes", abridged(&size)), byte_size),
+                byte_size(most)
+            ))),
+        }
     }
 }
 
@@ -108,8 +171,8 @@ impl Universe {
     /// Writes the pattern, not gzipped, and flushes. The notes say what the format could not hold.
     ///
     /// Only macrocell is sure to be small: see [`estimate_size`](Self::estimate_size).
-    pub fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<Note>, Error> {
-        self.as_pattern(|pattern| format::write(pattern, format, &mut output))
+    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Note>, Error> {
+        self.write_with(output, format, |_| ControlFlow::Continue(()))
     }
 
     /// Like [`write`](Self::write), but tells `observer` the bytes written so far. If it breaks, the
@@ -118,11 +181,20 @@ impl Universe {
         &self,
         output: impl Write,
         format: Format,
-        observer: impl FnMut(u64) -> ControlFlow<()>,
+        mut observer: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
-        let mut observed = Observed { output, observer, done: 0, is_cancelled: false };
-        let outcome = self.write(&mut observed, format);
-        if observed.is_cancelled { Err(Error::Cancelled) } else { outcome }
+        self.write_as(output, &SaveOptions::new(format), |done, _| observer(done))
+    }
+
+    /// Like [`write_with`](Self::write_with), with options. `observer` is also told about how many
+    /// bytes there will be, before gzip, if that is known.
+    pub fn write_as(
+        &self,
+        mut output: impl Write,
+        options: &SaveOptions,
+        mut observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
+    ) -> Result<Vec<Note>, Error> {
+        self.write_observed(&mut output, options, &mut observer)
     }
 
     /// Writes a file in the format of its extension, gzipped if that is followed by `.gz`. An old
@@ -135,38 +207,76 @@ impl Universe {
     pub fn save_with(
         &self,
         path: impl AsRef<Path>,
-        observer: impl FnMut(u64) -> ControlFlow<()>,
+        mut observer: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
-        let path = path.as_ref();
-        let format = Format::from_path(path).ok_or_else(|| {
-            let message = "the file's extension names no format: try .rle or .mc";
-            io::Error::new(io::ErrorKind::InvalidInput, message)
-        })?;
-        let is_gzip =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let options = SaveOptions::for_path(path.as_ref(), None)?;
+        self.save_as(path, &options, |done, _| observer(done))
+    }
+
+    /// Like [`save`](Self::save), with options and an observer as for [`write_as`](Self::write_as).
+    pub fn save_as(
+        &self,
+        path: impl AsRef<Path>,
+        options: &SaveOptions,
+        observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
+    ) -> Result<Vec<Note>, Error> {
         let mut file = AtomicFile::create(path)?;
-        let notes = if is_gzip {
-            let mut packer = GzEncoder::new(&mut file, Compression::default());
-            let notes = self.write_with(&mut packer, format, observer)?;
-            packer.finish()?;
-            notes
-        } else {
-            self.write_with(&mut file, format, observer)?
-        };
+        let notes = self.write_as(&mut file, options, observer)?;
         file.commit()?;
         Ok(notes)
     }
 
     /// About how many bytes [`write`](Self::write) would produce, at a cost that follows the tree
-    /// and not the file. [`Error::Limit`] if the format cannot hold the pattern.
+    /// and not the file. Marks that are set aside do not count. [`Error::Limit`] if the format cannot
+    /// hold the pattern.
     pub fn estimate_size(&self, format: Format) -> Result<BigUint, Error> {
-        self.as_pattern(|pattern| format::estimate(pattern, format))
+        let live = if format.holds_states() { None } else { self.without_marks()? };
+        live.as_ref().unwrap_or(self).as_pattern(false, |it| format::estimate(it, format))
     }
 
-    fn as_pattern<T>(&self, with: impl FnOnce(&Pattern) -> Result<T, Error>) -> Result<T, Error> {
+    fn write_observed(
+        &self,
+        output: &mut dyn Write,
+        options: &SaveOptions,
+        observer: &mut dyn FnMut(u64, Option<u64>) -> ControlFlow<()>,
+    ) -> Result<Vec<Note>, Error> {
+        let (format, has_aside) = (options.format, !matches!(self.aside, Aside::Nothing));
+        let (stand_in, lacks_marks) = if format.holds_states() {
+            let marked = self.marked(|_| observer(0, None))?;
+            let is_outdated = has_aside && marked.is_none();
+            (marked, is_outdated)
+        } else {
+            let live = self.without_marks()?;
+            let has_marks = has_aside || live.is_some();
+            (live, has_marks)
+        };
+        stand_in.as_ref().unwrap_or(self).as_pattern(lacks_marks, |pattern| {
+            let total = options.checked_size(pattern)?;
+            let mut write = |output: &mut dyn Write| {
+                let observer = |done| observer(done, total);
+                let mut observed = Observed { output, observer, done: 0, is_cancelled: false };
+                let outcome = format::write(pattern, format, &mut observed);
+                if observed.is_cancelled { Err(Error::Cancelled) } else { outcome }
+            };
+            if !options.is_gzip {
+                return write(output);
+            }
+            let mut packer = GzEncoder::new(output, Compression::new(3));
+            let notes = write(&mut packer)?;
+            packer.finish()?.flush()?;
+            Ok(notes)
+        })
+    }
+
+    fn as_pattern<T>(
+        &self,
+        lacks_marks: bool,
+        with: impl FnOnce(&Pattern) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let tree = self.tree()?;
         let (rule, generation, metadata) = (self.rule(), self.generation(), self.metadata());
-        with(&Pattern { tree: &tree, bounds: tree.bounding_box(), rule, generation, metadata })
+        let bounds = tree.bounding_box();
+        with(&Pattern { tree: &tree, bounds, rule, generation, metadata, lacks_marks })
     }
 }
 

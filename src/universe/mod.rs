@@ -7,6 +7,7 @@ mod compose;
 mod edit;
 mod files;
 mod find;
+mod marks;
 mod metafy;
 mod shape;
 mod verify;
@@ -18,7 +19,7 @@ use num_bigint::BigUint;
 
 pub use compose::{Contact, Placement};
 pub use edit::Match;
-pub use files::Loaded;
+pub use files::{Loaded, SaveOptions};
 pub use find::{FindOptions, Occurrence, Occurrences};
 
 use crate::engine::{Cells, Driver};
@@ -39,6 +40,7 @@ pub struct Universe {
     settings: Settings,
     /// What edits have added to the store since they last had it collected.
     edit_bytes: usize,
+    aside: marks::Aside,
 }
 
 impl Universe {
@@ -59,6 +61,7 @@ impl Universe {
             metadata: Metadata::default(),
             settings: settings.clone(),
             edit_bytes: 0,
+            aside: marks::Aside::Nothing,
         })
     }
 
@@ -128,6 +131,7 @@ impl Universe {
 
     /// The tree, to change. The caller keeps the cells within the rule's grid.
     pub(crate) fn tree_mut(&mut self) -> Result<&mut Tree, Error> {
+        self.aside.outdate();
         if let Some(driver) = &mut self.driver {
             driver.start_afresh(&self.generation);
         }
@@ -137,6 +141,7 @@ impl Universe {
     /// Goes on under another rule. The tree must have its planes, and lie within its grid.
     pub(crate) fn replace_rule(&mut self, rule: Rule) -> Result<(), Error> {
         if rule != self.rule {
+            self.aside.outdate();
             self.cells.get_mut().tree_mut()?.store.forget_results();
             self.driver = None;
         }

@@ -36,7 +36,7 @@ fn reports_count_each_state_unless_there_are_only_two() {
 }
 
 #[test]
-fn marks_are_kept_on_request_and_never_lost_with_the_only_copy() {
+fn marks_are_counted_on_request_and_never_lost_with_the_only_copy() {
     let sandbox = Sandbox::new();
     sandbox.write("m.rle", MARKED);
     let states =
@@ -44,8 +44,57 @@ fn marks_are_kept_on_request_and_never_lost_with_the_only_copy() {
     assert_eq!(states("run blinker --gens 1 --marks"), json!({"1": "3", "2": "2"}));
     sandbox.life("run m.rle --gens 2 --marks -o m.rle").done();
     assert_eq!(sandbox.list("."), ["m.rle"]);
-    sandbox.life("run m.rle --gens 2 -o m.rle").done().says("--marks").says("m.previous.rle");
+    sandbox.life("run m.rle --gens 2 --no-marks -o m.rle").done().says("m.previous.rle");
     assert_eq!(states("info m.previous.rle --marks"), json!({"1": "3", "2": "2", "4": "1"}));
+}
+
+#[test]
+fn what_is_saved_or_drawn_keeps_its_marks_and_reports_count_live_cells() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.rle", MARKED);
+    let out = |line: &str| sandbox.life(line).done().stdout;
+    for line in [
+        "convert m.rle --rotate 90 -o -",
+        "run m.rle -g 3 -o -",
+        "show m.rle -g 3",
+        "render m.rle -o - --format svg",
+    ] {
+        assert_eq!(out(line), out(&format!("{line} --marks")), "{line}");
+        assert_ne!(out(line), out(&format!("{line} --no-marks")), "{line}");
+    }
+    let report = "run m.rle --gens 3 --every 1 --json";
+    assert_eq!(
+        out(&format!("{report} --checkpoint state.mc")),
+        out(&format!("{report} --no-marks"))
+    );
+    assert_eq!(out("run state.mc --to 4 -o -"), out("run m.rle --to 4 --marks -o -"));
+    assert_eq!(out("convert m.rle -o - --format cells"), "!\nOOO\n");
+    sandbox.life("info m.rle --marks --no-marks").refuses(2, "--no-marks");
+}
+
+#[test]
+fn what_is_built_has_the_marks_of_its_parts_around_the_same_live_cells() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.rle", MARKED);
+    for (line, cells) in [
+        ("compose m.rle 2o$2o!", "2A$2A$2.3A!"),
+        ("compose m.rle,rotate=90", "2.D2$A$A$A!"),
+        ("find blinker m.rle --any-orientation --replace o!", "D2$2.A!"),
+        ("metafy 2o! --on m.rle --pitch 6", "D5.D2$2.3A3.3A!"),
+    ] {
+        let words: Vec<_> = line.split(' ').map(|word| word.replace(',', " ")).collect();
+        let save = |options: &str| {
+            let mut command = sandbox.command(&format!("{} {options}", words[0]));
+            Outcome::from(command.args(&words[1..]).output().unwrap()).done()
+        };
+        assert_eq!(save("-o marked.rle").stdout, save("-o live.rle --no-marks").stdout);
+        assert!(
+            sandbox.read("marked.rle").ends_with(&format!("History\n{cells}\n")),
+            "{line}: {}",
+            sandbox.read("marked.rle")
+        );
+        sandbox.life("diff marked.rle live.rle").done();
+    }
 }
 
 #[test]

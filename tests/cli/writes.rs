@@ -90,6 +90,8 @@ fn an_input_that_is_replaced_by_less_than_it_held_is_kept() {
         ("m.rle.gz", &two, "convert m.rle.gz -o ./m.rle.gz", "m.previous.rle.gz"),
         ("m.mc", &two, "run m.mc -g 9 --checkpoint m.mc -o m.rle", "m.previous.mc"),
         ("m.lif", life_105, "convert m.lif -o m.lif", "m.previous.lif"),
+        ("m.rle", GLIDER, "convert m.rle --crop 0,0,2,3 -o m.rle", "m.previous.rle"),
+        ("m.rle", GLIDER, "run m.rle -g 4 --crop 0,0,3,3 -o m.rle", "m.previous.rle"),
         ("m", GLIDER, "render m -o m --format svg", "m.previous"),
     ] {
         let sandbox = Sandbox::new();
@@ -115,7 +117,7 @@ fn an_input_that_loses_nothing_is_simply_replaced() {
     sandbox.write("a.rle", GLIDER);
     sandbox.write("b.json", "[[0,0,0],[1,1,1],[0,0,0]]");
     for name in ["a.rle", "b.json"] {
-        sandbox.life(&format!("run {name} --gens 1 -o {name}")).done();
+        sandbox.life(&format!("run {name} --gens 1 --crop -9,-9,20,20 -o {name}")).done();
     }
     assert_eq!(sandbox.list("."), ["a.rle", "b.json"]);
 }

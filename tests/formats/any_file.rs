@@ -8,7 +8,7 @@ pub fn check(file: &[u8]) {
     let mut options = ReadOptions::default();
     options.settings.memory = 64 << 20;
     if file.len() % 8 == 7 {
-        options.rule = "B36/S23:T30,0".parse().ok();
+        options.rule = Some("B36/S23:T30,0".into());
     }
     options.marks = file.len() % 5 == 4;
     let first = Universe::read(file, &options);
@@ -38,9 +38,13 @@ fn assert_survives_saving(universe: &Universe, choice: usize) {
         return;
     }
     let mut options = ReadOptions::default();
-    options.marks = universe.rule().has_marks();
+    options.marks = universe.rule().has_marks() && format.holds_states();
+    if !format.holds_states() && universe.rule().file_text().is_some() {
+        options.rule = Some(universe.rule().clone().into());
+    }
     let again = Universe::read(&saved[..], &options).unwrap().universe;
-    assert_eq!(again.population(), universe.population());
+    let live = universe.without_marks().unwrap().filter(|_| !format.holds_states());
+    assert_eq!(again.population(), live.as_ref().unwrap_or(universe).population());
     if matches!(format, Format::Rle | Format::Macrocell) {
         assert!(again.same_cells(universe).unwrap());
         assert_eq!((again.rule(), again.generation()), (universe.rule(), universe.generation()));

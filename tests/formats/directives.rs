@@ -11,6 +11,9 @@ fn a_rule_counts_with_or_without_a_space_and_above_or_below_the_header() {
         "[M2]\n*$\n#R23/36\n",
         "#Life 1.05\n#R23/36\n*",
         "#Life 1.05\n#RB36/S23\n*",
+        "#Life 1.05\n#R 23/36 HighLife\n*",
+        "[M2]\n#R B36/S23 (HighLife)\n*$\n",
+        "#RB36/S23\n.O",
         "#U 23/36\n#A\n0 0",
         "#r23/36\nx = 1, y = 1\no!",
         "#R23/36\nx = 1, y = 1\no!",
@@ -25,6 +28,53 @@ fn a_rule_counts_with_or_without_a_space_and_above_or_below_the_header() {
         let loaded = read(file);
         let found = (loaded.universe.rule().to_string(), cells(&loaded.universe).len());
         assert_eq!((found, notes(&loaded)), (("B36/S23".into(), 1), String::new()), "{file}");
+    }
+}
+
+#[test]
+fn a_rule_that_is_stated_in_words_counts_in_any_format() {
+    let lines = [
+        "Rule: B36/S23",
+        "RULE=23/36",
+        "rule : b36s23",
+        "Rule B36/S23",
+        "Rule is B36/S23.",
+        "Rulestring: B36/S23",
+        "Rule: HighLife",
+        "Rule: B36/S23 (HighLife)",
+        "Rule: HighLife, B36/S23",
+        "**Rule:** B36/S23",
+        "Rule:,B36/S23,,",
+        "#C Rule: B36/S23",
+        "x: 3, y: 3, rule: B36/S23",
+    ];
+    for line in lines {
+        for cells_text in ["bo$2bo$3o!", ".O.\n..O\nOOO", "xq4_153", "0,1,0\n0,0,1\n1,1,1"] {
+            for file in [format!("{line}\n{cells_text}"), format!("{cells_text}\n\n{line}\n")] {
+                let universe = read(&file).universe;
+                assert!(universe.rule().to_string().starts_with("B36/S23"), "{file}");
+                assert_eq!(cells(&universe).len(), 5, "{file}");
+            }
+        }
+    }
+    for file in [r#"{"rule": "B36/S23", "board": [[1]]}"#, r#"{"board": [[1]], "rule": "B36/S23"}"#]
+    {
+        assert_eq!(read(file).universe.rule().to_string(), "B36/S23:P1,1");
+    }
+    assert!(refusal("Rule: NoSuchRule\nbo$2bo$3o!").contains("NoSuchRule"));
+}
+
+#[test]
+fn words_about_rules_are_no_rule() {
+    let files = [
+        "#C Rule: B36/S23\nx = 1, y = 1, rule = B3/S23\no!",
+        "!Rule 110 unit cell\nO",
+        "!Also works in the rule B36/S23\nO",
+        "!Rule: a cell is born if it has three neighbours\nO",
+        "!Rule: Conway's Life\nO",
+    ];
+    for file in files {
+        assert_eq!(read(file).universe.rule().to_string(), "B3/S23", "{file}");
     }
 }
 
@@ -53,7 +103,6 @@ fn a_directive_that_has_no_effect_gets_a_note() {
         ("x = 1, y = 2\nb$\n#CXRLE Gen=4\no!", "'#CXRLE Gen=4'"),
         ("[M2]\n#Gen 100\n*$\n", "'#Gen 100'"),
         ("#Life 1.05\n#G 4\n*", "'#G 4'"),
-        ("#RB36/S23\n.O", "'#RB36/S23'"),
         ("#MCell 4.20\n#DIV #SYSTEM,act=1\n#L A", "'#DIV #SYSTEM,act=1'"),
         ("#r 23/36\nx = 1, y = 1, rule = B3/S23\no!", "two rules, '23/36' and 'B3/S23'"),
     ];
@@ -84,6 +133,17 @@ fn mcell_has_rules_of_its_own() {
     for (game, rule, wanted) in games {
         let loaded = read(format!("#MCell 4.20\n#GAME {game}\n#RULE {rule}\n#L A"));
         assert_eq!(loaded.universe.rule().to_string(), wanted);
+    }
+    let both = [
+        ("#RULE 34/34\n#GOLLY B36/S23", "B34/S34"),
+        ("#GOLLY B36/S23\n#RULE 34/34", "B36/S23"),
+        ("#GAME Special rules\n#RULE WireWorld2\n#GOLLY WireWorld", "WireWorld"),
+    ];
+    for (tags, wanted) in both {
+        assert_eq!(read(format!("#MCell 4.20\n{tags}\n#L A")).universe.rule().to_string(), wanted);
+    }
+    for game in ["Margolus", "Weighted Life", "Cyclic CA", "1-D totalistic", "Neumann binary"] {
+        assert!(refusal(format!("#MCell 4.20\n#GAME {game}\n#RULE 1\n#L A")).contains(game));
     }
     let aged = read("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L AH.B");
     assert_eq!(cells(&aged.universe), Cells::from([(0, 0), (1, 0), (3, 0)]));

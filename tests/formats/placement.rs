@@ -2,11 +2,9 @@
 
 use life_explorer::{Error, Loaded, ReadOptions, Universe};
 
-use super::notes;
-
 fn read_as(file: &str, rule: &str) -> Result<Loaded, Error> {
     let mut options = ReadOptions::default();
-    options.rule = Some(rule.parse().unwrap());
+    options.rule = Some(rule.into());
     Universe::read(file.as_bytes(), &options)
 }
 
@@ -47,7 +45,26 @@ fn the_rule_that_is_replaced_need_not_be_known() {
 }
 
 #[test]
-fn a_board_that_loses_its_edges_says_so() {
-    assert!(notes(&read_as("[[1,1,1]]", "B36/S23").unwrap()).contains(":P3,1"));
-    assert_eq!(notes(&read_as("[[1,1,1]]", "B36/S23:T3,1").unwrap()), "");
+fn a_board_keeps_its_edges_under_a_rule_that_names_no_grid() {
+    let rules = [
+        ("B36/S23", "B36/S23:P3,1", 1u8),
+        ("B36/S23:T3,1", "B36/S23:T3,1", 0),
+        ("B36/S23:T0,0", "B36/S23", 3),
+    ];
+    for (given, in_force, population) in rules {
+        for file in ["[[1,1,1]]", "1,1,1", "111"] {
+            let mut board = read_as(file, given).unwrap().universe;
+            board.advance(1u8).unwrap();
+            assert_eq!(board.rule().to_string(), in_force);
+            assert_eq!(board.population(), population.into(), "{file} in {given}");
+        }
+    }
+}
+
+#[test]
+fn a_board_that_is_a_part_of_another_pattern_has_no_edges() {
+    let mut options = ReadOptions::default();
+    (options.rule, options.is_part) = (Some("B36/S23".into()), true);
+    let part = Universe::read(&b"[[1,1,1]]"[..], &options).unwrap().universe;
+    assert_eq!(part.rule().to_string(), "B36/S23");
 }

@@ -10,6 +10,8 @@ fn faults_are_named_with_line_and_column() {
         ("x = 3, y = 3\nbo$0bo!", "2:5 a count of 0"),
         ("x = 3, y = 3\nbo$2\n\n", "2:5 the cells end in the count 2"),
         ("x = 3, y = 3\nbo$\n\nsee below\n2bo$3o!", "4:1 'see below' is in the middle"),
+        ("x = 3, y = 9\nbo$2bo$3o", "2:10 the file is cut short"),
+        ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "5:1 the file is cut short"),
         ("x = three, y = 3\no!", "1:5 x should be a number"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "1:12 Pos should be two numbers"),
         ("#CXRLE Gen=-4\nx = 1, y = 1\no!", "1:12 a generation cannot be negative"),
@@ -56,7 +58,6 @@ fn files_that_are_no_pattern_are_named() {
         (b"{\\rtf1 bo$2bo$3o!}", "RTF"),
         (b"@RULE WireWorld\n", "rule table"),
         (b"yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "xs, xp or xq"),
-        (b"{\"rule\": \"B36/S23\", \"board\": [[1]]}", "would be lost"),
     ];
     for (file, wanted) in files {
         assert!(refusal(file).contains(wanted), "{}", refusal(file));

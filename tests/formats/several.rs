@@ -119,6 +119,29 @@ fn a_bundle_brings_its_rule_and_its_script_is_not_run() {
 }
 
 #[test]
+fn text_in_a_zip_that_is_no_pattern_is_passed_over() {
+    let bundle = zip(&[
+        ("Mine.ruel", "@NUTSHELL Mine\n\n@TABLE\n1, 2, 0, 3; 4\n"),
+        ("icons.xpm", "/* XPM */\n..O..\n.OOO.\n"),
+        ("LICENSE", "Terms\n\n* * *\n"),
+        ("Makefile", "# Build\n*.o: a\n"),
+        ("package.json", "{\"name\": \"mine\"}"),
+        ("Mine.rule", &rule_file("Mine", 4)),
+        ("demo.rle", "x = 1, y = 1, rule = Mine\nC!"),
+    ]);
+    assert_eq!(read(&bundle).entry.as_deref(), Some("demo.rle"));
+    assert_eq!(all(bundle), ["C!"]);
+}
+
+#[test]
+fn a_rule_between_two_patterns_is_that_of_the_second() {
+    let file = "bo$o!\nRule: B36/S23\nBy me\nbo$o!\nbo$o!";
+    let patterns = Universe::read_all(file.as_bytes(), &ReadOptions::default());
+    let rules: Vec<_> = patterns.map(|it| it.unwrap().universe.rule().to_string()).collect();
+    assert_eq!(rules, ["B3/S23", "B36/S23", "B3/S23"]);
+}
+
+#[test]
 fn a_collection_is_read_entry_by_entry() {
     let collection = zip(&[("a.rle", "o!"), ("b.rle", "x = 1, y = 1\n?!"), ("c.cells", "!\nOOO")]);
     assert_eq!(all(&collection), ["o!", "fault None", "3o!"]);

@@ -76,9 +76,9 @@ fn mcell_and_bodies_without_a_header_have_states() {
         summary(&read("#MCell 4.20\n#GAME Generations\n#RULE 3/2/30\n#L B.2aA")),
         "3/2/30 B.2pA!"
     );
-    let bare = read_with(".BC$A!", |options| options.rule_name = Some("3/2/4".into()));
+    let bare = read_with(".BC$A!", |options| options.rule = Some("3/2/4".into()));
     assert_eq!(summary(&bare), "3/2/4 .BC$A!");
-    let word = read_with("BA!", |options| options.rule_name = Some("3/2/4".into()));
+    let word = read_with("BA!", |options| options.rule = Some("3/2/4".into()));
     assert_eq!(summary(&word), "3/2/4 BA!");
 }
 
@@ -92,21 +92,24 @@ fn a_state_that_the_rule_lacks_is_refused() {
         assert!(refusal(file).contains("state 4, which a rule of 4 states"), "{}", refusal(file));
     }
     let mut options = ReadOptions::default();
-    options.rule = "3/2/3".parse().ok();
+    options.rule = Some("3/2/3".into());
     let error = Universe::read(&b"x = 1, y = 1, rule = 3/2/4\nC!"[..], &options).err().unwrap();
     assert!(error.to_string().contains("state 3"));
 }
 
 #[test]
-fn marks_are_dropped_with_a_note_unless_they_are_wanted_or_needed() {
+fn marks_are_set_aside_unless_they_are_wanted_or_needed() {
     let marked = "x = 5, y = 1, rule = LifeHistory\nA2BCD!";
     let plain = read(marked);
-    assert_eq!(summary(&plain), "B3/S23 o2bo!");
-    assert!(notes(&plain).contains("2 of state 2, 1 of state 3, 1 of state 4"));
-    assert!(notes(&plain).contains("--marks") && !plain.is_whole());
-    let replaced = read_with(marked, |options| options.rule = "B36/S23".parse().ok());
-    assert_eq!((summary(&replaced), replaced.is_whole()), ("B36/S23 o2bo!".into(), false));
-    assert!(read("x = 1, y = 1, rule = LifeSuper\nA!").is_whole());
+    assert_eq!(
+        (summary(&plain), plain.universe.population()),
+        ("B3/S23 A2BCD!".into(), 2u8.into())
+    );
+    assert!(plain.notes.is_empty() && plain.is_whole());
+    let replaced = read_with("x = 2, y = 1, rule = LifeSuper\nAH!", |options| {
+        options.rule = Some("B36/S23".into())
+    });
+    assert!(write(&replaced.universe, Format::Rle).ends_with("rule = B36/S23Super\nAH!\n"));
 
     for (file, wanted) in [(marked, "LifeHistory A2BCD!"), ("3o!", "LifeHistory 3A!")] {
         let kept = read_with(file, |options| options.marks = true);
@@ -117,6 +120,45 @@ fn marks_are_dropped_with_a_note_unless_they_are_wanted_or_needed() {
         assert_eq!(summary(&needed), wanted);
         assert!(notes(&needed).contains("kept the pattern's marks") && needed.is_whole());
     }
+}
+
+#[test]
+fn marks_that_are_set_aside_are_stepped_for_saving() {
+    let marked = "x = 5, y = 3, rule = LifeHistory\n.A2.D$2.C$3A!";
+    let (mut plain, mut whole) =
+        (read(marked).universe, read_with(marked, |it| it.marks = true).universe);
+    let start = plain.try_clone().unwrap();
+    for _ in 0..3 {
+        plain.advance(7u8).unwrap();
+        whole.advance(7u8).unwrap();
+        assert_eq!(plain.population(), 5u8.into());
+        assert_eq!(write(&plain, Format::Rle), write(&whole, Format::Rle));
+    }
+    assert_eq!(body(&start), ".A2.D$2.C$3A!");
+
+    assert_eq!(write(&plain, Format::Plaintext), write(&whole, Format::Plaintext));
+    let notes_of = |it: &Universe, format| it.write(Vec::new(), format).unwrap()[0].to_string();
+    assert!(notes_of(&plain, Format::Life106).contains("cannot hold the marks"));
+    plain.set_cell(50, 50, 1).unwrap();
+    assert!(notes_of(&plain, Format::Rle).contains("the marks are left out"));
+    assert!(plain.drop_marks() && plain.write(Vec::new(), Format::Rle).unwrap().is_empty());
+}
+
+#[test]
+fn lifelibs_numbers_for_states_are_translated() {
+    let file = |rule: &str, numbering: &str, cells: &str| {
+        format!("[M2] (lifelib)\n#CLL state-numbering {numbering}\n#R {rule}\n1 {cells}\n")
+    };
+    let files = [
+        (file("B2/S345/4", "lifelib", "1 6 2 0"), "AB$C!"),
+        (file("B2/S/100", "lifelib", "390 2 0 0"), "BsC!"),
+        (file("LifeHistory", "lifelib", "3 11 10 15"), "AC$DE!"),
+        (file("B2/S345/4", "golly", "1 3 2 0"), "AC$B!"),
+    ];
+    for (file, wanted) in files {
+        assert_eq!(body(&read(file).universe), wanted);
+    }
+    assert!(refusal(file("B2/S345/4", "lifelib", "10 0 0 0")).contains("lifelib's numbering"));
 }
 
 #[test]
@@ -143,7 +185,7 @@ fn a_format_without_states_refuses_to_lose_them() {
         );
     }
     let alive = read("x = 2, y = 1, rule = 3/2/4\n2A!").universe;
-    assert!(alive.write(Vec::new(), Format::Plaintext).unwrap()[0].to_string().contains("3/2/4"));
+    assert_eq!(summary(&read(write(&alive, Format::Plaintext))), "3/2/4 2A!");
 }
 
 #[test]
@@ -164,7 +206,7 @@ fn a_rule_is_looked_for_in_the_file_then_the_rule_folders_then_beside_the_patter
     assert_eq!((states(file, &[]), states(file, &[&folders[0]])), (5, 4));
     let embedding = file.replace('A', "H") + &rule_file("Mine", 9);
     assert_eq!(states(&embedding, &[&folders[0]]), 9);
-    let on_grid = read_with(&embedding, |options| options.rule_name = Some("Mine:T8,8".into()));
+    let on_grid = read_with(&embedding, |options| options.rule = Some("Mine:T8,8".into()));
     assert_eq!(summary(&on_grid), "Mine:T8,8 H!");
     assert!(
         notes(&read("o!\n".to_owned() + &rule_file("Mine", 3))).contains("skipped the rule file")

@@ -75,6 +75,7 @@ fn rle_as_it_is_typed() {
     let files = [
         "bo$2bo$3o",
         "'bo$2bo$3o!'",
+        "bx$2by$xyz!",
         "X=3,Y=3,RULE=b3s23 BO$2BO$3O!",
         "y = 3, x = 3\nb o $ 2\nb o $ 03o !",
         "x = 3, y = 3, rule =\nB3/S23\nbo$2bo$3o!",
@@ -152,11 +153,6 @@ fn what_is_left_out_gets_a_note() {
         ("bo$2bo$3o!\nx = 1, y = 1\no!", "second pattern begins on line 2"),
         ("bo$2bo$3o\n\nx = 1, y = 1\no!", "second pattern begins on line 3"),
         ("!Name: a\n.O\n..O\nOOO\n!Name: b\nOO", "second pattern begins on line 5"),
-        ("x = 3, y = 9\nbo$2bo$3o", "3 of the 9 rows"),
-        ("[M2]\n*$\n4 1 0 0 0\n.*$..*$***$\n", "may be cut short"),
-        ("!Rule: B36/S23\n.O\n..O\nOOO", "mentions the rule B36/S23"),
-        ("x: 3, y: 3, rule: B36/S23\nbo$2bo$3o!", "mentions the rule B36/S23"),
-        ("\"x = 3\",\" y = 3\",\" rule = B36/S23\"\nbo$2bo$3o!", "mentions the rule B36/S23"),
         ("010\n\n001\n111", "as on line 2"),
     ];
     for (file, note) in files {

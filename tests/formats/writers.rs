@@ -15,15 +15,52 @@ fn notes(file: &str, format: Format) -> String {
 fn each_format_has_its_usual_text() {
     let texts = [
         (Format::Rle, GLIDER),
-        (Format::Plaintext, "!Name: Glider\n!Author: Guy\n!Small.\n.O.\n..O\nOOO\n"),
-        (Format::Life106, "#Life 1.06\n0 4\n1 5\n-1 6\n0 6\n1 6\n"),
-        (Format::JsonBoard, "[[0,1,0],[0,0,1],[1,1,1]]\n"),
-        (Format::CsvBoard, "0,1,0\n0,0,1\n1,1,1\n"),
-        (Format::DigitBoard, "010\n001\n111\n"),
+        (
+            Format::Plaintext,
+            "!Name: Glider\n!Author: Guy\n!Rule: B36/S23\n!Small.\n.O.\n..O\nOOO\n",
+        ),
+        (Format::Life106, "#Life 1.06\n#R B36/S23\n0 4\n1 5\n-1 6\n0 6\n1 6\n"),
+        (Format::JsonBoard, "{\"rule\":\"B36/S23\",\"board\":[[0,1,0],[0,0,1],[1,1,1]]}\n"),
+        (Format::CsvBoard, "#Rule: B36/S23\n0,1,0\n0,0,1\n1,1,1\n"),
+        (Format::DigitBoard, "#Rule: B36/S23\n010\n001\n111\n"),
     ];
     for (format, text) in texts {
         assert_eq!(write(&read(GLIDER).universe, format), text);
     }
+}
+
+#[test]
+fn no_written_format_turns_a_rule_into_another() {
+    let rules = [
+        "B3/S23",
+        "B36/S23",
+        "B3/S23:T8,6",
+        "B2-a/S12:K8*,6",
+        "345/2/4",
+        "WireWorld",
+        "W30",
+        "R2,C2,S2-3,B3",
+    ];
+    for rule in rules {
+        let start =
+            read(format!("#C Rule: B2/S\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!")).universe;
+        for &format in Format::ALL.iter().filter(|format| format.is_writable()) {
+            let again = read(write(&start, format));
+            let found = again.universe.rule().to_string();
+            assert_eq!(found.split(":P").next(), Some(rule), "{format}");
+            assert_eq!(
+                (cells(&again.universe).len(), again.notes.len()),
+                (5, 0),
+                "{rule} {format}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_odd_generation_of_an_alternating_rule_needs_a_format_with_generations() {
+    let odd = read("#CXRLE Gen=1\nx = 1, y = 1, rule = B03/S23\no!").universe;
+    assert!(matches!(odd.write(Vec::new(), Format::Plaintext), Err(Error::Limit(_))));
 }
 
 #[test]
@@ -46,7 +83,7 @@ fn notes_name_just_what_is_lost() {
     assert_eq!(notes(GLIDER, Format::Rle) + &notes(GLIDER, Format::Macrocell), "");
     assert_eq!(notes("[[0,1]]", Format::CsvBoard) + &notes("2o!", Format::Plaintext), "");
     let plaintext = notes(GLIDER, Format::Plaintext);
-    assert!(plaintext.contains("the rule B36/S23, the position or the generation"), "{plaintext}");
+    assert!(plaintext.contains("hold the position or the generation"), "{plaintext}");
     assert!(!notes(GLIDER, Format::Life106).contains("position"));
     assert!(notes("#CXRLE Pos=1000000001,0\no!", Format::Rle).contains("macrocell"));
 }

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use life_explorer::analysis::{self, Record};
-use life_explorer::text::byte_size;
-use life_explorer::{Combination, Error, FindOptions, Format, Occurrence, Placement};
+use life_explorer::{Combination, Error, FindOptions, Format, Occurrence, Placement, SaveOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -102,7 +101,12 @@ impl Pattern {
     }
 
     fn with_rule(&self, py: Python, rule: &Rule) -> PyResult<Self> {
-        self.edited(py, |it, _| it.set_rule(&rule.0))
+        self.edited(py, |it, signals| {
+            if rule.0.has_marks() {
+                it.restore_marks(|_| signals.poll())?;
+            }
+            it.set_rule(&rule.0)
+        })
     }
 
     fn with_cell(&self, py: Python, x: Int, y: Int, state: Int) -> PyResult<Self> {
@@ -241,15 +245,12 @@ impl Pattern {
 
     fn save(&self, py: Python, path: PathBuf, max_size: u64) -> PyResult<Vec<String>> {
         self.with_copy(py, |it, signals| {
-            if let Some(format) = Format::from_path(&path).filter(|&it| it != Format::Macrocell)
-                && it.estimate_size(format)? > max_size.into()
-            {
-                return Err(Error::Limit(format!(
-                    "the file would be larger than the max_size of {}; macrocell (.mc) is small",
-                    byte_size(max_size)
-                )));
+            let mut options = SaveOptions::for_path(&path, None)?;
+            options.max_size = Some(max_size);
+            match it.save_as(path, &options, |_, _| signals.poll()) {
+                Err(Error::Limit(why)) => Err(Error::Limit(why.replace("--max-size", "max_size"))),
+                saved => saved.map(sentences),
             }
-            it.save_with(path, |_| signals.poll()).map(sentences)
         })
     }
 }

@@ -43,7 +43,7 @@ fn cells_of(name: &str) -> Vec<(i64, i64)> {
 
 fn read(text: &str, rule: &str) -> Universe {
     let text = crate::catalog::find(text).map_or(text, |entry| entry.rle());
-    let options = ReadOptions { rule: Some(rule.parse().unwrap()), ..ReadOptions::default() };
+    let options = ReadOptions { rule: Some(rule.into()), ..ReadOptions::default() };
     Universe::read(text.as_bytes(), &options).unwrap().universe
 }
 

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
-use life_explorer::{AtomicFile, Error, Format, Loaded, Rule, Settings, Source, Universe};
+use anyhow::{Context, anyhow};
+use life_explorer::{AtomicFile, Error, Format, Loaded, Rect, Rule, Settings, Source, Universe};
 
 use crate::args::Input;
 use crate::output::previous;
@@ -35,6 +35,14 @@ pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Res
     Pattern::new(origin, None, input, loaded)
 }
 
+/// Like [`load`], for a pattern that goes into another: under `--rule` a board loses its edges.
+pub fn load_part(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Result<Pattern> {
+    let (origin, mut options) = (resolve(argument)?, input.options(settings));
+    options.is_part = options.rule.is_some();
+    let loaded = origin.read_with(&options, observer(&origin));
+    Pattern::new(origin, None, input, loaded)
+}
+
 /// Like [`load`], but in this rule or else the pattern's own, whatever `--rule` says.
 pub fn load_in_rule(
     argument: &OsStr,
@@ -43,7 +51,7 @@ pub fn load_in_rule(
     rule: Option<&Rule>,
 ) -> anyhow::Result<Pattern> {
     let (origin, mut options) = (resolve(argument)?, input.options(settings));
-    (options.rule, options.rule_name) = (rule.cloned(), None);
+    (options.rule, options.is_part) = (rule.cloned().map(Into::into), rule.is_some());
     options.marks = rule.is_some_and(Rule::has_marks);
     let loaded = origin.read_with(&options, observer(&origin));
     Pattern::new(origin, None, input, loaded)
@@ -143,19 +151,41 @@ impl Pattern {
         loaded: Result<Loaded, Error>,
     ) -> anyhow::Result<Self> {
         let label = label(&origin, index);
-        let loaded = loaded.map_err(|error| match error {
+        let mut loaded = loaded.map_err(|error| match error {
             Error::Rule(error) if input.rule.is_some() => Usage(format!("--rule: {error}")).into(),
             error => explain(error, &label),
         })?;
         for note in &loaded.notes {
             messages::note(format_args!("{label}: {note}"));
         }
+        let has_lost_marks = input.no_marks && loaded.universe.drop_marks();
         if let Some(file) = file_of(&origin) {
-            previous::record_input(file, loaded.format, loaded.is_whole() && index.is_none());
+            let is_whole = loaded.is_whole() && index.is_none() && !has_lost_marks;
+            previous::record_input(file, loaded.format, is_whole);
         }
         let own_name = loaded.universe.metadata().name.clone().filter(|it| !it.trim().is_empty());
         let name = own_name.or(loaded.entry).unwrap_or(label);
         Ok(Self { universe: loaded.universe, name, origin, index, format: loaded.format })
+    }
+
+    /// Brings in the marks of a History or Super pattern, for a command that saves or draws it.
+    /// False if it has none, or has them already.
+    pub fn restore_marks(&mut self) -> anyhow::Result<bool> {
+        self.universe.restore_marks(|_| stop::flow()).with_context(|| self.label())
+    }
+
+    /// Drops the cells outside a window.
+    pub fn crop(&mut self, window: &Rect) -> Result<(), Error> {
+        self.record_crop(window);
+        self.universe.crop(window)
+    }
+
+    /// Sees to it that its file is kept, should only this window of it be saved there.
+    pub fn record_crop(&self, window: &Rect) {
+        let is_cut = self.universe.bounding_box().is_some_and(|it| window.union(&it) != *window);
+        if let Some(file) = file_of(&self.origin).filter(|_| is_cut) {
+            previous::record_loss(&file);
+        }
     }
 
     /// How messages refer to it.

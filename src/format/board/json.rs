@@ -6,6 +6,7 @@
 use super::{BoardBuilder, build, cell_of, not_a_cell};
 use crate::Error;
 use crate::format::between;
+use crate::format::directive::stated_rule;
 use crate::format::draft::Draft;
 use crate::format::error::Position;
 use crate::format::note::Remark;
@@ -33,7 +34,7 @@ pub fn find_json(text: &str) -> Option<usize> {
     })
 }
 
-pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     build(draft, |board, draft| {
         let is_nested = text.peek(LONGEST_VALUE)?[1..].trim_start().starts_with(OPENERS);
         let row_depth = if is_nested { 2 } else { 1 };
@@ -51,7 +52,7 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
                 break;
             }
         }
-        read_afterword(preamble, text, draft)
+        read_afterword(text, draft)
     })
 }
 
@@ -125,16 +126,14 @@ impl Arrays<'_, '_> {
     }
 }
 
-/// Looks at what surrounds the matrix for signs that it is not the whole story.
-fn read_afterword(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
-    let mut names_rule = preamble.contains("\"rule\"");
+/// Looks at what follows the matrix for its rule, and for signs that it is not the whole story.
+fn read_afterword(text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
     let mut remark = None;
     while let Some(line) = text.peek_line()? {
         let rest = line.text.trim_start_matches([' ', '\t', ',', ';', ')', '}', '"', '\'']);
         if remark.is_none() && between::format_begun_by(line.text.trim()).is_some() {
             break;
         }
-        names_rule |= line.text.contains("\"rule\"");
         let number = line.start.line;
         if rest.is_empty() || matches!(remark, Some(Remark::SecondPattern { .. })) {
         } else if rest == "[" || rest.replace(' ', "").contains("[[") {
@@ -142,13 +141,12 @@ fn read_afterword(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<
         } else if remark.is_none() && rest.starts_with(['[', ']', '0', '1']) {
             return Err(line.error(rest, "the board has already ended here: check its brackets"));
         } else {
-            remark.get_or_insert(Remark::TextAfter { line: number });
+            match stated_rule(line.text) {
+                Some(name) => draft.offer_rule(name),
+                None => remark = remark.or(Some(Remark::TextAfter { line: number })),
+            }
         }
         text.skip_line()?;
-    }
-    if names_rule && !draft.is_rule_replaced() {
-        let message = "a JSON board is only its matrix, so the \"rule\" beside it would be lost";
-        return Err(crate::format::error::refusal(format!("{message}; give the rule separately")));
     }
     remark.into_iter().for_each(|remark| draft.note(remark));
     Ok(())

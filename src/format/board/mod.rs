@@ -11,7 +11,6 @@ pub use table::{format_of_row, read as read_table};
 use super::draft::{Draft, Placement, shift};
 use super::error::{Position, quoted};
 use super::limits::BOARD_SIDE;
-use super::note::Remark;
 use crate::rule::{Grid, Topology};
 use crate::tree::{Builder, Tree};
 use crate::{Error, Rect};
@@ -69,11 +68,8 @@ fn build(
 
     let grid = Grid { topology: Topology::Plane, width, height };
     shift(&mut tree, grid.left().into(), grid.top().into())?;
-    draft.grid = Some(grid);
+    draft.board = Some(grid);
     draft.placement = Placement::Free(Rect::new(grid.left(), grid.top(), width, height));
-    if draft.replacement()?.is_some_and(|rule| rule.grid().is_none()) {
-        draft.note(Remark::BoardUnbounded { grid: grid.to_string() });
-    }
     Ok(tree)
 }
 

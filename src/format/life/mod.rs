@@ -37,6 +37,9 @@ pub fn read(format: Format, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
 /// Writes Life 1.06.
 pub fn write(pattern: &Pattern, out: &mut Output) -> Result<(), Error> {
     writeln!(out, "#Life 1.06")?;
+    if let Some(rule) = super::size::rule_to_state(pattern, Format::Life106) {
+        writeln!(out, "#R {rule}")?;
+    }
     let Some(bounds) = &pattern.bounds else { return Ok(()) };
     let (left, top) =
         bounds.left().to_i128().zip(bounds.top().to_i128()).ok_or_else(Error::too_far_out)?;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::numbering::Numbering;
 use super::squares::Squares;
 use super::{Block, OPENING, RULE_LINE, RULE_PIECE};
 use crate::Error;
@@ -12,27 +13,30 @@ use crate::format::directive::{integer, rule_after_tag, split_tag};
 use crate::format::draft::Draft;
 use crate::format::error::{Position, quoted};
 use crate::format::limits;
-use crate::format::note::Remark;
 use crate::format::prose::read_lines;
 use crate::format::rules::check_state;
 use crate::format::text::{Buffered, Line, Text};
 use crate::tree::{MAX_LEVEL, Tree};
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    let promised_level = text.next_line()?.and_then(|line| {
-        line.text.trim().strip_prefix(OPENING)?.strip_suffix(')')?.parse::<u32>().ok()
-    });
-    let mut has_frames = read_header(text, draft)?;
+    let opening = text.next_line()?.map_or("", |line| line.text.trim());
+    let promised_level =
+        opening.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(')')?.parse::<u32>().ok());
+    let mut header = Header { has_frames: false, is_lifelibs: opening.contains("(lifelib") };
+    header.read(text, draft)?;
     let states = draft.settle_rule()?;
+    let numbering =
+        if header.is_lifelibs { Numbering::of_lifelib(&draft.rule) } else { Numbering::Golly };
+    let state_of = |code| check_state(numbering.state(code)?, states);
     let mut squares = Squares::new(Tree::with_states(draft.budget, states)?.store);
     let mut last_number = 0;
     read_lines(text, draft, resembles_square, |line, draft| {
         let content = line.text.trim_ascii();
         match content.bytes().next() {
             None => {}
-            Some(b'0'..=b'9') => last_number = read_node(line, content, states, &mut squares)?,
+            Some(b'0'..=b'9') => last_number = read_node(line, content, state_of, &mut squares)?,
             Some(b'.' | b'*' | b'$') => squares.add_block(read_block(line, content)?)?,
-            Some(b'#') if content.starts_with("#FRAME") => has_frames = true,
+            Some(b'#') if content.starts_with("#FRAME") => header.has_frames = true,
             Some(b'#') => read_directive(line, &content[1..], draft)?,
             Some(_) if content.starts_with("[M2]") => return Ok(ControlFlow::Break(())),
             Some(_) => {
@@ -45,38 +49,51 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         check_whole(&squares, level, last_number, text.position())?;
     }
     let mut levels = squares.levels().skip(1);
-    if levels.next_back().is_some_and(|root| !has_frames && levels.any(|level| level >= root)) {
-        draft.note(Remark::RootIsNotAll);
+    if levels
+        .next_back()
+        .is_some_and(|root| !header.has_frames && levels.any(|level| level >= root))
+    {
+        let message = "the file is cut short: its last node should hold all the earlier ones";
+        return Err(text.position().error(message));
     }
     drop(levels);
     squares.into_tree()
 }
 
-/// Reads the lines before the first square, and returns whether they announce a timeline.
-fn read_header(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
-    let (mut rule_file, mut has_frames) = (String::new(), false);
-    while let Some(line) = text.next_line()? {
-        let content = line.text.trim();
-        let (tag, piece) = split_tag(line.text.trim_start());
-        if tag == RULE_LINE && rule_file.is_empty() && piece.starts_with("@RULE ") {
-            rule_file.push_str(piece);
-        } else if [RULE_LINE, RULE_PIECE].contains(&tag) && !rule_file.is_empty() {
-            rule_file.extend([if tag == RULE_LINE { "\n" } else { "" }, piece]);
-            limits::check_rule_file(&rule_file, line.start)?;
-        } else if content.starts_with("#FRAME") {
-            has_frames = true;
-        } else if let Some(after_hash) = content.strip_prefix('#') {
-            read_directive(&line, after_hash, draft)?;
-        } else if !content.is_empty() {
-            let (length, start) = (line.text.len(), line.start);
-            text.put_back(length, start);
-            break;
+/// What the lines before the first square say about the squares.
+struct Header {
+    has_frames: bool,
+    is_lifelibs: bool,
+}
+
+impl Header {
+    fn read(&mut self, text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
+        let mut rule_file = String::new();
+        while let Some(line) = text.next_line()? {
+            let content = line.text.trim();
+            let (tag, piece) = split_tag(line.text.trim_start());
+            if tag == RULE_LINE && rule_file.is_empty() && piece.starts_with("@RULE ") {
+                rule_file.push_str(piece);
+            } else if [RULE_LINE, RULE_PIECE].contains(&tag) && !rule_file.is_empty() {
+                rule_file.extend([if tag == RULE_LINE { "\n" } else { "" }, piece]);
+                limits::check_rule_file(&rule_file, line.start)?;
+            } else if content.starts_with("#FRAME") {
+                self.has_frames = true;
+            } else if let Some(program) = content.strip_prefix("#CLL state-numbering") {
+                self.is_lifelibs = program.trim() == "lifelib";
+            } else if let Some(after_hash) = content.strip_prefix('#') {
+                read_directive(&line, after_hash, draft)?;
+            } else if !content.is_empty() {
+                let (length, start) = (line.text.len(), line.start);
+                text.put_back(length, start);
+                break;
+            }
         }
+        if !rule_file.is_empty() {
+            draft.add_rule_file(rule_file + "\n");
+        }
+        Ok(())
     }
-    if !rule_file.is_empty() {
-        draft.add_rule_file(rule_file + "\n");
-    }
-    Ok(has_frames)
 }
 
 /// Reads no further than the first square.
@@ -193,7 +210,7 @@ fn tidy_numbers(bytes: &[u8]) -> Option<[u32; 5]> {
 fn read_node(
     line: &Line,
     content: &str,
-    states: usize,
+    state_of: impl Fn(u32) -> Result<u8, String>,
     squares: &mut Squares,
 ) -> Result<u32, Error> {
     let numbers = tidy_numbers(content.as_bytes()).map_or_else(|| numbers(content), Ok);
@@ -207,7 +224,7 @@ fn read_node(
         1 => {
             let mut cells = [0; 4];
             for (at, state) in quadrants.into_iter().enumerate() {
-                cells[at] = check_state(state, states).map_err(|why| fault(at + 1, why))?;
+                cells[at] = state_of(state).map_err(|why| fault(at + 1, why))?;
             }
             squares.add_states(cells)?;
         }

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 pub use legend::{is_dead_row, is_hash_row, resembles_row};
 
-use super::directive::strip_prefix_any_case;
+use super::directive::{stated_rule, strip_prefix_any_case};
 use super::draft::{Draft, Placement};
 use super::error::{Position, quoted};
 use super::output::Field;
@@ -42,7 +42,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     if let Some(at) = picture.second_live_mark.filter(|_| !picture.has_dead) {
         return Err(at.error("it is not clear which mark is a dead cell: use '.' for those"));
     }
-    draft.placement = Placement::Free(Rect::new(0, 0, picture.size.0, picture.size.1));
+    draft.placement = Placement::Drawn(Rect::new(0, 0, picture.size.0, picture.size.1));
     tree.root = picture.builder.finish()?;
     Ok(tree)
 }
@@ -174,6 +174,10 @@ fn read_comment(line: &str, draft: &mut Draft) {
     match field_of(comment) {
         (Field::Name, name) => draft.add_name(name),
         (Field::Author, author) => draft.add_author(author),
+        (Field::Rule, _) => match stated_rule(comment) {
+            Some(name) => draft.offer_rule(name),
+            None => draft.add_comment(comment),
+        },
         (Field::Comment, "") if draft.metadata.comments.is_empty() => {}
         (Field::Comment, text) => draft.add_comment(text.strip_prefix(' ').unwrap_or(text)),
     }
@@ -182,7 +186,8 @@ fn read_comment(line: &str, draft: &mut Draft) {
 fn field_of(comment: &str) -> (Field, &str) {
     let name = strip_prefix_any_case(comment, "Name:").map(|name| (Field::Name, name));
     let author = strip_prefix_any_case(comment, "Author:").map(|author| (Field::Author, author));
-    name.or(author).unwrap_or((Field::Comment, comment))
+    let rule = strip_prefix_any_case(comment, "Rule:").map(|rule| (Field::Rule, rule));
+    name.or(author).or(rule).unwrap_or((Field::Comment, comment))
 }
 
 /// What goes before a field of a plaintext file so that it is read as that field again.
@@ -190,6 +195,7 @@ pub fn opening(field: Field, text: &str) -> &'static str {
     match (field, field_of(text).0) {
         (Field::Name, _) => "!Name: ",
         (Field::Author, _) => "!Author: ",
+        (Field::Rule, _) => "!Rule: ",
         (Field::Comment, Field::Comment) if !text.starts_with(' ') => "!",
         (Field::Comment, _) => "! ",
     }

@@ -52,7 +52,11 @@ pub fn read(start: &Start, text: &mut Text, draft: &mut Draft) -> Result<Tree, E
     let mut runs = Runs::new(builder, Dialect::Rle, states);
     let is_closed = read_body(text, &mut runs, draft)?;
     if !is_closed && runs.rows() < header.height {
-        draft.note(Remark::MissingEnd { rows: runs.rows(), promised: header.height });
+        let (rows, promised) = (runs.rows(), header.height);
+        return Err(text.position().error(format!(
+            "the file is cut short: it has no closing '!', and only {rows} of the {promised} rows \
+             that its header promises"
+        )));
     }
     tree.root = runs.builder.finish()?;
     Ok(tree)
@@ -200,8 +204,7 @@ fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
         return Ok(false);
     }
     let fault = line.error(content, format!("{} is in the middle of the cells", quoted(content)));
-    let number = line.start.line;
-    prose::skip_rest(text, draft, number, has_cells, fault).map(|()| true)
+    prose::skip_rest(text, draft, has_cells, fault).map(|()| true)
 }
 
 /// Whether a line is the start of a body, perhaps with a slip in it, rather than prose or a picture.
@@ -215,6 +218,10 @@ pub fn is_body(line: &str) -> bool {
         return true;
     }
     let (known, all) = (digits + rows + small.max(capitals), cells.len() - count(b" \t"));
+    // Old files mark live cells with `x`, `y` and `z` too.
+    if digits + rows + small + count(b"xyz") == all && count(b"xyz") > 0 {
+        return [is_closed, digits > 0, rows > 0].into_iter().filter(|&sign| sign).count() >= 2;
+    }
     let has_counts_and_letters = digits > 0 && count(b"boBO") > 0;
     if known == all {
         let has_small_pair = small > 0 && (rows > 0 || (count(b"b") > 0 && count(b"o") > 0));

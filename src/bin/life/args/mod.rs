@@ -60,15 +60,19 @@ pub struct Input {
     /// Look for NAME.rule here, before the pattern's folder and LIFE_RULES; may be repeated
     #[arg(long, value_name = "DIR", value_parser = folder, value_hint = clap::ValueHint::DirPath)]
     rule_dir: Vec<PathBuf>,
-    /// Keep the marks of History and Super rules; with a two-state rule, draw the envelope
+    /// Count the marks of History and Super rules too; with a two-state rule, draw the envelope
     #[arg(long)]
     marks: bool,
+    /// Save and draw only the live cells of a History or Super pattern, in its base rule
+    #[arg(long, conflicts_with = "marks")]
+    pub no_marks: bool,
 }
 
 impl Input {
     pub fn options(&self, settings: &Settings) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.rule_name, options.rule_dirs) = (self.rule.clone(), self.rule_dir.clone());
+        (options.rule, options.rule_dirs) =
+            (self.rule.as_deref().map(Into::into), self.rule_dir.clone());
         (options.marks, options.settings) = (self.marks, settings.clone());
         options
     }

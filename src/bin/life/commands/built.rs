@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::bail;
-use life_explorer::{Progress, Universe};
+use life_explorer::{Error, Placement, Progress, Universe};
 
 use super::run::{Layout, Sample};
 use crate::output::pattern::{Saver, Saving};
@@ -70,6 +70,47 @@ impl Destination {
         sample.states = StateCounts::of(result)?;
         self.reporter.print(&sample)?;
         Ok(Exit::Done)
+    }
+}
+
+/// The marks of the parts of a composition. They are laid apart from the live cells, whose bounding
+/// boxes alone decide where each part goes.
+#[derive(Default)]
+pub struct Marks(Option<Universe>);
+
+impl Marks {
+    /// Puts the marks of a part, if it has any, where its live cells go.
+    pub fn place(&mut self, part: &Universe, placement: &Placement) -> Result<(), Error> {
+        let action = "placing marks";
+        let Some(mut marked) = part.marked(observer(action))? else { return Ok(()) };
+        let live_corner = |marked: &Universe| {
+            let live = marked.without_marks()?.and_then(|live| live.bounding_box());
+            Ok::<_, Error>(live.map(|live| (live.left().clone(), live.top().clone())))
+        };
+        // Marks cannot be wound back, so those of a part that goes back stay as they are.
+        let generations = placement.generations.to_biguint().unwrap_or_default();
+        marked.advance_with(generations, observer(action))?;
+        let wanted = placement.at.clone().or(live_corner(&marked)?);
+        marked.orient(placement.orientation)?;
+        if let Some(((x, y), (left, top))) = wanted.zip(live_corner(&marked)?) {
+            marked.shift(&(x - left), &(y - top))?;
+        }
+        let layer = match &mut self.0 {
+            Some(layer) => layer,
+            None => self.0.insert(marked.cleared()?),
+        };
+        // Super has all the states of History.
+        if marked.rule().states() > layer.rule().states() {
+            layer.set_rule(marked.rule())?;
+        }
+        marked.set_rule(layer.rule())?;
+        let mut copies = Placement::default();
+        copies.repeats.clone_from(&placement.repeats);
+        layer.place_with(&marked, &copies, observer(action)).map(drop)
+    }
+
+    pub fn give_to(self, whole: &mut Universe) -> Result<(), Error> {
+        self.0.map_or(Ok(()), |layer| whole.take_marks_of(&layer))
     }
 }
 

@@ -51,8 +51,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     source::check_one_stdin([&args.a, &args.b].into_iter().chain(&args.makes))?;
     // The phases of each object, and the list of collisions, which the analyses come after.
     let settings = args.resources.settings(3);
-    let a = source::load(&args.a, &args.input, &settings)?;
-    let b = source::load(&args.b, &args.input, &settings)?;
+    let a = source::load_part(&args.a, &args.input, &settings)?;
+    let b = source::load_part(&args.b, &args.input, &settings)?;
     let wanted =
         args.makes.iter().map(|name| objects_of(name, a.universe.rule(), &args.input, &settings));
     let wanted = wanted.collect::<anyhow::Result<Vec<_>>>()?.concat();

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use life_explorer::{BigInt, Error, Orientation, Universe};
+use life_explorer::{BigInt, Error, Orientation};
 
 use crate::args::{Memory, TimeLimit, Window, number, one_of};
 use crate::batch::{Batch, PerPattern};
 use crate::output::pattern::{Saver, Saving};
 use crate::output::{file, template};
 use crate::process::exit::{self, Exit};
+use crate::source::Pattern;
 
 pub const EXAMPLES: &str = "\
 life convert pasted.txt -o clean.rle
@@ -79,16 +80,18 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let path = template::with_generation(&files.claim(&pattern)?, generation, generation);
         files.prepare(&path, &pattern)?;
         file::check(&path)?;
-        edit(&mut pattern.universe, &args).with_context(|| pattern.label())?;
+        pattern.restore_marks()?;
+        edit(&mut pattern, &args).with_context(|| pattern.label())?;
         saver.save(&pattern.universe, &path, true)?;
         Ok(Exit::Done)
     }))
 }
 
-fn edit(universe: &mut Universe, args: &Args) -> Result<(), Error> {
+fn edit(pattern: &mut Pattern, args: &Args) -> Result<(), Error> {
     if let Some(window) = &args.window.crop {
-        universe.crop(window)?;
+        pattern.crop(window)?;
     }
+    let universe = &mut pattern.universe;
     let orientation = args.rotate.unwrap_or_default().then(args.flip.unwrap_or_default());
     if orientation != Orientation::Identity {
         universe.orient(orientation)?;

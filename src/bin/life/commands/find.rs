@@ -88,9 +88,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             Some("nothing" | "none" | "") => object.universe.cleared()?,
             _ => load(replacement)?.universe,
         };
+        let marked = universe.marked(observer(&action))?;
         let count =
             universe.replace_with(&object.universe, &replacement, &options, observer(&action));
         let count = Decimal(count.context(action.clone())?);
+        marked.map_or(Ok(()), |marked| universe.take_marks_of(&marked))?;
         destination.save(universe)?;
         destination.reporter.print(&Count { count, verb: " replaced" })?;
         return Ok(Exit::Done);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, bail};
-use life_explorer::{BigUint, Rect};
+use life_explorer::{BigUint, Rect, Universe};
 
 use super::built::{Destination, Outputs, observer};
 use crate::args::{Input, Resources, TimeLimit, Window, number};
@@ -49,27 +49,32 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let settings = args.resources.settings(5);
     let mut pattern = source::load_in_rule(&args.pattern, &args.input, &settings, None)?;
     let destination = Destination::new(&args.outputs, &pattern.stem())?;
-    let on = source::load(&args.on, &args.input, &settings)?.universe;
+    let on = source::load_part(&args.on, &args.input, &settings)?.universe;
     let off = match &args.off {
-        Some(off) => source::load(off, &args.input, &settings)?.universe,
+        Some(off) => source::load_part(off, &args.input, &settings)?.universe,
         None => on.cleared()?,
     };
-    let cells = &mut pattern.universe;
     if let Some(window) = &args.window.crop {
-        cells.crop(window)?;
+        pattern.crop(window)?;
     }
+    let cells = &pattern.universe;
     let whole =
         cells.bounding_box().map(|bounds| Rect::of_grid(cells.rule(), &bounds).unwrap_or(bounds));
     let Some(window) = args.window.crop.or(whole) else {
         bail!("{} has no cells; --crop gives a window of dead ones", pattern.origin.label());
     };
-    let tiled = cells.metafy_with(
-        &window.widened(args.margin),
-        &on,
-        &off,
-        &args.pitch,
-        observer("laying tiles"),
-    );
-    destination
-        .deliver(&tiled.context("cannot lay the tiles")?, &format!("metafied {}", pattern.name))
+    let window = window.widened(args.margin);
+    let lay = |on: &Universe, off: &Universe| {
+        let tiled = cells.metafy_with(&window, on, off, &args.pitch, observer("laying tiles"));
+        tiled.context("cannot lay the tiles")
+    };
+    let mut tiled = lay(&on, &off)?;
+    let marks = match (on.marked(observer("marks"))?, off.marked(observer("marks"))?) {
+        (Some(on), Some(off)) => Some(lay(&on, &off)?),
+        (Some(on), None) => Some(lay(&on, &on.cleared()?)?),
+        (None, Some(off)) => Some(lay(&off.cleared()?, &off)?),
+        (None, None) => None,
+    };
+    marks.map_or(Ok(()), |marks| tiled.take_marks_of(&marks))?;
+    destination.deliver(&tiled, &format!("metafied {}", pattern.name))
 }

@@ -98,6 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.check(&settings).map_err(refusal)?;
 
     let (mut pattern, target) = args.subject.load(&settings)?;
+    pattern.restore_marks()?;
     // A caption is for others to see, so it names a file without its folder.
     let has_no_name = args.caption.is_some() && pattern.name == pattern.origin.label();
     let name =

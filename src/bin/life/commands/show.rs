@@ -50,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.check(&settings).map_err(refusal)?;
 
     let (mut pattern, target) = args.subject.load(&settings)?;
+    pattern.restore_marks()?;
     options.name = Some(pattern.name.clone());
     if let Some(every) = args.every {
         (options.generations, options.every) = (target - pattern.universe.generation(), every);

@@ -1,21 +1,16 @@
-//! Saving a pattern: choosing its format, refusing a size beyond reason, and gzip.
+//! Saving a pattern where `-o` points: its options, its progress, and its notes.
 
 use std::collections::HashSet;
-use std::io::{BufWriter, Write};
+use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::{Context, bail};
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use life_explorer::{Format, Note, Universe};
-use num_traits::ToPrimitive;
+use life_explorer::{Error, Format, Note, SaveOptions, Universe};
 
-use super::{file, previous, template};
+use super::{file, previous};
 use crate::args::units;
 use crate::process::exit::Usage;
-use crate::process::messages;
-use crate::process::progress::Metered;
-use crate::text::{abridged, byte_size};
+use crate::process::{messages, progress, stop};
 
 /// The options that go with `-o` for a pattern.
 #[derive(clap::Args)]
@@ -94,61 +89,35 @@ impl Saver {
         path: &Path,
         stoppable: bool,
     ) -> anyhow::Result<Vec<Note>> {
-        let size = self.size_of(universe).with_context(|| file::cannot_write(path))?;
-        write(universe, path, self.format, size, stoppable)
-    }
-
-    fn size_of(&self, universe: &Universe) -> anyhow::Result<Option<u64>> {
-        if self.format == Format::Macrocell {
-            return Ok(None);
-        }
-        let size = match universe.estimate_size(self.format) {
-            Err(life_explorer::Error::Limit(reason)) => bail!(Unfit(reason)),
-            size => size?,
-        };
-        match size.to_u64() {
-            Some(size) if size <= self.max_size => Ok(Some(size)),
-            bytes => bail!(Unfit(format!(
-                "it would take about {}, more than the --max-size of {}; macrocell (.mc) holds a \
-                 pattern of any size",
-                bytes.map_or_else(|| format!("{} bytes", abridged(&size)), byte_size),
-                byte_size(self.max_size)
-            ))),
-        }
+        let mut options = SaveOptions::for_path(path, Some(self.format))?;
+        options.max_size = Some(self.max_size);
+        write(universe, path, &options, stoppable)
     }
 }
 
 /// Saves all there is to a universe, as macrocell, in spite of any request to stop.
 pub fn save_state(universe: &Universe, path: &Path) -> anyhow::Result<()> {
-    write(universe, path, Format::Macrocell, None, false).map(drop)
+    write(universe, path, &SaveOptions::for_path(path, Some(Format::Macrocell))?, false).map(drop)
 }
 
 fn write(
     universe: &Universe,
     path: &Path,
-    format: Format,
-    size: Option<u64>,
+    options: &SaveOptions,
     stoppable: bool,
 ) -> anyhow::Result<Vec<Note>> {
-    const CHUNK: usize = 32 << 10;
-    let emit = |sink: &mut dyn Write| {
-        let action = format!("writing {}", file::label(path));
-        let metered = Metered::new(sink, action, size).stoppable(stoppable);
-        let mut writer = BufWriter::with_capacity(CHUNK, metered);
-        let notes = universe.write(&mut writer, format)?;
-        writer.flush()?;
-        anyhow::Ok(notes)
+    let action = format!("writing {}", file::label(path));
+    let observer = |done, total| {
+        progress::show_bytes(&action, done, total);
+        if stoppable { stop::flow() } else { ControlFlow::Continue(()) }
     };
-    let fill = |sink: &mut dyn Write| {
-        if !template::is_gzip(path) {
-            return emit(sink);
+    let fill = |sink: &mut dyn Write| match universe.write_as(sink, options, observer) {
+        Err(Error::Limit(reason)) if options.format != Format::Macrocell => {
+            Err(Unfit(reason).into())
         }
-        let mut gzip = GzEncoder::new(sink, Compression::new(3));
-        let notes = emit(&mut gzip)?;
-        gzip.finish()?;
-        Ok(notes)
+        written => Ok(written?),
     };
     file::write_with(path, fill, |notes| {
-        previous::keep_if_it_held_more(path, Some((format, notes)))
+        previous::keep_if_it_held_more(path, Some((options.format, notes)))
     })
 }

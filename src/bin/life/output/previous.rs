@@ -22,6 +22,13 @@ pub fn record_input(file: PathBuf, format: Format, is_whole: bool) {
     inputs().insert(file, is_whole.then_some(format));
 }
 
+/// Says that what is saved from this input lacks some of its cells.
+pub fn record_loss(file: &Path) {
+    if let Some(read_whole_as) = inputs().get_mut(file) {
+        *read_whole_as = None;
+    }
+}
+
 /// Call it just before `path` is replaced, with the format and the writer's notes if the new file
 /// is a pattern. It keeps the old file if that was an input, and held more.
 pub fn keep_if_it_held_more(path: &Path, new: Option<(Format, &[Note])>) -> anyhow::Result<()> {

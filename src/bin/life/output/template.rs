@@ -55,10 +55,6 @@ pub fn make_folders(template: &Path, path: &Path) -> std::io::Result<()> {
     missing.try_for_each(|(_, folder)| std::fs::create_dir(folder))
 }
 
-pub fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
 /// The file's name without its extension, and without `.gz` after that.
 fn bare_name(path: &Path) -> OsString {
     Source::File(path.into()).stem().unwrap_or_default().into()

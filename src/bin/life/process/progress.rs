@@ -1,6 +1,5 @@
 //! What the progress bar says.
 
-use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use life_explorer::{BigUint, Error, Progress, Universe};
@@ -69,40 +68,4 @@ fn share_of(generation: &BigUint, start: &BigUint, target: &BigUint) -> f64 {
     let since_start = |end: &BigUint| end.checked_sub(start).unwrap_or_default();
     let parts = since_start(generation) * PARTS / since_start(target).max(1u8.into());
     parts.to_f64().map_or(1.0, |parts| parts / f64::from(PARTS))
-}
-
-/// A writer that shows how many bytes have passed, and fails when asked to stop.
-pub struct Metered<T> {
-    inner: T,
-    action: String,
-    done: u64,
-    total: Option<u64>,
-    stoppable: bool,
-}
-
-impl<T> Metered<T> {
-    pub fn new(inner: T, action: String, total: Option<u64>) -> Self {
-        Self { inner, action, done: 0, total, stoppable: true }
-    }
-
-    /// With `false` it goes on in spite of a request to stop, as saving the work has to.
-    pub fn stoppable(self, stoppable: bool) -> Self {
-        Self { stoppable, ..self }
-    }
-}
-
-impl<W: Write> Write for Metered<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.stoppable {
-            stop::check()?;
-        }
-        let count = self.inner.write(bytes)?;
-        self.done += count as u64;
-        show_bytes(&self.action, self.done, self.total);
-        Ok(count)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use life_explorer::{Contact, Settings, Universe};
 
-use super::built::{Destination, Outputs, observer};
+use super::built::{Destination, Marks, Outputs, observer};
 use crate::args::{Input, Resources, TimeLimit};
 use crate::process::exit::{Exit, Usage};
 use crate::process::{messages, stop};
@@ -110,7 +110,7 @@ impl Loader<'_> {
                 self.loaded.retain(|argument, _| argument == "-");
             }
             self.loaded
-                .insert(argument.into(), source::load(argument, self.input, &self.settings)?);
+                .insert(argument.into(), source::load_part(argument, self.input, &self.settings)?);
         }
         Ok(&self.loaded[argument])
     }
@@ -119,7 +119,7 @@ impl Loader<'_> {
 fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Universe> {
     let Some((place, first)) = parts.first() else { bail!("the list has no parts") };
     let mut whole = loader.get(&first.pattern).context(place.clone())?.universe.cleared()?;
-    let mut contacts = 0;
+    let (mut contacts, mut marks) = (0, Marks::default());
     for (place, Part { pattern, placement }) in parts {
         stop::check()?;
         let part = loader.get(pattern).context(place.clone())?;
@@ -131,6 +131,7 @@ fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Univ
             );
         }
         let contact = whole.place_with(&part.universe, placement, observer(&label));
+        marks.place(&part.universe, placement).context(label.clone())?;
         let verb = match contact.context(label.clone())? {
             Contact::Overlapping => "overlaps",
             Contact::Touching => "touches",
@@ -148,5 +149,6 @@ fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Univ
             grouped(contacts - MOST_NOTES)
         ));
     }
+    marks.give_to(&mut whole)?;
     Ok(whole)
 }

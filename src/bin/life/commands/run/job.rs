@@ -30,6 +30,8 @@ pub struct Job<'a, 'b> {
     pub reported: Option<BigUint>,
     pub began: Duration,
     rule: String,
+    /// Whether marks are stepped only for the files, so that the reports leave them out.
+    hides_marks: bool,
     layout: Layout,
     exit: Exit,
 }
@@ -71,6 +73,8 @@ impl<'a, 'b> Job<'a, 'b> {
             layout = Layout::TableRow { first: true, width: grouped(&target).len().clamp(10, 41) };
         }
         let (rule, began) = (pattern.universe.rule().to_string(), stop::elapsed());
+        let hides_marks = (output.is_some() || checkpoint.is_some()) && pattern.restore_marks()?;
+        pattern.universe.drop_marks();
         let (reported, exit) = (None, Exit::Done);
         Ok(Self {
             shared,
@@ -82,6 +86,7 @@ impl<'a, 'b> Job<'a, 'b> {
             reported,
             began,
             rule,
+            hides_marks,
             layout,
             exit,
         })
@@ -190,6 +195,7 @@ impl<'a, 'b> Job<'a, 'b> {
             return Ok(());
         };
         files.prepare(&path, self.pattern)?;
+        self.shared.args.window.crop.iter().for_each(|window| self.pattern.record_crop(window));
         // To break off a macrocell file would only be to write the same again as a partial one.
         let stoppable = saver.format() != Format::Macrocell || file::is_stream(&path);
         let universe = cropped.unwrap_or(&self.pattern.universe);
@@ -202,6 +208,8 @@ impl<'a, 'b> Job<'a, 'b> {
         stopped: Option<&'static str>,
     ) -> anyhow::Result<()> {
         let universe = cropped.unwrap_or(&self.pattern.universe);
+        let live = if self.hides_marks { universe.without_marks()? } else { None };
+        let universe = live.as_ref().unwrap_or(universe);
         let mut sample = Sample::of(universe, &self.pattern.name, &self.rule, self.layout);
         sample.index = self.pattern.index;
         (sample.verified, sample.stopped) = (self.shared.args.verify && stopped.is_none(), stopped);

@@ -69,7 +69,7 @@ impl Keeper {
                 continue;
             }
             let mut options = ReadOptions::default();
-            options.rule = Some(self.rule.clone());
+            options.rule = Some(self.rule.clone().into());
             // A code for an oversized object holds no cells.
             if let Ok(mut object) = Universe::read(find.apgcode.as_bytes(), &options) {
                 let metadata = object.universe.metadata_mut();

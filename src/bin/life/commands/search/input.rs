@@ -14,7 +14,8 @@ pub fn patterns(
     options: &mut Options,
 ) -> impl Iterator<Item = Result<Universe, Error>> + Send + use<> {
     let mut reading = ReadOptions::default();
-    reading.rule = args.rule.is_some().then(|| options.rule.clone());
+    reading.rule = args.rule.is_some().then(|| options.rule.clone().into());
+    reading.is_part = reading.rule.is_some();
     reading.settings = options.settings.clone();
     let all = Universe::read_all(io::BufReader::with_capacity(1 << 20, Stdin), &reading);
     let mut patterns = all.map(|loaded| {

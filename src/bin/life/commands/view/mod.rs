@@ -81,9 +81,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     // The engine gets half of the memory, and the snapshots the other half.
     let settings = args.setup.resources.settings(2);
     let argument = args.pattern.as_deref().unwrap_or(EMPTY_PLANE.as_ref());
-    let pattern = source::load(argument, &args.setup.input, &settings)?;
+    let mut pattern = source::load(argument, &args.setup.input, &settings)?;
+    pattern.restore_marks()?;
     let mut reading = args.setup.input.options(&settings);
-    (reading.rule, reading.rule_name) = (None, None);
+    reading.rule = None;
     let name = if args.pattern.is_some() { &pattern.name } else { "new pattern" }.to_owned();
     let (stem, universe) = (pattern.stem(), pattern.universe);
     let target = args.setup.span.target(universe.generation())?;
