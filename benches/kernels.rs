@@ -12,6 +12,9 @@ mod orientation;
 #[allow(dead_code, unused_imports)]
 #[path = "../src/rule/mod.rs"]
 mod rule;
+#[allow(dead_code)]
+#[path = "../src/turn.rs"]
+mod turn;
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;

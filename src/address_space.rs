@@ -19,12 +19,31 @@ pub struct AddressSpace {
 
 impl AddressSpace {
     /// `None` if there was no limit at the first call. Only Linux enforces one.
+    ///
+    /// If the limit leaves no room for a thread's own heap, the first call also makes glibc serve
+    /// new threads from the main one.
     pub fn allowed() -> Option<Self> {
-        static LIMIT: LazyLock<Option<usize>> = LazyLock::new(limit);
-        // Tables reserve about twice what they touch, and the last third is for threads.
-        let third = (*LIMIT)? / 3;
-        let threads = NonZeroUsize::new(third / BYTES_PER_THREAD).unwrap_or(NonZeroUsize::MIN);
-        Some(Self { memory: third, threads })
+        static ALLOWED: LazyLock<Option<AddressSpace>> = LazyLock::new(|| {
+            // Tables reserve about twice what they touch, and the last third is for threads.
+            let third = limit()? / 3;
+            let threads = NonZeroUsize::new(third / BYTES_PER_THREAD).unwrap_or_else(|| {
+                share_one_heap();
+                NonZeroUsize::MIN
+            });
+            Some(AddressSpace { memory: third, threads })
+        });
+        *ALLOWED
+    }
+}
+
+/// A thread for which glibc cannot reserve a heap tries again at each allocation, and then maps
+/// pages for that allocation alone.
+#[allow(unsafe_code, reason = "only the C library can set this")]
+fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes two integers, and sets a parameter under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }
 

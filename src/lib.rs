@@ -50,6 +50,7 @@ mod sync;
 #[doc(hidden)]
 pub mod text;
 mod tree;
+mod turn;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
@@ -69,6 +70,7 @@ pub use series::Series;
 pub use settings::{Engine, Settings};
 pub use source::Source;
 pub use tree::Combination;
+pub use turn::{HexRotation, Turn};
 pub use universe::{
     Contact, FindOptions, Loaded, Match, Occurrence, Occurrences, Placement, SaveOptions, Universe,
 };

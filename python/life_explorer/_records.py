@@ -14,7 +14,11 @@ from ._errors import InvalidError
 
 FilePath = str | os.PathLike[str]
 Flip = Literal["horizontal", "vertical", "diagonal", "antidiagonal"]
-Orientation = Literal["identity", "rotate90", "rotate180", "rotate270", Flip]
+HexRotation = Literal["rotate60", "rotate120", "rotate240", "rotate300"]
+HexFlip = Literal[
+    "rotate120_diagonal", "rotate120_antidiagonal", "rotate240_diagonal", "rotate240_antidiagonal"
+]
+Orientation = Literal["identity", "rotate90", "rotate180", "rotate270", Flip, HexRotation, HexFlip]
 
 
 class Box(NamedTuple):
@@ -74,6 +78,7 @@ class Analysis(Record):
     rule_range: Record | None = None
     totalistic_range: Record | None = None
     lifespan: int | None = None
+    lifespan_exact: bool | None = None
     final_population: int | None = None
     peak: Record | None = None
     peak_exact: bool | None = None
@@ -84,9 +89,11 @@ class Analysis(Record):
     emits: list[Record] | None = None
     order: float | None = None
     order_settled: bool | None = None
+    first_seen: Record | None = None
     last_seen: Record | None = None
     limit: str | None = None
     back: bool | None = None
+    tried_period: int | None = None
     max_gens: int | None = None
     timeout: float | None = None
     next_encounter: int | None = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._errors import InvalidError, warn
+from ._errors import warn
 from ._pattern import Pattern
 from ._records import FilePath, Record, fields_of
 from ._rule import Rule
@@ -50,16 +50,18 @@ class Haul:
 
     def soup(self, name: str) -> Pattern:
         """The soup of this name, such as one of an object's `samples`."""
-        given = vars(vars(self).get("patterns", Record()))
-        return Pattern(given.get(name, f"soup:{self.symmetry}:{name}"), self.rule)
+        return Pattern(_native.soup_rle(self._json, name), self.rule)
 
     def to_json(self) -> str:
         """The line that `life search --json` prints."""
         return self._json
 
     def save(self, path: FilePath) -> None:
-        """Writes the JSON. An old file is replaced only when the new one is whole."""
-        _native.write_file(path, f"{self._json}\n".encode())
+        """Writes the JSON. An old file is replaced only when the new one is whole.
+
+        It is an `OSError` if `life search -o` is saving there.
+        """
+        _native.save_haul(path, self._json)
 
     def __add__(self, other: Haul) -> Haul:
         return Haul.merge([self, other]) if isinstance(other, Haul) else NotImplemented
@@ -97,8 +99,6 @@ def search(
     if resume:
         rule, symmetry = rule or resume.rule, symmetry or resume.symmetry
         root = resume.root if root is None else root
-    if shard and root is None:
-        raise InvalidError("shards need a root, or each would be part of another search")
     rule = Rule(rule or "B3/S23")
     kind = {"rule": rule._rule, "symmetry": symmetry or "C1", "root": root}
     which = {"soups": soups, "first": first, "shard": shard, "verify": verify}

@@ -1,6 +1,6 @@
 //! Integers, rectangles, orientations and options, between Python and the library.
 
-use life_explorer::{BigInt, BigUint, Error, Orientation, Rect};
+use life_explorer::{BigInt, BigUint, Error, Rect, Turn};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyInt};
 
@@ -71,25 +71,18 @@ pub fn rect([left, top, width, height]: Window) -> Result<Rect, Error> {
         .ok_or_else(|| Error::Invalid("a window must be at least one cell wide and high".into()))
 }
 
-/// The names of [`Orientation::ALL`].
-const ORIENTATIONS: [&str; 8] = [
-    "identity",
-    "rotate90",
-    "rotate180",
-    "rotate270",
-    "horizontal",
-    "vertical",
-    "diagonal",
-    "antidiagonal",
-];
-
-pub fn orientation(name: &str) -> Result<Orientation, Error> {
-    let choices: [_; 8] = std::array::from_fn(|at| (ORIENTATIONS[at], Orientation::ALL[at]));
+pub fn turn(name: &str) -> Result<Turn, Error> {
+    let names = Vec::from_iter(Turn::all().map(turn_name));
+    let choices = Vec::from_iter(names.iter().map(String::as_str).zip(Turn::all()));
     choose("orientation", name, &choices)
 }
 
-pub fn orientation_name(orientation: Orientation) -> &'static str {
-    ORIENTATIONS[Orientation::ALL.iter().position(|&it| it == orientation).unwrap_or_default()]
+pub fn turn_name(turn: Turn) -> String {
+    match turn.rotate_and_flip() {
+        (0, flip) => flip.unwrap_or("identity").to_owned(),
+        (degrees, None) => format!("rotate{degrees}"),
+        (degrees, Some(flip)) => format!("rotate{degrees}_{flip}"),
+    }
 }
 
 /// One value of a dictionary of options. An error names it.

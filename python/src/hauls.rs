@@ -1,7 +1,10 @@
 //! The soup search. A haul crosses to Python as the JSON of `life search`.
 
-use life_explorer::Error;
-use life_explorer::search::{Haul, Options, Outcome};
+use std::io::Write;
+use std::path::PathBuf;
+
+use life_explorer::search::{Haul, HaulLock, Options, Outcome};
+use life_explorer::{AtomicFile, Error};
 use pyo3::prelude::*;
 
 use crate::convert::option;
@@ -30,7 +33,8 @@ pub fn search(
     options.rule = option::<Py<Rule>>(search, "rule")?.get().0.clone();
     (options.soups, options.first) = (option(search, "soups")?, option(search, "first")?);
     (options.shard, options.verify) = (option(search, "shard")?, option(search, "verify")?);
-    options.root = option::<Option<_>>(search, "root")?.unwrap_or(options.root);
+    options.root = option(search, "root")?;
+    options.check().map_err(exception)?;
     options.settings = settings::current();
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
     let outcome = work::run(py, |signals| haul.search(&options, |_| signals.poll()));
@@ -43,5 +47,22 @@ pub fn merge(py: Python, hauls: Vec<String>) -> PyResult<String> {
     work::run(py, |_| {
         let hauls = hauls.iter().map(|json| from_json(json)).collect::<Result<Vec<_>, _>>()?;
         to_json(&Haul::merge(hauls)?)
+    })
+}
+
+/// The RLE of a soup of a haul.
+#[pyfunction]
+pub fn soup_rle(py: Python, haul: &str, id: &str) -> PyResult<String> {
+    work::run(py, |_| from_json(haul)?.soup_rle(id))
+}
+
+/// Replaces a file, unless a search is saving there.
+#[pyfunction]
+pub fn save_haul(py: Python, path: PathBuf, haul: &str) -> PyResult<()> {
+    work::run(py, |_| {
+        let mut file = AtomicFile::create(&path)?;
+        let _lock = file.temporary_path().map(|_| HaulLock::take(&path)).transpose()?;
+        writeln!(file, "{haul}")?;
+        Ok(file.commit()?)
     })
 }

@@ -16,7 +16,7 @@ mod work;
 mod _native {
     #[pymodule_export]
     use crate::{
-        hauls::{merge, search},
+        hauls::{merge, save_haul, search, soup_rle},
         pattern::Pattern,
         pictures::{plot, render, show, write_file},
         read::{Rule, from_states, read},

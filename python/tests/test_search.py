@@ -61,3 +61,17 @@ def test_hauls_that_do_not_add_up_are_refused() -> None:
         life.search(1) + life.search(1, symmetry="C2_4")
     with pytest.raises(life.InvalidError, match="no haul"):
         life.Haul("{}")
+
+
+def test_a_shard_needs_a_root() -> None:
+    with pytest.raises(life.InvalidError, match="needs a root"):
+        life.search(4, shard=(1, 2))
+
+
+def test_a_haul_is_not_saved_over_that_of_a_running_search() -> None:
+    fcntl = pytest.importorskip("fcntl")
+    with Path(".haul.json.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(OSError, match="another search"):
+            life.search(1).save("haul.json")
+    assert not Path("haul.json").exists()

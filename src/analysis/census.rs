@@ -11,7 +11,7 @@ use super::orbit::{Instances, Orbit, OrbitFinder};
 use super::stepper::ListStepper;
 use super::{Motion, Tally, names, split, unfold};
 use crate::format::apgcode::encode;
-use crate::{Error, Orientation, Rule};
+use crate::{Error, Rule, Turn};
 
 // Catagolue gives no code to an object that exceeds these in every phase.
 pub const LARGEST_AREA: u32 = 40_000;
@@ -45,7 +45,7 @@ pub struct Census(BTreeMap<Kind, u64>);
 /// Takes censuses under one rule.
 pub struct Classifier {
     pub(super) stepper: ListStepper,
-    orientations: Vec<Orientation>,
+    symmetries: Vec<Turn>,
 }
 
 /// The phase of an orbit that has its canonical code.
@@ -53,7 +53,7 @@ pub struct Form {
     code: String,
     pub time: u64,
     /// What turns the code's cells into the orbit's at that time.
-    pub orientation: Orientation,
+    pub turn: Turn,
     /// The orbit's cells at that time, turned to be the code's.
     cells: Vec<(i64, i64)>,
 }
@@ -71,14 +71,16 @@ fn class_of(orbit: &Orbit) -> String {
     class(orbit.period(), orbit.moves(), orbit.cells.len())
 }
 
+/// Whether the box around some cells is small enough for a code.
+fn fits(cells: impl Iterator<Item = Cell>) -> bool {
+    let [low, high] = corners(cells).unwrap_or_default();
+    i128::from(high.x - low.x + 3) * i128::from(high.y - low.y + 3) <= LARGEST_AREA.into()
+}
+
 fn sorted(cells: impl Iterator<Item = (i64, i64)>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.map(Cell::from).collect();
     cells.sort_unstable();
     cells
-}
-
-fn inverse(turn: Orientation) -> Orientation {
-    turn.then(turn).then(turn)
 }
 
 impl Classifier {
@@ -88,7 +90,11 @@ impl Classifier {
     }
 
     pub(super) fn new(stepper: &ListStepper) -> Self {
-        Self { stepper: *stepper, orientations: stepper.orientations() }
+        Self { stepper: *stepper, symmetries: stepper.symmetries() }
+    }
+
+    fn is_hexagonal(&self) -> bool {
+        self.symmetries.iter().any(|turn| turn.is_hexagonal())
     }
 
     pub(super) fn count<'a>(
@@ -113,17 +119,17 @@ impl Classifier {
     ) -> Result<(), Error> {
         for Instances { orbit, places } in self.parts(stepper, orbit, limits)? {
             let copies = copies * places.len() as u64;
-            let apgcode = match stepper.grid {
-                None => self.apgcode(&orbit, limits)?,
+            let kind = match stepper.grid {
+                None => self.kind(&orbit, limits)?,
                 Some(grid) => match unfold::on_plane(stepper, grid, &orbit, limits)? {
-                    None => format!("grid_{}", class_of(&orbit)),
+                    None => Kind::new(format!("grid_{}", class_of(&orbit)), &orbit.motion()),
                     Some(free) => {
                         self.add(&stepper.on_plane(), &free, copies, census, limits)?;
                         continue;
                     }
                 },
             };
-            census.add(Kind::new(apgcode, &orbit.motion()), copies);
+            census.add(kind, copies);
         }
         Ok(())
     }
@@ -135,7 +141,8 @@ impl Classifier {
         orbit: &Orbit,
         limits: &mut Limits,
     ) -> Result<Vec<Instances>, Error> {
-        let mut parts = split::parts(stepper, orbit, limits)?;
+        let splitter = &if self.is_hexagonal() { stepper.on_hexagons() } else { *stepper };
+        let mut parts = split::parts(splitter, orbit, limits)?;
         // Where there are several ways to split, the choice must not depend on how the whole lies.
         if parts.len() > 1
             && stepper.grid.is_none()
@@ -143,9 +150,9 @@ impl Classifier {
             && let Some(upright) =
                 Orbit::of(stepper, &sorted(form.cells.into_iter()), orbit.period(), limits)?
         {
-            parts = split::parts(stepper, &upright, limits)?;
+            parts = split::parts(splitter, &upright, limits)?;
             for part in &mut parts {
-                *part = sorted(part.iter().map(|cell| form.orientation.apply(cell.pair())));
+                *part = sorted(part.iter().map(|cell| form.turn.apply(cell.pair())));
                 if form.time > 0 {
                     for time in form.time..orbit.period() {
                         limits.spend(part.len())?;
@@ -165,10 +172,17 @@ impl Classifier {
 
     /// The canonical code of an orbit on the plane.
     pub(super) fn apgcode(&self, orbit: &Orbit, limits: &mut Limits) -> Result<String, Error> {
-        Ok(match self.canonical_form(orbit, limits)? {
-            Some(form) => format!("x{}_{}", class_of(orbit), form.code),
-            None => format!("ov_{}", class_of(orbit)),
-        })
+        Ok(self.kind(orbit, limits)?.apgcode)
+    }
+
+    fn kind(&self, orbit: &Orbit, limits: &mut Limits) -> Result<Kind, Error> {
+        let Some(form) = self.canonical_form(orbit, limits)? else {
+            return Ok(Kind::oversized(&orbit.motion(), &orbit.cells.len().into()));
+        };
+        // A hexagonal rotation turns an orthogonal ship into a diagonal one, so the code's way counts.
+        let (dx, dy) = form.turn.undo(orbit.shift.pair());
+        let motion = Motion { dx: dx.into(), dy: dy.into(), ..orbit.motion() };
+        Ok(Kind::new(format!("x{}_{}", class_of(orbit), form.code), &motion))
     }
 
     /// The shortest and then first code of any phase, in the first orientation that has it.
@@ -181,29 +195,30 @@ impl Classifier {
             return Ok(None);
         }
         let (stepper, mut phase) = (self.stepper.on_plane(), orbit.cells.clone());
-        let mut best: Option<Form> = None;
+        let mut best: Option<(Form, usize)> = None;
         for time in 0..orbit.period() {
             limits.spend(8 * phase.len())?;
-            let [low, high] = corners(phase.iter().copied()).unwrap_or_default();
-            let area = i128::from(high.x - low.x + 3) * i128::from(high.y - low.y + 3);
             // A code is read back as an even generation.
-            if area <= LARGEST_AREA.into() && (time % 2 == 0 || !stepper.alternates()) {
-                for &orientation in &self.orientations {
-                    let turn = inverse(orientation);
-                    let cells: Vec<_> = phase.iter().map(|cell| turn.apply(cell.pair())).collect();
+            let is_even = time % 2 == 0 || !stepper.alternates();
+            // Only a hexagonal rotation changes the area.
+            if is_even && (self.is_hexagonal() || fits(phase.iter().copied())) {
+                for (rank, &turn) in self.symmetries.iter().enumerate() {
+                    let cells: Vec<_> = phase.iter().map(|cell| turn.undo(cell.pair())).collect();
+                    if !fits(cells.iter().copied().map(Cell::from)) {
+                        continue;
+                    }
                     let code = encode(&cells);
-                    let is_better = |best: &Form| {
-                        (code.len(), &code, orientation as u8)
-                            < (best.code.len(), &best.code, best.orientation as u8)
+                    let is_better = |(best, best_rank): &(Form, usize)| {
+                        (code.len(), &code, rank) < (best.code.len(), &best.code, *best_rank)
                     };
                     if code.len() <= LONGEST_CODE && best.as_ref().is_none_or(is_better) {
-                        best = Some(Form { code, time, orientation, cells });
+                        best = Some((Form { code, time, turn, cells }, rank));
                     }
                 }
             }
             phase = stepper.step(&phase, time);
         }
-        Ok(best)
+        Ok(best.map(|(form, _)| form))
     }
 }
 

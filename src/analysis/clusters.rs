@@ -108,11 +108,11 @@ pub fn follow(
         let mut next = (Vec::with_capacity(cells.len()), Vec::with_capacity(cells.len()));
         stepper.scan(&cells, |block| {
             let lives = table.next(block.bits);
-            let mut members = block.members().map(|(index, _)| labels[index]);
+            let mut members = block.members(stepper.touching).map(|(index, _)| labels[index]);
             let label = members.next().unwrap_or_default();
             if members.any(|other| other != label) {
                 shares.clear();
-                for (index, bit) in block.members() {
+                for (index, bit) in block.members(stepper.touching) {
                     add_share(&mut shares, sets.root(labels[index]), bit);
                 }
                 if lives || block.bits & CENTRE != 0 {

@@ -87,6 +87,9 @@ pub struct Periodic {
 pub struct Ending {
     /// The first generation from which there are only the final objects.
     pub lifespan: BigUint,
+    /// False if it had settled already when it was given, at a generation after 0, so that it may
+    /// have done so sooner.
+    pub is_lifespan_exact: bool,
     /// The population at that generation.
     pub population: BigUint,
     /// The least and the greatest population from then on, unless it takes over 2^20 generations to
@@ -112,6 +115,14 @@ pub struct Ending {
 }
 
 impl Ending {
+    /// Takes the lifespan, and the populations up to it, from the ending of the same pattern as it
+    /// was at an earlier generation.
+    pub fn backdate(&mut self, earlier: Self) {
+        (self.lifespan, self.is_lifespan_exact) = (earlier.lifespan, earlier.is_lifespan_exact);
+        (self.peak, self.is_peak_exact) = (earlier.peak, earlier.is_peak_exact);
+        self.population = earlier.population;
+    }
+
     /// Of a pattern that stays as it is at `last`, and has no objects.
     pub(super) fn new(last: Sample, peak: Sample) -> Self {
         Self {
@@ -119,6 +130,7 @@ impl Ending {
             population_range: Some(last.population.clone()..=last.population.clone()),
             population: last.population,
             peak,
+            is_lifespan_exact: true,
             is_peak_exact: true,
             motion: None,
             ash: None,

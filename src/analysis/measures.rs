@@ -136,7 +136,9 @@ impl Periodic {
         let least_area =
             start.bounding_box().map(|it| least_side(it.width()) * least_side(it.height()));
         let least_population = self.population_range.as_ref().map(|range| range.start());
-        least_area > Some(LARGEST_AREA.into()) || least_population > Some(&MOST_CODED_CELLS.into())
+        // A hexagonal rotation can make a box far smaller.
+        (least_area > Some(LARGEST_AREA.into()) && !start.rule().is_hexagonal())
+            || least_population > Some(&MOST_CODED_CELLS.into())
     }
 
     fn measure_changes(

@@ -9,7 +9,7 @@ use super::census::Classifier;
 use super::limits::Limits;
 use super::orbit::{Instances, Orbit};
 use super::{Motion, names};
-use crate::{Error, Orientation, Rect};
+use crate::{Error, HexRotation, Orientation, Rect, Turn};
 
 /// A still life, an oscillator or a spaceship, at one generation.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -28,6 +28,8 @@ pub struct Object {
     /// Its cells are those of the apgcode, turned like this and advanced by [`phase`](Self::phase).
     /// It is the first of [`Orientation::ALL`] that serves. There is none on a grid, or without a code.
     pub orientation: Option<Orientation>,
+    /// What comes before that orientation, in a hexagonal rule.
+    pub hex_rotation: HexRotation,
     /// Below the period. Without an orientation it is 0.
     pub phase: u64,
     /// The way from the corner of its box to where that was in phase 0.
@@ -61,9 +63,15 @@ impl Object {
             generation,
             bounds,
             orientation: None,
+            hex_rotation: HexRotation::None,
             phase: 0,
             to_phase_0,
         }
+    }
+
+    /// Its rotation and its orientation together.
+    pub fn turn(&self) -> Option<Turn> {
+        self.orientation.map(|orientation| Turn { hex_rotation: self.hex_rotation, orientation })
     }
 
     /// Its path, if it is a spaceship.
@@ -152,7 +160,8 @@ impl Classifier {
         let tally = self.count([&whole], limits)?.tallies(&self.stepper).into_iter().next();
         Ok(tally.zip(rect(now)).map(|(tally, bounds)| Object {
             name: names::find(&self.stepper, &tally.apgcode),
-            orientation: form.map(|form| form.orientation),
+            orientation: form.as_ref().map(|form| form.turn.orientation),
+            hex_rotation: form.map_or(HexRotation::None, |form| form.turn.hex_rotation),
             phase: phase as u64,
             to_phase_0: then[0] - now[0],
             ..Object::new(tally.apgcode, orbit.motion(), generation, bounds)

@@ -127,9 +127,11 @@ pub fn modulus(copier: Copier, period: &BigUint, limits: &mut Limits) -> Result<
     Ok(period.clone())
 }
 
-/// Any turn, done twice or four times, is none. So only these times can be a mod below the period.
+/// Any turn, done twice or four times, or on hexagons three or six times, is none. So only
+/// these times can be a mod below the period.
 fn turning_times(start: &Universe, period: &BigUint) -> impl Iterator<Item = BigUint> {
-    let parts = [4u8, 2].into_iter().filter(|_| start.rule().grid().is_none());
+    let parts: &[u8] = if start.rule().is_hexagonal() { &[6, 3, 2] } else { &[4, 2] };
+    let parts = parts.iter().copied().filter(|_| start.rule().grid().is_none());
     parts.filter(move |&parts| (period % parts).is_zero()).map(move |parts| period / parts)
 }
 
@@ -141,6 +143,9 @@ fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
     }
     if rule.is_odd_time(start.generation()) != rule.is_odd_time(later.generation()) {
         return Ok(false);
+    }
+    if rule.is_hexagonal() {
+        return Ok(start.find_match(later)?.is_some());
     }
     for turn in rule.orientations() {
         if is_copy(start, later, turn)? {

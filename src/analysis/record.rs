@@ -11,7 +11,7 @@ use super::{
     Analysis, Ending, Limit, Linear, Motion, Object, Options, Periodic, RuleRange, Sample, Tally,
     Undecided,
 };
-use crate::{Orientation, Rect, Rule, Universe};
+use crate::{Rect, Rule, Turn, Universe};
 
 /// An analysis with the pattern and the limits that it was made of. It serializes to the fields that
 /// the manual lists, leaving out those that do not apply. A number that can outgrow 2^53 is a string.
@@ -78,6 +78,7 @@ impl Serialize for Record {
                 let order = (growth.order * 100.0).round() / 100.0;
                 fields.optional("order", growth.is_settled.then_some(order))?;
                 fields.add("order_settled", growth.is_settled)?;
+                fields.add("first_seen", sample(&growth.from))?;
                 fields.add("last_seen", sample(&growth.to))?;
             }
             Analysis::Undecided(undecided) => fields.undecided(undecided, &self.options)?,
@@ -133,6 +134,7 @@ impl<M: SerializeMap> Fields<M> {
 
     fn ending(&mut self, it: &Ending) -> Result<(), M::Error> {
         self.add("lifespan", Text(&it.lifespan))?;
+        self.optional("lifespan_exact", (!it.is_lifespan_exact).then_some(false))?;
         self.add("final_population", Text(&it.population))?;
         self.optional("population_range", it.population_range.as_ref().map(range))?;
         self.add("peak", sample(&it.peak))?;
@@ -141,8 +143,10 @@ impl<M: SerializeMap> Fields<M> {
         let has_census = !it.census.is_empty() || it.population == BigUint::ZERO;
         self.optional("census", has_census.then(|| census(&it.census)))?;
         self.optional("census_split", (!it.is_census_split).then_some(false))?;
-        let standing = it.motion.as_ref().filter(|motion| !motion.moves());
-        self.optional("period", standing.map(|motion| Text(&motion.period)))?;
+        match &it.motion {
+            Some(motion) if motion.moves() => self.motion(motion)?,
+            standing => self.optional("period", standing.as_ref().map(|it| Text(&it.period)))?,
+        }
         self.asked_for(&it.objects, it.rule_range.as_deref())
     }
 
@@ -167,6 +171,7 @@ impl<M: SerializeMap> Fields<M> {
         };
         self.add("limit", limit)?;
         self.optional("back", (it.limit == Limit::Period).then_some(false))?;
+        self.optional("tried_period", options.period.as_ref().map(Text))?;
         let searches = options.period.is_none();
         self.optional("max_gens", searches.then_some(Text(options.max_generations)))?;
         self.optional("timeout", options.timeout.map(|timeout| timeout.as_secs_f64()))?;
@@ -211,7 +216,7 @@ impl Serialize for ObjectFields<'_> {
         fields.add("name", it.name)?;
         fields.add("generation", Text(&it.generation))?;
         fields.add("bounding_box", edges(&it.bounds))?;
-        if let Some((rotate, flip)) = it.orientation.map(as_options) {
+        if let Some((rotate, flip)) = it.turn().map(Turn::rotate_and_flip) {
             fields.add("rotate", rotate)?;
             fields.add("flip", flip)?;
             fields.add("phase", Text(it.phase))?;
@@ -224,20 +229,6 @@ impl Serialize for ObjectFields<'_> {
             fields.add("offset", Text(course.offset))?;
         }
         fields.0.end()
-    }
-}
-
-/// The `--rotate` and `--flip` of `life convert` that turn a pattern like this.
-fn as_options(turn: Orientation) -> (u16, Option<&'static str>) {
-    match turn {
-        Orientation::Identity => (0, None),
-        Orientation::Rotate90 => (90, None),
-        Orientation::Rotate180 => (180, None),
-        Orientation::Rotate270 => (270, None),
-        Orientation::FlipHorizontal => (0, Some("horizontal")),
-        Orientation::FlipVertical => (0, Some("vertical")),
-        Orientation::FlipDiagonal => (0, Some("diagonal")),
-        Orientation::FlipAntidiagonal => (0, Some("antidiagonal")),
     }
 }
 

@@ -6,8 +6,8 @@
 
 use super::cell::Cell;
 use crate::bits::ones;
-use crate::rule::{Grid, Table};
-use crate::{Orientation, Rule};
+use crate::rule::{Grid, HEXAGON, Table};
+use crate::{Orientation, Rule, Turn};
 
 /// Whether x, and y, go on for ever. Only along such an axis does a shift change nothing.
 pub fn endless_axes(grid: Option<Grid>) -> [bool; 2] {
@@ -23,10 +23,10 @@ pub struct Neighbourhood {
 }
 
 impl Neighbourhood {
-    /// The index and the bit of each live cell.
+    /// The index and the bit of each live cell among these bits.
     #[inline(always)]
-    pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
-        ones(self.bits as u64).map(|bit| (self.indices[bit as usize] as usize, 1 << bit))
+    pub fn members(&self, among: usize) -> impl Iterator<Item = (usize, usize)> {
+        ones((self.bits & among) as u64).map(|bit| (self.indices[bit as usize] as usize, 1 << bit))
     }
 }
 
@@ -35,16 +35,22 @@ pub struct ListStepper {
     tables: [Table; 2],
     pub grid: Option<Grid>,
     pub is_life: bool,
+    /// The bits of a neighbourhood that are taken to touch its centre.
+    pub touching: usize,
 }
 
 impl ListStepper {
     pub fn of(rule: &Rule) -> Self {
         assert!(rule.is_two_state_3x3(), "lists hold no states, and see only the nearest cells");
-        Self { tables: *rule.tables(), grid: rule.grid(), is_life: rule.is_life() }
+        Self { tables: *rule.tables(), grid: rule.grid(), is_life: rule.is_life(), touching: 0o777 }
     }
 
     pub fn on_plane(self) -> Self {
         Self { grid: None, ..self }
+    }
+
+    pub fn on_hexagons(self) -> Self {
+        Self { touching: HEXAGON, ..self }
     }
 
     pub fn table(&self, time: u64) -> &Table {
@@ -71,9 +77,11 @@ impl ListStepper {
     }
 
     /// The rotations and reflections that the rule cannot tell apart on the plane.
-    pub fn orientations(&self) -> Vec<Orientation> {
-        let serves = |&turn: &Orientation| self.tables[0].is_symmetric(turn);
-        Orientation::ALL.into_iter().filter(serves).collect()
+    pub fn symmetries(&self) -> Vec<Turn> {
+        let table = &self.tables[0];
+        let square =
+            Vec::from_iter(Orientation::ALL.into_iter().filter(|&it| table.is_symmetric(it)));
+        Turn::symmetries(&square, |turn| table.has_hexagonal_symmetry(turn))
     }
 
     pub fn step(&self, cells: &[Cell], time: u64) -> Vec<Cell> {

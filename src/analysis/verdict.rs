@@ -43,6 +43,10 @@ pub fn analyze(
         Ok(decided) => decided,
         Err(error) => (unseen(start, limits.limit_behind(error)?), 0),
     };
+    if let Analysis::Settles(ending) = &mut analysis {
+        let given = start.generation();
+        ending.is_lifespan_exact = ending.lifespan > *given || given.is_zero();
+    }
     if options.rule_range
         && let Err(error) = rule_range::add_to(&mut analysis, age, copier, limits)
     {

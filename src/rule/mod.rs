@@ -10,6 +10,7 @@ mod file;
 mod finder;
 mod foreign;
 mod grid;
+mod hexagon;
 mod jvn;
 mod looks;
 mod map;
@@ -35,6 +36,7 @@ pub(crate) use family::{Base, Family, Marks};
 pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology};
+pub(crate) use hexagon::HEXAGON;
 pub(crate) use range::{Counts, RangeRule, Shape, Stored};
 pub(crate) use table::{CENTRE, Table};
 

@@ -4,14 +4,15 @@
 use ahash::AHashMap;
 
 use super::decision::{DecisionTree, Offset, TreeBuilder};
-use crate::Orientation;
+use crate::turn::Turn;
 
 const MOST_LINKS: usize = 1 << 22;
 
 impl DecisionTree {
     /// Whether a turned neighbourhood always has the same fate. A tree that is too large to tell
     /// quickly is taken not to be symmetric.
-    pub(super) fn is_symmetric(&self, turn: Orientation) -> bool {
+    pub(super) fn is_symmetric(&self, turn: impl Into<Turn>) -> bool {
+        let turn = turn.into();
         let turned = self.cells.iter().map(|&(x, y)| turn.apply((i64::from(x), i64::from(y))));
         decide_alike(self, self, &turned.map(|(x, y)| (x as i32, y as i32)).collect::<Vec<_>>())
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rangemap::RangeSet;
+
 /// Soups of one root with consecutive numbers.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
@@ -25,8 +27,7 @@ pub struct Coverage(BTreeMap<String, Numbers>);
 
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 struct Numbers {
-    /// In order, and apart.
-    counted: Vec<Range<u64>>,
+    counted: RangeSet<u64>,
     /// From the first to the last that was counted or asked for.
     planned: Range<u64>,
 }
@@ -47,16 +48,9 @@ impl Coverage {
 
     pub fn count(&mut self, root: &str, numbers: Range<u64>) {
         self.plan(root, numbers.clone());
-        let Some(Numbers { counted, .. }) = self.0.get_mut(root).filter(|_| !numbers.is_empty())
-        else {
-            return;
-        };
-        let touching = counted.partition_point(|range| range.end < numbers.start)
-            ..counted.partition_point(|range| range.start <= numbers.end);
-        let joined = counted[touching.clone()]
-            .iter()
-            .fold(numbers, |all, range| all.start.min(range.start)..all.end.max(range.end));
-        counted.splice(touching, [joined]);
+        if !numbers.is_empty() {
+            self.0.entry(root.to_owned()).or_default().counted.insert(numbers);
+        }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -67,7 +61,7 @@ impl Coverage {
     }
 
     pub fn counted(&self) -> impl Iterator<Item = SoupRange> {
-        self.0.iter().flat_map(|(root, numbers)| with_root(root, numbers.counted.clone()))
+        self.0.iter().flat_map(|(root, numbers)| with_root(root, numbers.counted.iter().cloned()))
     }
 
     pub fn missing(&self) -> impl Iterator<Item = SoupRange> {
@@ -79,22 +73,16 @@ impl Coverage {
     }
 
     /// The parts of a range that are not counted.
-    pub fn gaps(&self, root: &str, mut numbers: Range<u64>) -> Vec<Range<u64>> {
-        let mut gaps = Vec::new();
-        for counted in self.0.get(root).into_iter().flat_map(|it| &it.counted) {
-            gaps.push(numbers.start..numbers.end.min(counted.start));
-            numbers.start = numbers.start.max(counted.end);
-        }
-        gaps.push(numbers);
-        gaps.retain(|gap| !gap.is_empty());
-        gaps
+    pub fn gaps(&self, root: &str, numbers: Range<u64>) -> Vec<Range<u64>> {
+        let none = RangeSet::new();
+        self.0.get(root).map_or(&none, |it| &it.counted).gaps(&numbers).collect()
     }
 
     /// The root and the number of a counted soup.
     pub fn locate(&self, id: &str) -> Option<(&str, u64)> {
         self.0.iter().find_map(|(root, numbers)| {
             let number: u64 = id.strip_prefix(root.as_str())?.parse().ok()?;
-            let is_counted = numbers.counted.iter().any(|range| range.contains(&number));
+            let is_counted = numbers.counted.contains(&number);
             (is_counted && id == format!("{root}{number}")).then_some((root.as_str(), number))
         })
     }
@@ -110,7 +98,10 @@ impl Coverage {
     }
 }
 
-fn with_root(root: &str, ranges: Vec<Range<u64>>) -> impl Iterator<Item = SoupRange> {
+fn with_root(
+    root: &str,
+    ranges: impl IntoIterator<Item = Range<u64>>,
+) -> impl Iterator<Item = SoupRange> {
     ranges.into_iter().map(move |numbers| SoupRange { root: root.to_owned(), numbers })
 }
 

@@ -35,7 +35,7 @@ impl Exact {
         fate_of(&soup, is_stopping)
     }
 
-    /// The fate of what the naive stepper makes of the cells in at least so many generations.
+    /// The fate of what the naive stepper makes of the cells in so many generations.
     pub fn naive_fate(
         &self,
         cells: &[(i64, i64)],
@@ -44,7 +44,7 @@ impl Exact {
     ) -> Result<Fate, Error> {
         let naive = Settings { engine: Engine::Naive, ..self.settings.clone() };
         let mut soup = Universe::from_cells(cells.iter().copied(), &self.rule, &naive)?;
-        soup.advance_with(generations.next_multiple_of(2), |_| flow(is_stopping))?;
+        soup.advance_with(generations, |_| flow(is_stopping))?;
         soup.set_settings(&self.settings)?;
         fate_of(&soup, is_stopping)
     }

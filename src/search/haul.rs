@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::coverage::{Coverage, SoupRange};
-use super::{Options, Symmetry};
-use crate::{Error, ReadOptions, Rule, Source, Universe};
+use super::format;
+use super::options::Options;
+use super::soup::{self, Symmetry};
+use crate::{Error, ReadOptions, Rule, Universe};
 
 /// The soups that are named for each object.
 pub const SAMPLES: usize = 3;
@@ -63,13 +65,18 @@ pub struct Haul {
     pub(super) unsettled_count: u64,
     /// The RLE of each soup that was given, and is named above.
     pub(super) patterns: BTreeMap<SoupId, String>,
+    pub(super) format: u32,
 }
 
 impl Haul {
     /// An empty haul for this search.
     pub fn new(options: &Options) -> Self {
+        Self::with_root(options, &options.root_or_fresh())
+    }
+
+    pub(super) fn with_root(options: &Options, root: &str) -> Self {
         let mut coverage = Coverage::default();
-        coverage.plan(&options.root, 0..0);
+        coverage.plan(root, 0..0);
         Self {
             rule: options.rule.to_string(),
             rule_map: options.rule.file_map(),
@@ -80,6 +87,7 @@ impl Haul {
             unsettled: BTreeMap::new(),
             unsettled_count: 0,
             patterns: BTreeMap::new(),
+            format: format::of(&options.rule, options.symmetry),
         }
     }
 
@@ -145,19 +153,43 @@ impl Haul {
 
     /// The cells of a soup that the haul names, under `rule`.
     pub fn soup(&self, id: &SoupId, rule: &Rule) -> Result<Universe, Error> {
-        let source = match (self.symmetry, self.patterns.get(id)) {
-            (Some(symmetry), _) => Source::Soup { symmetry, id: id.to_string(), rule: None },
-            (None, Some(rle)) => Source::Inline(rle.clone()),
-            (None, None) => return Err(Error::Invalid(format!("the haul does not hold {id}"))),
-        };
         let options = ReadOptions { rule: Some(rule.clone().into()), ..ReadOptions::default() };
-        Ok(source.read(&options)?.universe)
+        Ok(Universe::read(self.soup_rle(&id.to_string())?.as_bytes(), &options)?.universe)
+    }
+
+    /// The soup with this id as it was run, in RLE that is to be read under the haul's rule.
+    pub fn soup_rle(&self, id: &str) -> Result<String, Error> {
+        match self.symmetry {
+            Some(symmetry) if self.has_mirrored_soups() => {
+                let mut cells = symmetry.soup(id);
+                soup::mirror(&mut cells);
+                soup::file(&cells, &format!("{id}, mirrored"), &Rule::default())
+            }
+            Some(symmetry) => symmetry.file(id, &Rule::default()),
+            None => {
+                let given = self.patterns.iter().find(|(soup, _)| soup.to_string() == id);
+                let lacking = || Error::Invalid(format!("the haul does not hold {id}"));
+                given.map(|(_, rle)| rle.clone()).ok_or_else(lacking)
+            }
+        }
+    }
+
+    /// Whether its soups are Catagolue's mirrored left to right, in a rule that can tell. Only
+    /// release 0.2.0 made such hauls.
+    pub fn has_mirrored_soups(&self) -> bool {
+        let Some(symmetry) = self.symmetry.filter(|_| self.format == format::FIRST) else {
+            return false;
+        };
+        // A rule's file may be gone, but its map says as much.
+        let (name, grid) = self.rule.split_at(self.rule.find(':').unwrap_or(self.rule.len()));
+        let rule = format!("{}{grid}", self.rule_map.as_deref().unwrap_or(name)).parse();
+        rule.is_ok_and(|rule| format::mirroring_matters(&rule, symmetry))
     }
 
     /// Adds hauls up, to the same result in any order. One whose soups the others have all counted
     /// is left out.
     ///
-    /// The error is [`Error::Invalid`] if rules or symmetries differ, or if hauls overlap in part.
+    /// The error is [`Error::Invalid`] if rules, symmetries or formats differ, or if hauls overlap in part.
     pub fn merge(hauls: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
         let mut hauls = Vec::from_iter(hauls);
         let order = |haul: &Self| haul.coverage.counted().next().map(|it| it.numbers.start);
@@ -193,6 +225,14 @@ impl Haul {
         let (what, ours, theirs) = match self.rule == other.rule {
             true if self.rule_map != other.rule_map => {
                 ("rules", self.rule(), "another file of that name")
+            }
+            true if self.symmetry == other.symmetry && self.format != other.format => {
+                return Err(Error::Invalid(format!(
+                    "a haul of release 0.2.0 does not add up with later ones in {}, where that \
+                     release mirrored the soups or gave one object several codes; search its soups \
+                     again into a new file",
+                    self.rule
+                )));
             }
             true if self.symmetry == other.symmetry => return Ok(()),
             true => ("symmetries", self.symmetry_name(), other.symmetry_name()),

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_with::{As, DisplayFromStr};
 
 use super::coverage::{Coverage, SoupRange};
+use super::format;
 use super::haul::{Find, GIVEN, Haul, SoupId};
 
-const FORMAT: u32 = 1;
+/// A number in a string, since it can outgrow 2^53.
+type Decimal = As<DisplayFromStr>;
 
 #[derive(Serialize, Deserialize)]
 struct Fields {
@@ -18,11 +21,13 @@ struct Fields {
     rule_map: Option<String>,
     symmetry: String,
     root: Option<String>,
-    soups: Decimal,
+    #[serde(with = "Decimal")]
+    soups: u64,
     census: Vec<Object>,
     longest: Vec<Lived>,
     unsettled: Vec<Unsettled>,
-    unsettled_count: Decimal,
+    #[serde(with = "Decimal")]
+    unsettled_count: u64,
     ranges: Vec<Numbers>,
     missing: Vec<Numbers>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -34,14 +39,16 @@ struct Fields {
 struct Object {
     apgcode: String,
     name: Option<String>,
-    count: Decimal,
+    #[serde(with = "Decimal")]
+    count: u64,
     samples: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Lived {
     soup: String,
-    lifespan: Decimal,
+    #[serde(with = "Decimal")]
+    lifespan: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,32 +60,19 @@ struct Unsettled {
 #[derive(Serialize, Deserialize)]
 struct Numbers {
     root: String,
-    first: Decimal,
-    soups: Decimal,
-}
-
-/// A number in a string, since it can outgrow 2^53.
-struct Decimal(u64);
-
-impl Serialize for Decimal {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Decimal {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
-    }
+    #[serde(with = "Decimal")]
+    first: u64,
+    #[serde(with = "Decimal")]
+    soups: u64,
 }
 
 impl Numbers {
     fn of(SoupRange { root, numbers }: SoupRange) -> Self {
-        Self { root, first: Decimal(numbers.start), soups: Decimal(numbers.end - numbers.start) }
+        Self { root, first: numbers.start, soups: numbers.end - numbers.start }
     }
 
     fn range(&self) -> std::ops::Range<u64> {
-        self.first.0..self.first.0.saturating_add(self.soups.0)
+        self.first..self.first.saturating_add(self.soups)
     }
 }
 
@@ -87,11 +81,10 @@ impl Serialize for Haul {
         let object = |find: &Find| Object {
             apgcode: find.apgcode.clone(),
             name: find.name.clone(),
-            count: Decimal(find.count),
+            count: find.count,
             samples: find.samples.iter().map(SoupId::to_string).collect(),
         };
-        let lived =
-            |(id, age): (&SoupId, _)| Lived { soup: id.to_string(), lifespan: Decimal(age) };
+        let lived = |(id, age): (&SoupId, _)| Lived { soup: id.to_string(), lifespan: age };
         let unsettled =
             |(id, kind): (&SoupId, &str)| Unsettled { soup: id.to_string(), kind: kind.into() };
         let fields = Fields {
@@ -99,15 +92,15 @@ impl Serialize for Haul {
             rule_map: self.rule_map.clone(),
             symmetry: self.symmetry_name().into(),
             root: self.root().map(Into::into),
-            soups: Decimal(self.soups()),
+            soups: self.soups(),
             census: self.census().into_iter().map(object).collect(),
             longest: self.longest().map(lived).collect(),
             unsettled: self.unsettled().map(unsettled).collect(),
-            unsettled_count: Decimal(self.unsettled_count),
+            unsettled_count: self.unsettled_count,
             ranges: self.coverage.counted().map(Numbers::of).collect(),
             missing: self.coverage.missing().map(Numbers::of).collect(),
             patterns: self.patterns.iter().map(|(id, rle)| (id.to_string(), rle.clone())).collect(),
-            format: FORMAT,
+            format: self.format,
         };
         fields.serialize(serializer)
     }
@@ -121,15 +114,15 @@ impl<'de> Deserialize<'de> for Haul {
 
 impl Fields {
     fn into_haul(self) -> Result<Haul, String> {
-        if self.format > FORMAT {
+        if self.format > format::LATEST {
             return Err(format!("its format, {}, is that of a later version", self.format));
         }
         let mut coverage = Coverage::default();
         self.root.iter().for_each(|root| coverage.plan(root, 0..0));
         self.ranges.iter().for_each(|numbers| coverage.count(&numbers.root, numbers.range()));
         self.missing.iter().for_each(|numbers| coverage.plan(&numbers.root, numbers.range()));
-        if coverage.soups() != self.soups.0 {
-            return Err(format!("its ranges do not hold {} soups", self.soups.0));
+        if coverage.soups() != self.soups {
+            return Err(format!("its ranges do not hold {} soups", self.soups));
         }
         let id = |id: &String| match coverage.locate(id) {
             Some((root, number)) => Ok(SoupId { number, root: root.into() }),
@@ -137,9 +130,9 @@ impl Fields {
         };
         let find = |Object { apgcode, name, count, samples }| {
             let samples = samples.iter().map(id).collect::<Result<_, _>>()?;
-            Ok((apgcode.clone(), Find { apgcode, name, count: count.0, samples }))
+            Ok((apgcode.clone(), Find { apgcode, name, count, samples }))
         };
-        let lived = |it: Lived| Ok((Reverse(it.lifespan.0), id(&it.soup)?));
+        let lived = |it: Lived| Ok((Reverse(it.lifespan), id(&it.soup)?));
         let unsettled = |it: Unsettled| Ok((id(&it.soup)?, it.kind));
         let pattern = |(soup, rle)| Ok((id(&soup)?, rle));
         let symmetry = (self.symmetry != GIVEN).then(|| self.symmetry.parse());
@@ -150,9 +143,10 @@ impl Fields {
             census: self.census.into_iter().map(find).collect::<Result<_, String>>()?,
             longest: self.longest.into_iter().map(lived).collect::<Result<_, String>>()?,
             unsettled: self.unsettled.into_iter().map(unsettled).collect::<Result<_, String>>()?,
-            unsettled_count: self.unsettled_count.0,
+            unsettled_count: self.unsettled_count,
             patterns: self.patterns.into_iter().map(pattern).collect::<Result<_, String>>()?,
             coverage,
+            format: self.format,
         })
     }
 }

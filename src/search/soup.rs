@@ -44,6 +44,17 @@ impl Symmetry {
 
     /// Replaces `cells` by those of a soup, some of them twice.
     pub(super) fn lay_out(self, id: &str, cells: &mut Vec<(i64, i64)>) {
+        self.lay_out_from_the_left(id, cells);
+        // The searches that feed Catagolue fill each row from the right.
+        mirror(cells);
+    }
+
+    /// The soup with this id as an RLE file.
+    pub(crate) fn file(self, id: &str, rule: &Rule) -> Result<String, Error> {
+        file(&self.soup(id), &format!("soup:{self}:{id}"), rule)
+    }
+
+    fn lay_out_from_the_left(self, id: &str, cells: &mut Vec<(i64, i64)>) {
         let (group, centre) = self.0.split_once('_').unwrap_or((self.0, ""));
         let width_log2 = match group {
             "8x32" => 5,
@@ -117,6 +128,22 @@ impl FromStr for Symmetry {
     }
 }
 
+/// Swaps left and right.
+pub fn mirror(cells: &mut [(i64, i64)]) {
+    cells.iter_mut().for_each(|cell| cell.0 = -cell.0);
+}
+
+/// An RLE file with no position.
+pub fn file(cells: &[(i64, i64)], name: &str, rule: &Rule) -> Result<String, Error> {
+    let side = |axis: fn(&(i64, i64)) -> i64| {
+        let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
+        low.zip(high).map_or(0, |(low, high)| high - low + 1)
+    };
+    let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
+    let (name, runs) = (crate::text::printable(name), rle(cells)?);
+    Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
+}
+
 /// Moves a soup to the middle of a bounded grid, as reading its RLE does.
 pub fn centre(cells: &mut [(i64, i64)]) {
     let middle = |axis: fn(&(i64, i64)) -> i64| {
@@ -128,7 +155,7 @@ pub fn centre(cells: &mut [(i64, i64)]) {
 }
 
 /// The RLE of a soup, from the corner of its box.
-pub fn rle(cells: &[(i64, i64)]) -> Result<String, Error> {
+fn rle(cells: &[(i64, i64)]) -> Result<String, Error> {
     let mut text = Vec::new();
     Universe::from_cells(cells.iter().copied(), &Rule::default(), &Settings::default())?
         .write(&mut text, crate::Format::Rle)?;
@@ -152,7 +179,23 @@ mod tests {
     #[test]
     fn a_soup_is_the_digest_of_its_id_by_rows() {
         let text = rle(&Symmetry::default().soup("k_open0")).unwrap();
-        assert!(text.starts_with("2o2b4obo2b2obo$ob2o2bo2b5o$"), "{text}");
+        assert!(text.starts_with("ob2o2bob4o2b2o$2b5o2bo2b2obo$"), "{text}");
+    }
+
+    #[test]
+    fn soups_are_those_of_lifelib_and_not_their_mirror_images() {
+        // For the `hashsoup` of `k_open0` in lifelib 2.5.6, in the order of `Symmetry::all`.
+        let digests = "0c2b4bdd 3275ebb9 1ccc5648 327e2100 472d2d88 6c70d1f6 2d5d8074 \
+                       8b1a1484 9f8cc0e9 9007853f 18b2d65d 29c5cb71 7e4f04f7 5896a779 \
+                       9dd8d5d1 db533fa1 3ee3f1e1 e9da2632 ddd60e54 1a7f0515";
+        let digest = |symmetry: Symmetry| {
+            let cells = symmetry.soup("k_open0");
+            let (left, top) = (cells[0].0, cells.iter().map(|cell| cell.1).min().unwrap());
+            let text = cells.iter().map(|(x, y)| format!("{},{} ", x - left, y - top));
+            let digest = Sha256::digest(String::from_iter(text));
+            String::from_iter(digest[..4].iter().map(|byte| format!("{byte:02x}")))
+        };
+        assert_eq!(Vec::from_iter(Symmetry::all().map(digest)), Vec::from_iter(digests.split(' ')));
     }
 
     #[test]

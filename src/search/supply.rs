@@ -5,32 +5,33 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use super::{Haul, Options, SoupId, soup};
+use super::haul::{Haul, SoupId};
+use super::soup;
 use crate::{Error, Rule, Universe};
 
 /// The most soups that a thread takes at once: a few milliseconds' worth.
-const LONGEST_TURN: u64 = 64;
+const LARGEST_BATCH: u64 = 64;
 /// The most cells of a pattern that is given as a soup.
 const MOST_CELLS: u32 = 1 << 20;
 
-pub enum Turn {
+pub enum Batch {
     Numbers(Range<u64>),
     Pattern(u64, Vec<(i64, i64)>),
 }
 
-pub struct Supply<'a>(Box<dyn Iterator<Item = Result<Turn, Error>> + Send + 'a>);
+pub struct Supply<'a>(Box<dyn Iterator<Item = Result<Batch, Error>> + Send + 'a>);
 
 impl<'a> Supply<'a> {
     pub fn numbers(ranges: Vec<Range<u64>>) -> Self {
         let mut ranges = VecDeque::from(ranges);
         Self(Box::new(std::iter::from_fn(move || {
             let Range { start, end } = ranges.pop_front()?;
-            // Short turns near the end keep every thread busy.
-            let middle = start + ((end - start) / LONGEST_TURN).clamp(1, LONGEST_TURN);
+            // Small batches near the end keep every thread busy.
+            let middle = start + ((end - start) / LARGEST_BATCH).clamp(1, LARGEST_BATCH);
             if middle < end {
                 ranges.push_front(middle..end);
             }
-            Some(Ok(Turn::Numbers(start..middle)))
+            Some(Ok(Batch::Numbers(start..middle)))
         })))
     }
 
@@ -38,23 +39,23 @@ impl<'a> Supply<'a> {
     pub fn patterns(
         patterns: impl Iterator<Item = Result<Universe, Error>> + Send + 'a,
         haul: &Haul,
-        options: &'a Options,
+        rule: &'a Rule,
+        root: &'a str,
         range: Range<u64>,
     ) -> Self {
-        let (wanted, known) =
-            (haul.coverage.gaps(&options.root, range.clone()), haul.patterns.clone());
-        let turn = move |(number, pattern): (u64, Result<Universe, Error>)| {
-            let id = SoupId { number, root: options.root.as_str().into() };
-            let cells = cells_of(pattern?, options)?;
-            check_unchanged(&known, &id, &cells, &options.rule)?;
+        let (wanted, known) = (haul.coverage.gaps(root, range.clone()), haul.patterns.clone());
+        let batch = move |(number, pattern): (u64, Result<Universe, Error>)| {
+            let id = SoupId { number, root: root.into() };
+            let cells = cells_of(pattern?, rule)?;
+            check_unchanged(&known, &id, &cells, rule)?;
             let is_wanted = wanted.iter().any(|gap| gap.contains(&number));
-            Ok(is_wanted.then_some(Turn::Pattern(number, cells)))
+            Ok(is_wanted.then_some(Batch::Pattern(number, cells)))
         };
-        Self(Box::new((0..range.end).zip(patterns).map(turn).filter_map(Result::transpose)))
+        Self(Box::new((0..range.end).zip(patterns).map(batch).filter_map(Result::transpose)))
     }
 
     /// After an error there is nothing more.
-    pub fn take(&mut self) -> Result<Option<Turn>, Error> {
+    pub fn take(&mut self) -> Result<Option<Batch>, Error> {
         self.0.next().transpose().inspect_err(|_| self.0 = Box::new(std::iter::empty()))
     }
 }
@@ -73,13 +74,13 @@ fn check_unchanged(
     }
 }
 
-fn cells_of(mut pattern: Universe, options: &Options) -> Result<Vec<(i64, i64)>, Error> {
-    if *pattern.rule() != options.rule {
-        let (own, searched) = (pattern.rule(), &options.rule);
-        return Err(Error::Invalid(format!("a pattern has the rule {own}, not {searched}")));
+fn cells_of(mut pattern: Universe, rule: &Rule) -> Result<Vec<(i64, i64)>, Error> {
+    if *pattern.rule() != *rule {
+        let own = pattern.rule();
+        return Err(Error::Invalid(format!("a pattern has the rule {own}, not {rule}")));
     }
     // Soups start at an even generation.
-    if options.rule.is_odd_time(pattern.generation()) {
+    if rule.is_odd_time(pattern.generation()) {
         pattern.advance(1u8)?;
     }
     let too_large = || Error::Limit("a soup has at most 2^20 cells, within 2^31 of (0, 0)".into());

@@ -1,15 +1,22 @@
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
 use super::exact::{Exact, Fate};
 use super::objects::{Objects, summed};
 use super::quick::Quick;
 use super::*;
-use crate::Kernel;
+use crate::{Kernel, Settings, Universe};
 
 fn options(rule: &str, symmetry: &str, soups: u64) -> Options {
     let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().ok());
-    Options { rule, symmetry, root: "k_test".into(), soups: Some(soups), ..Options::default() }
+    Options {
+        rule,
+        symmetry,
+        root: Some("k_test".into()),
+        soups: Some(soups),
+        ..Options::default()
+    }
 }
 
 fn go_on(_: &Status) -> ControlFlow<()> {

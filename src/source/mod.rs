@@ -133,9 +133,10 @@ impl Source {
             }
             Self::BuiltIn(entry) => (Box::new(entry.rle().as_bytes()), None),
             Self::Inline(text) => (Box::new(io::Cursor::new(text.clone())), None),
-            Self::Soup { symmetry, id, rule } => {
-                (Box::new(io::Cursor::new(soup::text(*symmetry, id, rule.as_ref())?)), None)
-            }
+            Self::Soup { symmetry, id, rule } => (
+                Box::new(io::Cursor::new(symmetry.file(id, &rule.clone().unwrap_or_default())?)),
+                None,
+            ),
         })
     }
 }

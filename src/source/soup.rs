@@ -2,8 +2,8 @@
 //! `hashsoup/SYMMETRY/ID/RULE`. The cells follow from the id, so nothing is downloaded.
 
 use super::Source;
-use crate::search::{Symmetry, soup_rle};
-use crate::{Error, Rule};
+use crate::Error;
+use crate::search::Symmetry;
 
 /// `None` unless the text is meant as a soup.
 pub fn resolve(text: &str) -> Option<Result<Source, Error>> {
@@ -46,17 +46,4 @@ fn unescaped(part: &str) -> String {
 
 pub fn label(symmetry: Symmetry, id: &str) -> String {
     format!("soup:{symmetry}:{id}")
-}
-
-/// The soup as a file.
-pub fn text(symmetry: Symmetry, id: &str, rule: Option<&Rule>) -> Result<String, Error> {
-    let cells = symmetry.soup(id);
-    let side = |axis: fn(&(i64, i64)) -> i64| {
-        let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
-        low.zip(high).map_or(0, |(low, high)| high - low + 1)
-    };
-    let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
-    let name = label(symmetry, &crate::text::printable(id));
-    let (rule, runs) = (rule.cloned().unwrap_or_default(), soup_rle(&cells)?);
-    Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 use super::cache::Cache;
+use crate::Rect;
 use crate::budget::{Budget, Reservation};
 use crate::error::OutOfMemory;
 
@@ -112,7 +113,60 @@ fn quadrant_corner((top, left): &RowAndColumn, level: u32, at: usize) -> RowAndC
     (top + (BigInt::from(at / 2) << (level - 1)), left + (BigInt::from(at % 2) << (level - 1)))
 }
 
+/// Keeps the places that are within the window of their form.
+struct Cropper<'a> {
+    groups: &'a mut Groups,
+    windows: &'a [Option<Rect>],
+    /// By a group, and by its row and its column where they matter.
+    done: Cache<(GroupId, [Option<BigInt>; 2]), GroupId>,
+}
+
+impl Cropper<'_> {
+    fn crop(
+        &mut self,
+        id: GroupId,
+        level: u32,
+        corner: &RowAndColumn,
+    ) -> Result<GroupId, OutOfMemory> {
+        let ((top, left), last) = (corner, (BigInt::from(1) << level) - 1);
+        let mut windows = self.windows.iter().flatten();
+        let cuts_rows = windows.clone().any(|it| top < it.top() || top + &last > *it.bottom());
+        let cuts_columns = windows.any(|it| left < it.left() || left + &last > *it.right());
+        if !cuts_rows && !cuts_columns && self.windows.iter().all(Option::is_some) {
+            return Ok(id);
+        }
+        let key = (id, [cuts_rows.then(|| top.clone()), cuts_columns.then(|| left.clone())]);
+        if let Some(kept) = self.done.get(&key) {
+            return Ok(kept);
+        }
+        let kept = match self.groups.get(id).clone() {
+            Group::List(places) => {
+                let is_kept = |at: &Place| {
+                    let cell = Rect::of_cell(&(left + at.x), &(top + at.y));
+                    self.windows[at.form].as_ref().is_some_and(|it| it.union(&cell) == *it)
+                };
+                self.groups.list(places.iter().copied().filter(is_kept).collect())?
+            }
+            Group::Quadrants(mut ids) => {
+                for (at, id) in ids.iter_mut().enumerate() {
+                    *id = self.crop(*id, level - 1, &quadrant_corner(corner, level, at))?;
+                }
+                self.groups.join(ids)?
+            }
+        };
+        self.done.insert(self.groups.reservation.budget(), key, kept)
+    }
+}
+
 impl Places {
+    /// Keeps the places that are within the window of their form.
+    pub fn crop(&mut self, windows: &[Option<Rect>]) -> Result<(), OutOfMemory> {
+        let corner = (self.corner.1.clone(), self.corner.0.clone());
+        let mut cropper = Cropper { groups: &mut self.groups, windows, done: Cache::new() };
+        self.root = cropper.crop(self.root, self.level, &corner)?;
+        Ok(())
+    }
+
     pub fn count(&self) -> BigUint {
         let mut counts: Vec<BigUint> = Vec::with_capacity(self.groups.all.len());
         for group in &self.groups.all {

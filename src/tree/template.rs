@@ -60,19 +60,20 @@ impl Block {
 }
 
 impl Template {
-    /// `cells` are `(x, y, state)` from the corner of their box. There is at least one.
-    pub fn new(cells: &[(i64, i64, u8)], planes: usize) -> Self {
+    /// `cells` are `(x, y, state)` from the corner of their box. There is at least one. `touching`
+    /// are the ways from a cell to itself and to the cells next to it.
+    pub fn new(cells: &[(i64, i64, u8)], touching: &[(i64, i64)], planes: usize) -> Self {
         let mut pieces = BTreeMap::new();
         for &(x, y, state) in cells {
-            for at in 0..9 {
-                let (x, y) = (x + at % 3, y + at / 3);
+            for &(dx, dy) in touching {
+                let (x, y) = (x + 1 + dx, y + 1 + dy);
                 let offset = (x - x % SIDE, y - y % SIDE);
                 let blank =
                     || Piece { offset, planes: vec![Leaf::EMPTY; planes], mask: Leaf::EMPTY };
                 let piece = pieces.entry(offset).or_insert_with(blank);
                 let (column, row) = ((x % SIDE) as usize, (y % SIDE) as usize);
                 piece.mask.rows[row] |= 1 << column;
-                if at == 4 {
+                if (dx, dy) == (0, 0) {
                     super::window::put_state(&mut piece.planes, [column, row], state);
                 }
             }

@@ -16,7 +16,7 @@ use super::shape::{CellList, Phases, Shape};
 use crate::budget::{Budget, Reservation};
 use crate::engine::Observer;
 use crate::tree::{Poll, each_state};
-use crate::{Error, Orientation, Progress, Rule, Settings};
+use crate::{Error, Progress, Rule, Settings, Turn};
 
 /// Columns and rows.
 type Offsets = [RangeInclusive<i64>; 2];
@@ -62,6 +62,8 @@ struct Approach<'a> {
     second: Track<'a>,
     /// Cells further apart than this have no neighbour in common.
     reach: i64,
+    /// Whether distances are those of the hexagonal grid, which its rotations keep.
+    is_hexagonal: bool,
 }
 
 impl Approach<'_> {
@@ -86,7 +88,10 @@ impl Approach<'_> {
                 let from = ours.cells.partition_point(|cell| cell.0 < x - self.reach);
                 let mut columns =
                     ours.cells[from..].iter().take_while(|cell| cell.0 <= x + self.reach);
-                columns.any(|cell| (cell.1 - y).abs() <= self.reach)
+                columns.any(|cell| {
+                    let (dx, dy) = (cell.0 - x, cell.1 - y);
+                    dy.abs() <= self.reach && (!self.is_hexagonal || (dx - dy).abs() <= self.reach)
+                })
             })
     }
 
@@ -100,7 +105,7 @@ impl Approach<'_> {
 struct Collider<'a> {
     rule: &'a Rule,
     settings: &'a Settings,
-    symmetries: Vec<Orientation>,
+    symmetries: Vec<Turn>,
     /// The least image of each approach when it first came near, and the background then.
     seen: HashSet<(CellList, bool)>,
     starts: Vec<Shape>,
@@ -241,7 +246,7 @@ impl Universe {
         let mut collider = Collider {
             rule: &rule,
             settings: &settings,
-            symmetries: rule.orientations(),
+            symmetries: rule.symmetries(),
             seen: HashSet::new(),
             starts: Vec::new(),
             memory: Budget::from(settings.memory).reservation(),
@@ -257,6 +262,7 @@ impl Universe {
                     first,
                     second: Track { phase, ..second },
                     reach,
+                    is_hexagonal: rule.is_hexagonal(),
                 })?;
             }
         }

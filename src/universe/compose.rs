@@ -8,7 +8,7 @@ use num_integer::Integer;
 use super::Universe;
 use crate::engine::Observer;
 use crate::tree::{Combination, MAX_LEVEL, Poll, Square, Store};
-use crate::{Error, Orientation, Progress, Rect, Rule};
+use crate::{Error, HexRotation, Orientation, Progress, Rect, Rule};
 
 /// What [`Universe::place`] does to a part, in the order of the fields. Start from the default,
 /// which adds the part as it is.
@@ -17,6 +17,8 @@ use crate::{Error, Orientation, Progress, Rect, Rule};
 pub struct Placement {
     /// How far to advance it. Only a still life, an oscillator or a spaceship can go back.
     pub generations: BigInt,
+    /// How to rotate it first, in a hexagonal rule.
+    pub hex_rotation: HexRotation,
     /// How to turn it, keeping the top-left corner of its bounding box.
     pub orientation: Orientation,
     /// Where that corner goes. With `None` it stays.
@@ -171,8 +173,15 @@ impl Universe {
         placement: &Placement,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Contact, Error> {
-        let Placement { generations, orientation, at, repeats, combination, clears_box } =
-            placement;
+        let Placement {
+            generations,
+            hex_rotation,
+            orientation,
+            at,
+            repeats,
+            combination,
+            clears_box,
+        } = placement;
         check_same_rule(&self.rule, &part.rule)?;
         let age = &part.generation + generations.magnitude();
         if self.bounding_box().is_some() {
@@ -186,6 +195,7 @@ impl Universe {
         let (dx, dy) = at
             .as_ref()
             .map_or_else(Default::default, |(x, y)| (x - bounds.left(), y - bounds.top()));
+        part.rotate_hexagonally(*hex_rotation)?;
         part.tree_mut()?.transform(*orientation, &dx, &dy)?;
         let (bounds, part) = (part.object_box()?, part.tree()?);
 

@@ -6,18 +6,30 @@ use num_bigint::BigInt;
 use super::{Universe, check_fit};
 use crate::rule::{Grid, Topology};
 use crate::tree::Tree;
-use crate::{Error, Orientation, Rect, Rule};
+use crate::{Error, HexRotation, Orientation, Rect, Rule, Turn};
 
-/// How one pattern becomes another: [`Universe::orient`], then [`Universe::shift`].
+/// The most cells for which a match is sought under hexagonal rotations, which list them.
+const MOST_ROTATED: u32 = 1 << 22;
+
+/// How one pattern becomes another: [`Universe::turn`], then [`Universe::shift`].
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Match {
     /// The rotation or reflection.
     pub orientation: Orientation,
+    /// What comes before it, in a hexagonal rule.
+    pub hex_rotation: HexRotation,
     /// How far to move to the right after that.
     pub dx: BigInt,
     /// How far to move down.
     pub dy: BigInt,
+}
+
+impl Match {
+    /// Its rotation and its orientation together.
+    pub fn turn(&self) -> Turn {
+        Turn { hex_rotation: self.hex_rotation, orientation: self.orientation }
+    }
 }
 
 /// Where a bounding box ends up.
@@ -123,8 +135,47 @@ impl Universe {
     }
 
     /// A way to turn these cells into the other's: the first of [`Orientation::ALL`] that serves.
+    /// In a hexagonal rule it is one of that rule's symmetries, of which those that the square lacks
+    /// are tried for up to 2^22 cells.
     pub fn find_match(&self, other: &Self) -> Result<Option<Match>, Error> {
-        Ok(self.find_match_among(other, &Orientation::ALL)?.map(|found| {
+        let turns = self.turns();
+        let among = |rotation| {
+            let turns = turns.iter().filter(|turn| turn.hex_rotation == rotation);
+            Vec::from_iter(turns.map(|turn| turn.orientation))
+        };
+        let found = self.find_oriented_match(other, &among(HexRotation::None))?;
+        let population = self.population();
+        if found.is_some() || population != other.population() || population > MOST_ROTATED.into() {
+            return Ok(found);
+        }
+        for hex_rotation in HexRotation::ALL.into_iter().skip(1).filter(|&it| !among(it).is_empty())
+        {
+            let mut rotated = self.try_clone()?;
+            match rotated.rotate_hexagonally(hex_rotation) {
+                Err(Error::OutsideGrid(_)) => continue,
+                outcome => outcome?,
+            };
+            if let Some(found) = rotated.find_oriented_match(other, &among(hex_rotation))? {
+                return Ok(Some(Match { hex_rotation, ..found }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What "any orientation" means: the symmetries of a hexagonal rule, or else the square's.
+    pub(super) fn turns(&self) -> Vec<Turn> {
+        match self.rule.is_hexagonal() {
+            true => self.rule.symmetries(),
+            false => Orientation::ALL.map(Turn::from).into(),
+        }
+    }
+
+    fn find_oriented_match(
+        &self,
+        other: &Self,
+        orientations: &[Orientation],
+    ) -> Result<Option<Match>, Error> {
+        Ok(self.find_match_among(other, orientations)?.map(|found| {
             let (_, [dx, dy]) = self.turned_with_board(found.orientation);
             Match { dx: found.dx - dx, dy: found.dy - dy, ..found }
         }))
@@ -139,16 +190,17 @@ impl Universe {
         if self.population() != other.population() {
             return Ok(None);
         }
+        let hex_rotation = HexRotation::None;
         let (Some(ours), Some(theirs)) = (self.bounding_box(), other.bounding_box()) else {
             let (dx, dy) = (BigInt::ZERO, BigInt::ZERO);
-            return Ok(Some(Match { orientation: Orientation::Identity, dx, dy }));
+            return Ok(Some(Match { orientation: Orientation::Identity, hex_rotation, dx, dy }));
         };
         let (dx, dy) = (theirs.left() - ours.left(), theirs.top() - ours.top());
         for &orientation in orientations {
             if moved_box(&ours, orientation, &dx, &dy).as_ref() == Some(&theirs)
                 && self.tree()?.becomes(&*other.tree()?, orientation, &dx, &dy)?
             {
-                return Ok(Some(Match { orientation, dx, dy }));
+                return Ok(Some(Match { orientation, hex_rotation, dx, dy }));
             }
         }
         Ok(None)

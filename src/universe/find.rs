@@ -7,10 +7,11 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
 use super::compose::check_in_step;
-use super::shape::{Phases, SHORT_PERIOD, Shape};
+use super::seam::{self, Crossing, Footprint, Seams};
+use super::shape::{CellList, Phases, SHORT_PERIOD, Shape};
 use crate::engine::Observer;
 use crate::tree::{Combination, Places, Template, Tree};
-use crate::{Error, Orientation, Progress};
+use crate::{Error, HexRotation, Orientation, Progress, Turn};
 
 /// Which forms of an object count. Start from the default, which is the object as it is.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
@@ -18,7 +19,7 @@ use crate::{Error, Orientation, Progress};
 pub struct FindOptions {
     /// Every phase. The object must then be a still life, an oscillator or a spaceship.
     pub any_phase: bool,
-    /// Every rotation and reflection.
+    /// Every rotation and reflection: in a hexagonal rule, those that the rule has.
     pub any_orientation: bool,
     /// For replacing: how far the corner of the replacement's box is from that of the object's,
     /// before both are advanced and turned.
@@ -37,26 +38,44 @@ pub struct Occurrence {
     pub phase: u64,
     /// How it is turned after that: the first of [`Orientation::ALL`] that serves.
     pub orientation: Orientation,
+    /// What comes before that orientation, in a hexagonal rule.
+    pub hex_rotation: HexRotation,
+}
+
+impl Occurrence {
+    /// Its rotation and its orientation together.
+    pub fn turn(&self) -> Turn {
+        Turn { hex_rotation: self.hex_rotation, orientation: self.orientation }
+    }
 }
 
 /// All places of an object, in room that follows the pattern's distinct squares.
 pub struct Occurrences {
     places: Places,
+    /// Those at the joined edges of a grid, which are not among the places.
+    crossings: Vec<Crossing>,
     /// The phase and orientation of each form.
-    forms: Vec<(u64, Orientation)>,
+    forms: Vec<(u64, Turn)>,
 }
 
 impl Occurrences {
     /// How many there are.
     pub fn count(&self) -> BigUint {
-        self.places.count()
+        self.places.count() + self.crossings.len()
     }
 
     /// In reading order of their corners. They are listed as they are asked for.
     pub fn iter(&self) -> impl Iterator<Item = Occurrence> {
-        self.places.iter().map(|(left, top, form)| {
-            let (phase, orientation) = self.forms[form];
-            Occurrence { left, top, phase, orientation }
+        let mut clear = self.places.iter().peekable();
+        let crossings = self.crossings.iter();
+        let mut crossings = crossings.map(|&([x, y], form)| (x.into(), y.into(), form)).peekable();
+        std::iter::from_fn(move || {
+            let is_due = |(x, y, _): &(BigInt, BigInt, usize)| {
+                clear.peek().is_none_or(|next| (y, x) < (&next.1, &next.0))
+            };
+            let (left, top, form) = crossings.next_if(is_due).or_else(|| clear.next())?;
+            let (phase, Turn { hex_rotation, orientation }) = self.forms[form];
+            Some(Occurrence { left, top, phase, orientation, hex_rotation })
         })
     }
 }
@@ -64,14 +83,14 @@ impl Occurrences {
 /// An object in one phase and orientation. No two forms have the same cells.
 struct Form {
     phase: u64,
-    orientation: Orientation,
+    turn: Turn,
     shape: Shape,
 }
 
 impl Universe {
     /// Finds where every cell of `object` has its state, and every other cell that touches one,
-    /// diagonally too, is dead. The object is taken to be in this universe's rule. The joined edges
-    /// of a grid are not crossed.
+    /// diagonally too, is dead. The object is taken to be in this universe's rule. In a hexagonal
+    /// rule a cell touches six others, and a match may cross the joined edges of a grid.
     ///
     /// ```
     /// use life_explorer::{BigUint, FindOptions, Universe, catalog};
@@ -97,9 +116,7 @@ impl Universe {
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Occurrences, Error> {
         let forms = self.forms_of(object, options, &mut observer)?;
-        let places = self.places_of(&forms, &mut observer)?;
-        let forms = forms.iter().map(|form| (form.phase, form.orientation)).collect();
-        Ok(Occurrences { places, forms })
+        self.occurrences(&forms, &[], &mut observer)
     }
 
     /// Erases all that [`find`](Self::find) finds, draws `replacement` in each place, and returns
@@ -126,7 +143,6 @@ impl Universe {
     ) -> Result<BigUint, Error> {
         let replacement = replacement.on_plane_of(&self.rule)?;
         let forms = self.forms_of(object, options, &mut observer)?;
-        let places = self.places_of(&forms, &mut observer)?;
         let new =
             replacement.stand_ins(&forms, &object.generation, &options.offset, &mut observer)?;
         let copy = |form: &Form| {
@@ -134,15 +150,46 @@ impl Universe {
         };
         let old = forms.iter().map(copy).collect::<Result<Vec<_>, _>>()?;
 
+        let seams = Seams::of(self.rule.grid());
+        let mut memory = self.tree()?.store.budget().reservation();
+        let lists = new.iter().filter(|_| seams.is_some()).map(|it| seam::listed(it, &mut memory));
+        let new_cells = lists.collect::<Result<Vec<_>, _>>()?;
+        let found = self.occurrences(&forms, &new_cells, &mut observer)?;
+        let old_at_edges = self.folded(&found.crossings, |form| &forms[form].shape.cells)?;
+        let new_at_edges =
+            self.folded(&found.crossings, |form| new_cells.get(form).map_or(&[], Vec::as_slice))?;
+
         let (mut poll, pitch) = (self.poller(&mut observer), 1u8.into());
         self.edit_within_grid(|store, mut root| {
-            for (stamps, how) in [(&old, Combination::Difference), (&new, Combination::Union)] {
-                let copies = store.stamped(&places, stamps, &pitch, &mut poll)?;
-                root = store.combine_with(root, copies, how, &mut poll)?;
+            for (stamps, at_edges, how) in [
+                (&old, &old_at_edges, Combination::Difference),
+                (&new, &new_at_edges, Combination::Union),
+            ] {
+                let copies = store.stamped(&found.places, stamps, &pitch, &mut poll)?;
+                for cells in [copies, store.import(&at_edges.store, at_edges.root)?] {
+                    root = store.combine_with(root, cells, how, &mut poll)?;
+                }
             }
             Ok(root)
         })?;
-        Ok(places.count())
+        Ok(found.count())
+    }
+
+    /// The cells of each crossing's form, brought into the grid. Those that cannot be stay outside.
+    fn folded<'a>(
+        &self,
+        crossings: &[Crossing],
+        cells_of: impl Fn(usize) -> &'a [(i64, i64, u8)],
+    ) -> Result<Tree, Error> {
+        let seams = Seams::of(self.rule.grid());
+        let cells = crossings.iter().flat_map(|&([left, top], form)| {
+            cells_of(form).iter().map(move |&(x, y, state)| {
+                let (x, y) = (left + x, top + y);
+                let (x, y) = seams.and_then(|seams| seams.fold(x, y)).unwrap_or((x, y));
+                (x, y, state)
+            })
+        });
+        Tree::from_states(cells, self.settings.memory, self.rule.states())
     }
 
     /// By phase, and then by orientation.
@@ -160,11 +207,11 @@ impl Universe {
             // On the other background the same cells are something else.
             phases.retain(|(phase, _)| (phase % 2 == 1) == is_out_of_step);
         }
-        let orientations = &Orientation::ALL[..if options.any_orientation { 8 } else { 1 }];
+        let turns = if options.any_orientation { self.turns() } else { vec![Turn::default()] };
         let mut forms: Vec<Form> = Vec::new();
         for (phase, shape) in phases {
-            let form = |&orientation| Form { phase, orientation, shape: shape.turned(orientation) };
-            forms.extend(orientations.iter().map(form));
+            let form = |&turn| Form { phase, turn, shape: shape.turned(turn) };
+            forms.extend(turns.iter().map(form));
         }
         let mut seen = HashSet::new();
         let is_new: Vec<bool> = forms.iter().map(|form| seen.insert(&form.shape.cells)).collect();
@@ -175,18 +222,37 @@ impl Universe {
             .collect())
     }
 
-    fn places_of(&self, forms: &[Form], observer: Observer) -> Result<Places, Error> {
-        let mut poll = self.poller(observer);
+    /// A match counts as a crossing also if just its replacement, in `new_cells`, crosses an edge.
+    fn occurrences(
+        &self,
+        forms: &[Form],
+        new_cells: &[CellList],
+        observer: Observer,
+    ) -> Result<Occurrences, Error> {
+        let (mut poll, touching) = (self.poller(observer), self.rule.touching());
         self.walk(|tree| {
             let (mut templates, mut memory) = (Vec::new(), tree.store.budget().reservation());
             for form in forms {
-                let template = Template::new(&form.shape.cells, tree.store.planes());
+                let template = Template::new(&form.shape.cells, &touching, tree.store.planes());
                 memory
                     .resize(memory.bytes() + template.bytes() + size_of_val(&*form.shape.cells))?;
                 templates.push(template);
                 poll()?;
             }
-            tree.find(&templates, &mut poll)
+            let (mut places, mut crossings) = (tree.find(&templates, &mut poll)?, Vec::new());
+            if let Some((seams, view)) = Seams::of(self.rule.grid()).zip(tree.bounding_box()) {
+                let footprints =
+                    Vec::from_iter(forms.iter().enumerate().map(|(at, Form { shape, .. })| {
+                        (shape, Footprint::of(shape, new_cells.get(at).map_or(&[], Vec::as_slice)))
+                    }));
+                // Along an endless axis, the places' whole square is clear.
+                let view = view.widened(BigUint::from(1u8) << places.level);
+                let clear = footprints.iter().map(|&(_, it)| seams.clear_corners(it, &view));
+                places.crop(&Vec::from_iter(clear))?;
+                crossings = seams.crossings(tree, &footprints, &touching, &mut poll)?;
+            }
+            let forms = forms.iter().map(|form| (form.phase, form.turn)).collect();
+            Ok(Occurrences { places, crossings, forms })
         })
     }
 
@@ -213,12 +279,18 @@ impl Universe {
                 phase = form.phase;
             }
             check_in_step(&self.rule, &self.generation, &(generation + form.phase))?;
-            let (bounds, [left, top]) = (self.object_box()?, form.shape.corner);
-            let turned = bounds.translated(&dx, dy).turned(form.orientation);
+            let Turn { hex_rotation, orientation } = form.turn;
+            let (mut copy, before) = (self.try_clone()?, self.object_box()?);
+            let [right, down] = copy.rotate_hexagonally(hex_rotation)?;
+            let (x, y) = hex_rotation.apply((before.left() + &dx, before.top() + dy));
+            let (bounds, [left, top]) = (copy.object_box()?, form.shape.corner);
+            let rotated =
+                bounds.translated(&(x + right - bounds.left()), &(y + down - bounds.top()));
+            let turned = rotated.turned(orientation);
             let (dx, dy) =
                 (turned.left() - bounds.left() - left, turned.top() - bounds.top() - top);
-            let mut tree = self.tree()?.try_clone()?;
-            tree.transform(form.orientation, &dx, &dy)?;
+            let mut tree = copy.tree()?.try_clone()?;
+            tree.transform(orientation, &dx, &dy)?;
             memory.resize(memory.bytes() + tree.store.bytes())?;
             trees.push(tree);
         }

@@ -8,7 +8,7 @@ use crate::analysis::{self, Analysis, Limit, Motion};
 use crate::budget::Reservation;
 use crate::engine::Observer;
 use crate::tree::each_state;
-use crate::{Error, Orientation, Progress, Rect, Rule};
+use crate::{Error, Progress, Rect, Rule, Turn};
 
 /// The highest level of a shape's tree, so that sums of coordinates cannot overflow.
 const HIGHEST_LEVEL: u32 = 59;
@@ -47,9 +47,9 @@ impl Shape {
     }
 
     /// Turned or mirrored about the origin.
-    pub fn turned(&self, orientation: Orientation) -> Self {
+    pub fn turned(&self, turn: Turn) -> Self {
         Self::new(self.at(self.corner).map(|(x, y, state)| {
-            let (x, y) = orientation.apply((x, y));
+            let (x, y) = turn.apply((x, y));
             (x, y, state)
         }))
     }
@@ -78,7 +78,8 @@ impl Phases {
     }
 
     fn list(mut object: Universe, count: &BigUint, observer: Observer) -> Result<Self, Error> {
-        const BYTES_PER_CELL: usize = (1 + Orientation::ALL.len()) * size_of::<(i64, i64, u8)>();
+        const MOST_TURNS: usize = 12;
+        const BYTES_PER_CELL: usize = (1 + MOST_TURNS) * size_of::<(i64, i64, u8)>();
         let left = object.bring_to_origin()?;
         let (mut shapes, mut bytes) = (Vec::new(), BigUint::ZERO);
         let mut memory = object.tree()?.store.budget().reservation();

@@ -69,3 +69,18 @@ fn objects_that_cannot_meet_are_refused() {
     let refusal = triangular.collisions(&triangular).err().unwrap();
     assert!(refusal.to_string().contains("odd and even cells differ"), "{refusal}");
 }
+
+#[test]
+fn hexagonal_objects_meet_in_the_same_ways_however_they_are_given() {
+    let read =
+        |cells: &str| format!("x = 5, y = 5, rule = B2o/S2m34H\n{cells}").parse::<Universe>();
+    let (ship, target) = (read("2bo$o$bo$2bo$3b2o!").unwrap(), read("o$b2o!").unwrap());
+    let ways = ship.collisions(&target).unwrap().len();
+    assert!(ways > 0);
+    for (_, turn) in life_explorer::Turn::HEXAGONAL_ROTATIONS {
+        let mut turned = ship.try_clone().unwrap();
+        turned.turn(turn).unwrap();
+        assert_eq!(turned.collisions(&target).unwrap().len(), ways);
+        assert_eq!(target.collisions(&turned).unwrap().len(), ways);
+    }
+}

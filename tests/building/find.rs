@@ -156,3 +156,93 @@ fn a_replacement_on_the_other_background_is_refused() {
     let replaced = odd.try_clone().unwrap().replace(&odd, &even, &FindOptions::default());
     assert!(matches!(replaced, Err(Error::Invalid(_))));
 }
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn a_torus_has_no_seam(
+        (object, replacement) in (cells(0..4i64, 1..4), cells(0..5i64, 0..4)),
+        noise in cells(0..12i64, 0..6),
+        copies in prop::collection::vec((orientation(), 0..12i64, 0..12i64), 1..4),
+        (width, height) in (9..80i64, 9..13i64),
+    ) {
+        let torus = rule(&format!("B3/S23:T{width},{height}"));
+        let wrapped = |cells: &Cells| -> Cells {
+            let wrap = |at: i64, size: i64| (at + size / 2).rem_euclid(size) - size / 2;
+            cells.keys().map(|&(x, y)| ((wrap(x, width), wrap(y, height)), 1)).collect()
+        };
+        let (object, mut pattern) = (within(2, object), noise);
+        for (turn, x, y) in copies {
+            pattern.extend(put_at(&turned(&object, turn), (x + width / 2 - 6, y)));
+        }
+        let pattern = wrapped(&pattern);
+        let laps = (0..9).map(|at| ((at % 3 - 1) * width, (at / 3 - 1) * height));
+        let tiled: Cells = laps.flat_map(|by| moved(&pattern, by)).collect();
+        let mut expected = matches(&tiled, &object, &Orientation::ALL);
+        expected.retain(|&(y, x, _)| wrapped(&Cells::from([((x, y), 1)])).contains_key(&(x, y)));
+
+        let (mut searched, sought) = (universe(&pattern, 2), universe(&object, 2));
+        searched.set_rule(&torus).unwrap();
+        let found = searched.find(&sought, &options(false, true)).unwrap();
+        let listed = found.iter().map(|it| (it.top.to_i64().unwrap(), it.left.to_i64().unwrap(), it.orientation));
+        prop_assert_eq!(&listed.collect::<Vec<_>>(), &expected);
+
+        let replacement = within(2, replacement);
+        let count = searched.replace(&sought, &universe(&replacement, 2), &options(false, true)).unwrap();
+        let (mut left_over, mut drawn) = (pattern, Cells::new());
+        for &(top, left, turn) in &expected {
+            let old = turned(&put_at(&object, (0, 0)), turn);
+            let by = (left - corner(&old).0, top - corner(&old).1);
+            left_over = combined(&left_over, &wrapped(&moved(&old, by)), Combination::Difference);
+            drawn.extend(wrapped(&moved(&turned(&put_at(&replacement, (0, 0)), turn), by)));
+        }
+        left_over.extend(drawn);
+        prop_assert_eq!((count, cells_of(&searched)), (expected.len().into(), left_over));
+    }
+}
+
+#[test]
+fn a_glider_is_found_once_wherever_it_crosses_an_edge() {
+    for grid in ["T12+3,10", "T0,9", "K12*,10", "K12,10*+1", "C30,12", "S20"] {
+        let (glider, mut pattern) = (built_in("glider"), built_in("glider"));
+        pattern.shift(&(-4).into(), &2.into()).unwrap();
+        pattern.set_rule(&rule(&format!("B3/S23:{grid}"))).unwrap();
+        for time in 0..44 {
+            let count = pattern.find(&glider, &options(true, true)).unwrap().count();
+            assert_eq!(count, 1u8.into(), "{grid} at {time}");
+            pattern.advance(1u8).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_hexagonal_object_is_found_and_replaced_in_its_twelve_orientations() {
+    let ship: Universe = "x = 5, y = 5, rule = B2o/S2m34H\n2bo$o$bo$2bo$3b2o!".parse().unwrap();
+    let mut later = ship.try_clone().unwrap();
+    later.advance(1u8).unwrap();
+    let mut fleet = ship.cleared().unwrap();
+    for (turn, at) in life_explorer::Turn::all().zip(0..) {
+        let mut placement = Placement::default();
+        (placement.hex_rotation, placement.orientation) = (turn.hex_rotation, turn.orientation);
+        placement.at = Some(((30 * at).into(), 0.into()));
+        fleet.place(&ship, &placement).unwrap();
+    }
+    // Four of the square's orientations make something else of it.
+    let mut ships = ship.cleared().unwrap();
+    for found in fleet.find(&ship, &options(false, true)).unwrap().iter() {
+        let mut placement = Placement::default();
+        (placement.hex_rotation, placement.orientation) = (found.hex_rotation, found.orientation);
+        placement.at = Some((found.left, found.top));
+        ships.place(&ship, &placement).unwrap();
+    }
+    assert_eq!(ships.population(), 12u8 * ship.population());
+
+    let mut options = options(false, true);
+    let corner = later.bounding_box().unwrap();
+    options.offset = (corner.left().clone(), corner.top().clone());
+    let mut replaced = ships.try_clone().unwrap();
+    assert_eq!(replaced.replace(&ship, &later, &options).unwrap(), 12u8.into());
+    ships.advance(1u8).unwrap();
+    assert_eq!(cells_of(&replaced), cells_of(&ships));
+}

@@ -114,11 +114,11 @@ fn the_columns_of_csv() {
          volatility,symmetry,lifespan,final_population,min_population,max_population,\
          peak_generation,peak_population,ash_width,ash_height,census,emits,order,last_generation,\
          last_population,limit,back,rotor,stator,min_rule,max_rule,min_totalistic_rule,\
-         max_totalistic_rule,objects,index,peak_exact\n\
+         max_totalistic_rule,objects,index,peak_exact,lifespan_exact\n\
          xq4_153,xq4_153,B3/S23,0,5,spaceship,4,1,-1,c/4 diagonal,xq4_153,glider,2,4,,C1,,,5,5,,,,,\
-         xq4_153*1,,,,,,,,,,,,,,,\n\
-         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,,\n\
-         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,,\n"
+         xq4_153*1,,,,,,,,,,,,,,,,\n\
+         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,,,\n\
+         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,,,\n"
     );
 }
 
@@ -139,7 +139,7 @@ fn objects_are_listed_after_advancing() {
         assert_eq!(first[field], later[field]);
     }
     let rows = Sandbox::new().life("analyze 2o$o! --objects --csv").done().stdout;
-    assert!(rows.ends_with(",xs4_33:0:0,,\n"), "{rows}");
+    assert!(rows.ends_with(",xs4_33:0:0,,,\n"), "{rows}");
 }
 
 #[test]
@@ -221,4 +221,79 @@ fn ctrl_c_prints_what_was_seen() {
     sandbox.shell(&format!("kill -INT {}", child.id()));
     assert!(lines.next().unwrap().unwrap().contains(r#""limit":"interrupt""#));
     assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_pattern_that_has_settled_already_does_not_settle_where_it_is() {
+    let sandbox = Sandbox::new();
+    assert_eq!(details("acorn --gens 10000"), details("acorn"));
+    assert_eq!(details("acorn --gens 10000")["lifespan"], "5206");
+    sandbox.life("run acorn --gens 10000 -o ash.rle").done();
+    let text = sandbox.life("analyze ash.rle --gens 50").done().stdout;
+    assert!(text.contains("settles by generation 10,000"), "{text}");
+    assert_eq!(sandbox.life("analyze ash.rle --json").done().json()["lifespan_exact"], false);
+}
+
+#[test]
+fn json_has_what_the_text_says() {
+    let ship = details(".BA$A.B$.3B$.A.2B$3.2A! -r /2/3");
+    let text = Sandbox::new().life("analyze .BA$A.B$.3B$.A.2B$3.2A! -r /2/3").done().stdout;
+    let [period, speed] = ["period", "speed"].map(|field| ship[field].as_str().unwrap());
+    assert!(text.contains(&format!("becomes a period-{period} {speed} spaceship")), "{text}");
+    assert!(ship["displacement"]["x"].is_string());
+    assert_eq!(details("glider --period 6")["tried_period"], "6");
+    assert!(details("spacefiller --max-gens 2^20")["first_seen"]["population"].is_string());
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_and_one_line_of_a_census() {
+    for domino in ["2o!", "o$bo!", "o$o!"] {
+        assert_eq!(details(&format!("{domino} -r B2/S34H"))["apgcode"], "xp2_3");
+    }
+    let (sandbox, ship) = (Sandbox::new(), "2bo$o$bo$2bo$3b2o! -r B2o/S2m34H");
+    for degrees in [60, 120, 180, 240, 300] {
+        for flip in ["", "--flip diagonal"] {
+            sandbox.life(&format!("convert {ship} --rotate {degrees} {flip} -o turned.rle")).done();
+            let turned = sandbox.life("analyze turned.rle --json").done().json();
+            let alone = details(ship);
+            assert_eq!(
+                [&turned["apgcode"], &turned["census"]],
+                [&json!("xq4_3oe"), &alone["census"]]
+            );
+            assert_eq!(turned["mod"], alone["mod"]);
+            sandbox.life(&format!("diff {ship} turned.rle --up-to symmetry")).done();
+        }
+    }
+    sandbox.life("diff 2o! o$bo! -r B2/S34H --up-to symmetry").done();
+    sandbox.life("diff o$bo! bo$o! -r B2/S34H --up-to symmetry").exits(4);
+    sandbox.life("convert glider --rotate 60 -o no.rle").refuses(1, "not hexagonal");
+}
+
+#[test]
+fn the_census_sees_a_block_across_any_seam() {
+    for (grid, cells) in [
+        ("T8,8", "o6bo7$o6bo!"),
+        ("K8*,8", "b2o7$5b2o!"),
+        ("C8,8", "b2o7$5b2o!"),
+        ("S8", "3b2o3$o$o!"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "a.rle",
+            format!("#CXRLE Pos=-4,-4\nx = 8, y = 8, rule = B3/S23:{grid}\n{cells}"),
+        );
+        let census = &sandbox.life("analyze a.rle --json").done().json()["census"];
+        assert_eq!(
+            *census,
+            json!([{"apgcode": "xs4_33", "name": "block", "count": 1, "period": "1"}])
+        );
+        assert_eq!(sandbox.life("find block a.rle --count").done().stdout, "1\n", "{grid}");
+    }
+}
+
+#[test]
+fn fx77_is_made_of_what_its_description_says() {
+    assert!(Sandbox::new().life("analyze fx77").done().stdout.contains("2 eater 1, 1 block"));
+    let description = life_explorer::catalog::find("fx77").unwrap().description();
+    assert!(description.contains("two eaters and a block"));
 }

@@ -137,6 +137,25 @@ fn collisions_are_reported_as_analyze_would() {
 }
 
 #[test]
+fn a_collision_dies_only_if_nothing_is_left() {
+    // Life with a third state that never occurs, and so with no census.
+    let mut table =
+        "@RULE Third\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:permute\n".to_owned();
+    table.extend(('a'..='h').map(|name| format!("var {name}={{0,1}}\n")));
+    table += "0,1,1,1,0,0,0,0,0,1\n1,1,1,a,0,0,0,0,0,1\n1,a,b,c,d,e,f,g,h,0\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("Third.rule", table);
+    let lines = sandbox.life("collide glider block -r Third.rule").done().stdout;
+    assert_eq!([lines.lines().count(), lines.matches(" dies at ").count()], [6, 3], "{lines}");
+}
+
+#[test]
+fn collisions_without_a_census_are_counted() {
+    let outcome = Sandbox::new().life("collide glider block -r B34j/S23 --makes xs8_6996").done();
+    outcome.says("1 of the 6 collisions");
+}
+
+#[test]
 fn tiles_cover_the_box_and_its_margin() {
     let sandbox = Sandbox::new();
     let tiled = |more: &str| {

@@ -1,5 +1,6 @@
 //! `life search`, and soups as patterns.
 
+use std::io::Write;
 use std::path::Path;
 
 use crate::sandbox::{GLIDER, Sandbox};
@@ -104,10 +105,98 @@ fn a_search_that_is_stopped_saves_a_haul_that_goes_on_to_the_unbroken_one() {
 #[test]
 fn patterns_on_standard_input_are_soups() {
     let input = format!("{GLIDER}x = 3, y = 3\nb2o$2o$bo!\n");
-    let haul = Sandbox::new().life_reading("search - --json", &input).done().json();
+    let haul = Sandbox::new().life_reading("search - --root stdin --json", &input).done().json();
     assert_eq!(haul["longest"][0], serde_json::json!({"soup": "stdin1", "lifespan": "1103"}));
     assert_eq!([&haul["census"][1]["name"], &haul["census"][1]["count"]], ["glider", "7"]);
     assert_eq!(haul["patterns"]["stdin1"], "b2o$2o$bo!");
+}
+
+#[test]
+fn the_hauls_of_two_streams_merge_and_each_can_be_continued() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", project_file("tests/cli/old_hauls/stdin.json"));
+    for haul in ["a.json", "b.json"] {
+        sandbox.life_reading(&format!("search - -o {haul}"), GLIDER).done();
+    }
+    for haul in ["a.json", "old.json"] {
+        sandbox.life_reading(&format!("search - -o {haul}"), &GLIDER.repeat(3)).done();
+    }
+    let all = sandbox.life("search --merge a.json b.json old.json --json").done().json();
+    assert_eq!([&all["soups"], &all["census"][0]["count"]], ["7", "7"]);
+}
+
+#[test]
+fn a_shard_needs_a_root_and_a_number_of_soups() {
+    let sandbox = Sandbox::new();
+    sandbox.life("search --shard 1/2 --soups 4").refuses(2, "needs a root");
+    sandbox.life("search --shard 1/2 --root k").refuses(2, "needs a number of soups");
+    sandbox.life("search --shard 3/2 --root k --soups 4").refuses(2, "no shard 3 of 2");
+}
+
+#[test]
+fn a_second_search_is_kept_from_the_file_of_the_first() {
+    let sandbox = Sandbox::new();
+    let mut first = sandbox.command("search - -o haul.json --save-every 1ms").spawn().unwrap();
+    // More than a pipe holds, so the search has begun to read once this is written.
+    let input = first.stdin.as_mut().unwrap();
+    input.write_all(format!("{GLIDER}{}", "\n".repeat(1 << 19)).as_bytes()).unwrap();
+    sandbox.life("search --soups 1 -o other.json").done();
+    for second in ["--soups 1", "--merge other.json"] {
+        sandbox.life(&format!("search {second} -o haul.json")).refuses(1, "another search");
+    }
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!(sandbox.life("search --merge haul.json --json").done().json()["soups"], "1");
+    assert_eq!(sandbox.list("."), ["haul.json", "other.json"]);
+}
+
+#[test]
+fn an_old_hexagonal_haul_opens_whole_but_adds_up_with_no_new_one() {
+    let (sandbox, old) = (Sandbox::new(), project_file("tests/cli/old_hauls/hexagonal.json"));
+    sandbox.write("old.json", &old);
+    assert_eq!(sandbox.life("search --merge old.json --json --keep kept").done().stdout, old);
+    assert!(sandbox.life("search --merge old.json").done().stdout.contains("k_old3 mirrored"));
+    sandbox.life("convert soup:C1:k_old0 -r B2/S34H --flip horizontal -o mirrored.rle").done();
+    sandbox.life("diff mirrored.rle kept/xp3_356.soup.rle").done();
+
+    sandbox.life("search -r B2/S34H --soups 9 -o old.json").refuses(1, "release 0.2.0");
+    let new = sandbox.life("search -r B2/S34H --soups 200 -o new.json --verify --json").done();
+    sandbox.life("search --merge old.json new.json").refuses(1, "release 0.2.0");
+    assert!(new.stdout.contains("\"xp2_3\"") && !new.stdout.contains("\"xp2_12\""));
+    assert_eq!(sandbox.read("old.json"), old);
+}
+
+/// Pages are counted, not seconds: a thread without a heap maps a new one for each allocation.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tight_limit_on_address_space_does_not_slow_a_search() {
+    let page_faults = |limit: &str| {
+        let search = "life search --root k --soups 300 --threads 1 > /dev/null";
+        let line = format!("{limit} {search} && cut -d ' ' -f 11 /proc/$$/stat");
+        Sandbox::new().shell(&line).done().stdout.trim().parse::<u64>().unwrap()
+    };
+    let (limited, free) = (page_faults("ulimit -v 120000;"), page_faults(""));
+    assert!(limited < 3 * free, "{limited} and {free}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_manuals_commands_for_slurm_give_the_unbroken_haul() {
+    // It runs each job at once, and answers as on a machine with several clusters.
+    const SBATCH: &str = r#"sbatch() {
+        for word; do case $word in --dependency=*) echo "$word" > dependency;; esac; done
+        case $* in
+            *--array*) for task in 1 2 3; do SLURM_ARRAY_TASK_ID=$task sh -c "$word"; done;;
+            *) sh -c "$word";;
+        esac > /dev/null
+        echo '4711;north'
+    }"#;
+    let (sandbox, manual) = (Sandbox::new(), project_file("docs/search.md"));
+    let block = manual.split("```").find_map(|block| block.strip_prefix("sh\njob=")).unwrap();
+    let block = block.replace("1e9", "30").replace("/100", "/3");
+    sandbox.shell(&format!("{SBATCH}\njob={block}")).done();
+    assert_eq!(sandbox.read("dependency"), "--dependency=afterany:4711\n");
+    let whole = sandbox.life("search --soups 30 --root k_abc --json").done().stdout;
+    assert_eq!(sandbox.read("all.json"), whole);
 }
 
 #[test]

@@ -130,7 +130,7 @@ impl Pattern {
     }
 
     fn orient(&self, py: Python, orientation: &str) -> PyResult<Self> {
-        self.edited(py, |it, _| it.orient(convert::orientation(orientation)?))
+        self.edited(py, |it, _| it.turn(convert::turn(orientation)?))
     }
 
     fn combine(&self, py: Python, other: &Self, mode: &str) -> PyResult<Self> {
@@ -152,7 +152,8 @@ impl Pattern {
         self.edited(py, |it, signals| {
             let mut placement = Placement::default();
             placement.generations = generations.0;
-            placement.orientation = convert::orientation(&orientation)?;
+            let turn = convert::turn(&orientation)?;
+            (placement.hex_rotation, placement.orientation) = (turn.hex_rotation, turn.orientation);
             placement.at = at.map(|[x, y]| (x.0, y.0));
             let repeats = repeats.into_iter().map(|(count, dx, dy)| (count.into(), (dx.0, dy.0)));
             placement.repeats = repeats.collect();
@@ -169,14 +170,15 @@ impl Pattern {
         object: &Self,
         forms: (bool, bool),
         limit: Option<usize>,
-    ) -> PyResult<(Int, Vec<(Int, Int, u64, &'static str)>)> {
+    ) -> PyResult<(Int, Vec<(Int, Int, u64, String)>)> {
         self.with_copy(py, |it, signals| {
             let found = it.find_with(&object.copy()?, &find_options(forms), |_| signals.poll())?;
             let (count, limit) = (found.count(), limit.unwrap_or(usize::MAX));
             room_for(count.clone().min(limit.into()) * BYTES_PER_ITEM)?;
-            let fields = |Occurrence { left, top, phase, orientation, .. }| {
+            let fields = |found: Occurrence| {
                 signals.check()?;
-                Ok((Int(left), Int(top), phase, convert::orientation_name(orientation)))
+                let turn = convert::turn_name(found.turn());
+                Ok((Int(found.left), Int(found.top), found.phase, turn))
             };
             let places = found.iter().take(limit).map(fields).collect::<Result<_, Error>>()?;
             Ok((count.into(), places))

@@ -16,7 +16,9 @@ pub enum Numbering {
 impl Numbering {
     pub fn of_lifelib(rule: &Rule) -> Self {
         match rule.family() {
-            Family::Generations { .. } | Family::Range { has_history: false, .. } if rule.states() > 2 => {
+            Family::Generations { .. } | Family::Range { has_history: false, .. }
+                if rule.states() > 2 =>
+            {
                 Self::LifelibGenerations { states: rule.states() as u32 }
             }
             Family::Marked { marks: Marks::History, .. } => Self::LifelibHistory,

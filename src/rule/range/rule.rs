@@ -2,8 +2,8 @@
 
 use super::counts::Counts;
 use super::shape::Shape;
-use crate::Orientation;
 use crate::rule::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
+use crate::turn::Turn;
 
 #[derive(Clone, Debug)]
 pub struct RangeRule {
@@ -43,7 +43,8 @@ impl RangeRule {
     }
 
     /// A mirrored neighbourhood is never taken for symmetric, since that depends on the place.
-    pub fn is_symmetric(&self, turn: Orientation) -> bool {
+    pub fn is_symmetric(&self, turn: impl Into<Turn>) -> bool {
+        let turn = turn.into();
         !self.mirrored
             && self.neighbours().all(|(x, y, weight)| {
                 let (x, y) = turn.apply((i64::from(x), i64::from(y)));

@@ -1,13 +1,13 @@
 //! The quick path: a soup's census in tens of microseconds, or no answer.
 //!
-//! The soup runs on a `board`, a fixed part of the plane. A `lookout` takes spaceships off it, which
+//! The soup runs on a `board`, a fixed part of the plane. A `ship_finder` takes spaceships off it, which
 //! go on as lines in space and time (`ships`). The soup has settled, for certain, once the board is
 //! seen to repeat and no line leads near it or near another. Then its `ash` is counted.
 
 mod ash;
 mod board;
-mod lookout;
 mod plane;
+mod ship_finder;
 mod ships;
 
 use ahash::{AHashMap, RandomState};
@@ -18,8 +18,8 @@ use crate::kernel::{InstructionSet, Stepper};
 use crate::{Kernel, Rule};
 use ash::Ash;
 use board::{Board, STRIDE};
-use lookout::Lookout;
 use plane::{Area, COLUMN_WIDTH, COLUMNS, HEIGHT, cells_of};
+use ship_finder::ShipFinder;
 use ships::Fleet;
 
 /// A soup is given up after so many generations, or so many strips stepped.
@@ -39,7 +39,7 @@ pub struct Quick {
     classifier: Classifier,
     board: Board,
     fleet: Fleet,
-    lookout: Lookout,
+    ship_finder: ShipFinder,
     ash: Ash,
     most_shapes: usize,
     /// For a hash of what a step changed, the last generation of this soup that had it.
@@ -59,7 +59,7 @@ impl Quick {
             classifier: Classifier::of(rule),
             board: Board::new(Stepper::new(rule.tables(), instructions)),
             fleet: Fleet::default(),
-            lookout: Lookout::default(),
+            ship_finder: ShipFinder::default(),
             ash: Ash::new(),
             most_shapes: (memory / SHAPE_SIZE).min(1 << 18),
             surveys: AHashMap::new(),
@@ -72,7 +72,7 @@ impl Quick {
 
     /// Drops all that it remembers, and with it the numbers of all objects.
     pub fn forget(&mut self) {
-        (self.fleet, self.lookout, self.ash.known) = Default::default();
+        (self.fleet, self.ship_finder, self.ash.known) = Default::default();
     }
 
     /// Sets `counts` to the census of a soup, and gives a generation by which it has settled.
@@ -123,12 +123,12 @@ impl Quick {
     /// Puts a soup in the middle of an empty board.
     #[inline(always)]
     fn start(&mut self, soup: &[(i64, i64)]) -> Option<()> {
-        if self.lookout.known.len() + self.ash.known.len() > self.most_shapes {
+        if self.ship_finder.known.len() + self.ash.known.len() > self.most_shapes {
             self.forget();
         }
         self.board.clear();
         self.fleet.ships.clear();
-        self.lookout.sightings.clear();
+        self.ship_finder.sightings.clear();
         self.surveys.clear();
         (self.generation, self.work) = (0, 0);
 
@@ -180,7 +180,13 @@ impl Quick {
                 return Some(Some((now, now - before)));
             }
             let when = (now, is_survey && now >= FIRST_THOROUGH_LOOK);
-            self.lookout.look(&mut self.board, &mut self.fleet, when, &self.classifier, objects);
+            self.ship_finder.look(
+                &mut self.board,
+                &mut self.fleet,
+                when,
+                &self.classifier,
+                objects,
+            );
         }
         Some(None)
     }

@@ -140,7 +140,15 @@ fn the_deepest_tree_is_edited_by_its_distinct_squares() {
     moved.orient(Orientation::Rotate270).unwrap();
     moved.shift(&dx, &dy).unwrap();
     let found = carpet.find_match(&moved).unwrap();
-    assert_eq!(found, Some(Match { orientation: Orientation::Rotate270, dx, dy }));
+    assert_eq!(
+        found,
+        Some(Match {
+            orientation: Orientation::Rotate270,
+            hex_rotation: HexRotation::None,
+            dx,
+            dy
+        })
+    );
     assert!(carpet.first_difference(&moved).unwrap().is_some());
 
     let all = carpet.bounding_box().unwrap();

@@ -83,6 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
 
     let (mut reporter, mut kept, mut failure) = (Reporter::new(args.style), 0, None);
+    let mut unknown = 0usize;
     reporter.start::<Collision>()?;
     let printed = batch::in_order(collisions.enumerate(), workers, analyze, |collision| {
         let collision = collision.map_err(|error| {
@@ -95,9 +96,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             kept += 1;
             return reporter.print(&collision);
         }
-        if ending(analysis).is_none() {
+        if !ending(analysis).is_some_and(|ending| ending.is_census_split) {
+            unknown += 1;
             messages::note(format_args!(
-                "left out, since it has no final census ({}): {rle}",
+                "left out, since it has no census of separate objects ({}): {rle}",
                 analysis.kind()
             ));
         }
@@ -105,8 +107,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     });
     failure.map_or(Ok(()), Err)?;
     printed.and_then(|()| stop::check())?;
+    if unknown > 0 {
+        let (unknown, all) = (grouped(unknown), grouped(all));
+        messages::note(format_args!(
+            "left out for lack of a census: {unknown} of the {all} collisions, which may leave that too"
+        ));
+    }
     if kept == 0 && !wanted.is_empty() {
-        messages::note(format_args!("none of the {} collisions leaves that", grouped(all)));
+        let (known, other) = (grouped(all - unknown), if unknown > 0 { "other " } else { "" });
+        messages::note(format_args!("none of the {other}{known} collisions leaves that"));
     }
     Ok(Exit::Done)
 }
@@ -181,16 +190,14 @@ impl Report for Collision {
     }
 
     fn text(&self) -> Vec<String> {
-        let outcome = match ending(&self.record.analysis) {
-            Some(end) if end.census.is_empty() => {
-                format!("dies at generation {}", grouped(&end.lifespan))
-            }
-            Some(end) => format!(
+        let outcome = match &self.record.analysis {
+            Analysis::Dies(end) => format!("dies at generation {}", grouped(&end.lifespan)),
+            Analysis::Settles(end) if !end.census.is_empty() => format!(
                 "settles at generation {}: {}",
                 grouped(&end.lifespan),
                 prose::census(&end.census)
             ),
-            None => prose::describe(&self.record.analysis, &self.record.options).0,
+            other => prose::describe(other, &self.record.options).0,
         };
         vec![format!("{} {outcome}", self.rle)]
     }

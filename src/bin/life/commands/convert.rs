@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use life_explorer::{BigInt, Error, Orientation};
+use life_explorer::{BigInt, Error, Orientation, Turn};
 
 use crate::args::{Memory, TimeLimit, Window, number, one_of};
 use crate::batch::{Batch, PerPattern};
@@ -34,12 +34,9 @@ pub const FLIPS: [(&str, Orientation); 4] = [
     ("antidiagonal", Orientation::FlipAntidiagonal),
 ];
 
-/// The values of `--rotate` and `--flip` that make an orientation.
-pub fn names_of(orientation: Orientation) -> (u16, Option<&'static str>) {
-    let name_in = |names: &[(&'static str, Orientation)]| {
-        names.iter().find(|(_, named)| *named == orientation).map(|&(name, _)| name)
-    };
-    (name_in(&ROTATIONS).and_then(|degrees| degrees.parse().ok()).unwrap_or(0), name_in(&FLIPS))
+/// The rotations of cells, which in a hexagonal rule are more than those of a picture.
+pub fn rotations() -> impl Iterator<Item = (&'static str, Turn)> {
+    ROTATIONS.map(|(name, it)| (name, it.into())).into_iter().chain(Turn::HEXAGONAL_ROTATIONS)
 }
 
 #[derive(clap::Args)]
@@ -54,9 +51,9 @@ pub struct Args {
     #[command(flatten)]
     window: Window,
     /// Turn clockwise, keeping the top-left corner of the bounding box; a board turns as a whole
-    #[arg(long, value_name = "DEGREES", value_parser = one_of(ROTATIONS))]
+    #[arg(long, value_name = "DEGREES", value_parser = one_of(rotations()))]
     #[arg(allow_negative_numbers = true)]
-    rotate: Option<Orientation>,
+    rotate: Option<Turn>,
     /// Mirror, keeping that corner; horizontal swaps left and right
     #[arg(long, value_name = "WAY", value_parser = one_of(FLIPS))]
     flip: Option<Orientation>,
@@ -92,9 +89,6 @@ fn edit(pattern: &mut Pattern, args: &Args) -> Result<(), Error> {
         pattern.crop(window)?;
     }
     let universe = &mut pattern.universe;
-    let orientation = args.rotate.unwrap_or_default().then(args.flip.unwrap_or_default());
-    if orientation != Orientation::Identity {
-        universe.orient(orientation)?;
-    }
+    universe.turn(args.rotate.unwrap_or_default().then(args.flip.unwrap_or_default()))?;
     args.shift.as_ref().map_or(Ok(()), |(dx, dy)| universe.shift(dx, dy))
 }

@@ -2,10 +2,9 @@
 
 use std::ffi::OsString;
 
-use life_explorer::{BigInt, BigUint, Match, Orientation};
+use life_explorer::{BigInt, BigUint, Match, Turn};
 use serde::Serialize;
 
-use super::convert::names_of;
 use crate::args::{Input, Memory, TimeLimit};
 use crate::output::report::{Decimal, Report, Reporter, Row, Style};
 use crate::process::exit::Exit;
@@ -58,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let difference = a.universe.first_difference(&b.universe)?;
     let found = if difference.is_some() { a.universe.find_match(&b.universe)? } else { None };
     let is_accepted = match (&found, args.up_to) {
-        (Some(found), Some(Tolerance::Shift)) => found.orientation == Orientation::Identity,
+        (Some(found), Some(Tolerance::Shift)) => found.turn() == Turn::default(),
         (Some(_), Some(Tolerance::Symmetry)) => true,
         _ => difference.is_none(),
     };
@@ -94,7 +93,7 @@ struct Transform {
     flip: Option<&'static str>,
     shift: Point,
     #[serde(skip)]
-    orientation: Orientation,
+    turn: Turn,
 }
 
 #[derive(Serialize)]
@@ -110,15 +109,15 @@ impl Side {
 }
 
 impl Transform {
-    fn of(Match { orientation, dx, dy, .. }: Match) -> Self {
-        let (rotate, flip) = names_of(orientation);
-        Self { rotate, flip, shift: Point { x: Decimal(dx), y: Decimal(dy) }, orientation }
+    fn of(found: Match) -> Self {
+        let (turn, Match { dx, dy, .. }) = (found.turn(), found);
+        let (rotate, flip) = turn.rotate_and_flip();
+        Self { rotate, flip, shift: Point { x: Decimal(dx), y: Decimal(dy) }, turn }
     }
 
     fn in_words(&self) -> String {
         let (x, y) = (&self.shift.x.0, &self.shift.y.0);
-        let turned =
-            (self.orientation != Orientation::Identity).then(|| self.orientation.to_string());
+        let turned = (self.turn != Turn::default()).then(|| self.turn.to_string());
         let shifted = ([x, y] != [&BigInt::ZERO; 2]).then(|| format!("shifted by ({x}, {y})"));
         turned.into_iter().chain(shifted).collect::<Vec<_>>().join(", then ")
     }

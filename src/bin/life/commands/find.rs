@@ -3,11 +3,10 @@
 use std::ffi::{OsStr, OsString};
 
 use anyhow::Context;
-use life_explorer::{BigInt, BigUint, FindOptions, Occurrence, Rect, Universe};
+use life_explorer::{BigInt, BigUint, FindOptions, Occurrence};
 use serde::Serialize;
 
 use super::built::{Destination, Outputs, observer};
-use super::convert::names_of;
 use crate::args::{Input, Resources, TimeLimit, number};
 use crate::output::report::{Decimal, Report, Row};
 use crate::process::exit::{Exit, Usage};
@@ -71,9 +70,6 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut pattern = source::load(&args.pattern, &args.input, &settings)?;
     let mut destination = Destination::new(&args.outputs, &pattern.stem())?;
     let universe = &mut pattern.universe;
-    if lies_on_joined_edge(universe) {
-        messages::note("cells lie on an edge of the grid, and a match does not cross its edges");
-    }
     let (rule, settings) = (universe.rule().clone(), args.resources.settings(8));
     let load =
         |argument: &OsStr| source::load_in_rule(argument, &args.input, &settings, Some(&rule));
@@ -116,15 +112,6 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// The edges of every grid are joined, but for a plane's.
-fn lies_on_joined_edge(universe: &Universe) -> bool {
-    let Some(around) = universe.bounding_box().map(|cells| cells.widened(1u8)) else {
-        return false;
-    };
-    !universe.rule().to_string().contains(":P")
-        && Rect::of_grid(universe.rule(), &around).is_some_and(|grid| grid.union(&around) != grid)
-}
-
 #[derive(Serialize)]
 struct Count {
     count: Decimal<BigUint>,
@@ -156,8 +143,9 @@ struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    fn new(object: &'a str, Occurrence { left, top, phase, orientation, .. }: Occurrence) -> Self {
-        let (rotate, flip) = names_of(orientation);
+    fn new(object: &'a str, found: Occurrence) -> Self {
+        let (rotate, flip) = found.turn().rotate_and_flip();
+        let Occurrence { left, top, phase, .. } = found;
         Self { object, x: Decimal(left), y: Decimal(top), rotate, flip, phase }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use life_explorer::analysis::{Limit, Options, Record};
+use life_explorer::analysis::{Analysis, Limit, Options, Record};
 use life_explorer::{BigUint, Error, Progress, Universe};
 use num_traits::ToPrimitive;
 
@@ -66,10 +66,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let workers = args.batch.count().map_or(threads, |count| count.min(threads));
     let mut settings = args.memory.settings(workers);
     settings.threads = NonZeroUsize::new(threads / workers);
-    let job = Job { args: &args, options: args.options(), done: AtomicUsize::new(0) };
+    let analyses = Analyses { args: &args, options: args.options(), done: AtomicUsize::new(0) };
 
     let (mut reporter, mut worst) = (Reporter::new(args.style), Exit::Done);
-    let analyze = |item: Item, is_wanted: &dyn Fn() -> bool| job.analyze(item, is_wanted);
+    let analyze = |item: Item, is_wanted: &dyn Fn() -> bool| analyses.analyze(item, is_wanted);
     let finished = batch::in_order(args.batch.items(&settings), workers, analyze, |record| {
         let exit = match record {
             Ok(record) => reporter.print(&record).map(|()| args.exit_for(record.limit()))?,
@@ -108,23 +108,21 @@ impl Args {
     }
 }
 
-/// What the workers share.
-struct Job<'a> {
+/// The analyses of one command, which run side by side.
+struct Analyses<'a> {
     args: &'a Args,
     options: Options,
     done: AtomicUsize,
 }
 
-impl Job<'_> {
+impl Analyses<'_> {
     fn analyze(&self, item: Item, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Analyzed> {
         let mut pattern = item.load()?;
         let observer = |seen: &Progress| {
             progress::show(|| self.status(&pattern.name, seen));
             if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let analysis = self
-            .advance(&mut pattern.universe, observer)
-            .and_then(|options| Ok(pattern.universe.analyze_with(&options, observer)?));
+        let analysis = self.advance_and_analyze(&mut pattern.universe, observer);
         self.done.fetch_add(1, Relaxed);
         let analysis = analysis.with_context(|| pattern.label())?;
         let record = Record::new(&pattern.universe, analysis, &self.options);
@@ -136,28 +134,47 @@ impl Job<'_> {
         })
     }
 
-    /// Does `--gens` or `--to`, and returns the options with the time that is left. If it is stopped,
-    /// so is the analysis, which then says where.
-    fn advance(
+    /// Does `--gens` or `--to` first. If that is stopped, so is the analysis, which then says where.
+    fn advance_and_analyze(
         &self,
         universe: &mut Universe,
         observer: impl Fn(&Progress) -> ControlFlow<()>,
-    ) -> anyhow::Result<Options> {
-        let (began, mut options) = (Instant::now(), self.options.clone());
+    ) -> anyhow::Result<Analysis> {
         if !self.args.span.is_given() {
-            return Ok(options);
+            return Ok(universe.analyze_with(&self.options, observer)?);
         }
+        let began = Instant::now();
+        let time_left =
+            || self.options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
         let generations = self.args.span.target(universe.generation())? - universe.generation();
-        let is_late = || options.timeout.is_some_and(|timeout| began.elapsed() >= timeout);
+        // It tells the lifespan if the pattern settles on the way.
+        let (given, mut settings) = (universe.try_clone()?, universe.settings().clone());
+        settings.memory -= given.memory_used().min(settings.memory / 2);
+        universe.set_settings(&settings)?;
         match universe.advance_with(generations, |seen| {
-            if is_late() { ControlFlow::Break(()) } else { observer(seen) }
+            if time_left() == Some(Duration::ZERO) {
+                ControlFlow::Break(())
+            } else {
+                observer(seen)
+            }
         }) {
             Ok(()) | Err(Error::Cancelled) => {}
             Err(error) => return Err(error.into()),
         }
-        options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
         memory::drop_results(universe)?;
-        Ok(options)
+
+        let mut options = self.options.clone();
+        options.timeout = time_left();
+        let mut analysis = universe.analyze_with(&options, &observer)?;
+        if let Analysis::Settles(ending) = &mut analysis
+            && !ending.is_lifespan_exact
+        {
+            (options.timeout, options.objects, options.rule_range) = (time_left(), false, false);
+            if let Analysis::Settles(earlier) = given.analyze_with(&options, &observer)? {
+                ending.backdate(earlier);
+            }
+        }
+        Ok(analysis)
     }
 
     fn status(&self, name: &str, seen: &Progress) -> (Option<f64>, String) {

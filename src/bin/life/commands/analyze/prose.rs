@@ -6,7 +6,7 @@ use life_explorer::analysis::{
     Analysis, Ending, Growth, Limit, Linear, Motion, Object, Options, Periodic, RuleRange, Sample,
     Tally, Undecided,
 };
-use life_explorer::{BigUint, Orientation};
+use life_explorer::{BigUint, Turn};
 
 use crate::text::grouped;
 
@@ -61,9 +61,7 @@ fn rule_range(it: Option<&RuleRange>) -> Vec<String> {
 fn object(it: &Object) -> String {
     let mut line =
         format!("  {} at ({}, {})", name(it.name, &it.apgcode), it.bounds.left(), it.bounds.top());
-    if let Some(turn) =
-        it.orientation.filter(|&turn| turn != Orientation::Identity && !it.motion.moves())
-    {
+    if let Some(turn) = it.turn().filter(|&turn| turn != Turn::default() && !it.motion.moves()) {
         line += &format!(", {turn}");
     }
     if it.orientation.is_some() && it.motion.period != 1u8.into() {
@@ -144,7 +142,8 @@ fn settles(it: &Ending) -> (String, Vec<String>) {
         _ => "settles".to_owned(),
     };
     let verdict = format!(
-        "{change} at generation {} with {cells} ({})",
+        "{change} {} generation {} with {cells} ({})",
+        if it.is_lifespan_exact { "at" } else { "by" },
         grouped(&it.lifespan),
         ending_peak(it)
     );
@@ -157,7 +156,7 @@ fn settles(it: &Ending) -> (String, Vec<String>) {
 }
 
 fn ending_peak(it: &Ending) -> String {
-    match it.is_peak_exact {
+    match it.is_peak_exact && it.is_lifespan_exact {
         true => peak(&it.peak),
         false => format!("peak at least {}", grouped(&it.peak.population)),
     }

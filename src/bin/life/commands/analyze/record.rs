@@ -73,7 +73,7 @@ impl Report for Analyzed {
         apgcode,name,mod,heat,volatility,symmetry,lifespan,final_population,min_population,\
         max_population,peak_generation,peak_population,ash_width,ash_height,census,emits,order,\
         last_generation,last_population,limit,back,rotor,stator,min_rule,max_rule,\
-        min_totalistic_rule,max_totalistic_rule,objects,index,peak_exact";
+        min_totalistic_rule,max_totalistic_rule,objects,index,peak_exact,lifespan_exact";
 
     fn csv(&self, row: &mut Row) {
         static FIELDS: LazyLock<Vec<String>> =

@@ -3,10 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use life_explorer::{BigInt, BigUint, Combination, Orientation, Placement};
+use life_explorer::{BigInt, BigUint, Combination, Placement};
 
 use crate::args::number;
-use crate::commands::convert::{FLIPS, ROTATIONS};
+use crate::commands::convert::{FLIPS, rotations};
 
 const KEYS: [&str; 7] = ["gens", "rotate", "flip", "at", "repeat", "step", "mode"];
 
@@ -86,13 +86,12 @@ impl Words<'_> {
     }
 
     fn placement(&self) -> Result<Placement, String> {
-        let turn =
-            |key, choices: &[(&str, Orientation)]| self.get(key, |name| named(choices, name));
         let mut placement = Placement::default();
         placement.generations = self.get("gens", number::integer)?.unwrap_or_default();
-        placement.orientation = turn("rotate", &ROTATIONS)?
-            .unwrap_or_default()
-            .then(turn("flip", &FLIPS)?.unwrap_or_default());
+        let rotate = self.get("rotate", |name| named(&Vec::from_iter(rotations()), name))?;
+        let flip = self.get("flip", |name| named(&FLIPS, name))?;
+        let turn = rotate.unwrap_or_default().then(flip.unwrap_or_default());
+        (placement.hex_rotation, placement.orientation) = (turn.hex_rotation, turn.orientation);
         placement.at = self.get("at", number::offset)?;
         (placement.combination, placement.clears_box) =
             self.get("mode", |name| named(&MODES, name))?.unwrap_or_default();

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use life_explorer::search::{Haul, SoupId};
+use life_explorer::search::{Haul, HaulLock, SoupId};
 use life_explorer::{Format, ReadOptions, Rule, Universe};
 
 use crate::output::{file, previous, template};
@@ -27,6 +27,12 @@ pub fn read(path: &Path) -> anyhow::Result<Haul> {
 pub fn read_if_there(path: &Path) -> anyhow::Result<Option<Haul>> {
     let is_there = !file::is_stream(path) && path.metadata().is_ok_and(|found| found.len() > 0);
     is_there.then(|| read(path)).transpose()
+}
+
+/// Keeps other searches from the file of `-o`. A stream needs no lock, since nothing replaces it.
+pub fn lock(path: &Path) -> anyhow::Result<Option<HaulLock>> {
+    let lock = (!file::is_stream(path)).then(|| HaulLock::take(path));
+    lock.transpose().with_context(|| file::cannot_write(path))
 }
 
 pub fn write(path: &Path, haul: &Haul) -> anyhow::Result<()> {

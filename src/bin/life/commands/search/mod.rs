@@ -52,8 +52,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "0", value_parser = soup_count)]
     #[arg(allow_negative_numbers = true)]
     first: u64,
-    /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N
-    #[arg(long, value_name = "I/N", value_parser = shard, requires_all = ["soups", "root"])]
+    /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N. Needs --soups and --root
+    #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(u64, u64)>,
     /// Do not search, but add these hauls up
     #[arg(long, value_name = "HAUL", num_args = 1.., value_hint = clap::ValueHint::FilePath)]
@@ -68,7 +68,7 @@ pub struct Args {
     /// Save each rare object and its first soup in this folder, as RLE
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     keep: Option<PathBuf>,
-    /// Recheck the first 16 soups and every thousandth on the naive stepper
+    /// Recheck the census and lifespan of the first 16 soups and every thousandth on the naive stepper
     #[arg(long)]
     verify: bool,
     #[command(flatten)]
@@ -90,20 +90,19 @@ fn soup_count(text: &str) -> anyhow::Result<u64> {
 
 fn shard(text: &str) -> anyhow::Result<(u64, u64)> {
     let (part, parts) = text.split_once('/').context("write I/N, such as 7/100")?;
-    let (part, parts) = (soup_count(part)?, soup_count(parts)?);
-    anyhow::ensure!(parts > 0 && part <= parts, "N has to be at least 1, and I at most N");
-    Ok((part, parts))
+    Ok((soup_count(part)?, soup_count(parts)?))
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
     args.output.as_deref().map(file::check).transpose()?;
+    let _lock = args.output.as_deref().map(files::lock).transpose()?;
     if args.merge.is_empty() { search(&args) } else { merge(&args) }
 }
 
 fn search(args: &Args) -> anyhow::Result<Exit> {
     let earlier = args.output.as_deref().map(files::read_if_there).transpose()?.flatten();
-    let mut options = args.options(earlier.as_ref())?;
+    let mut options = args.options()?;
     let patterns = args.stdin.as_ref().map(|_| input::patterns(args, &mut options));
     let is_continued = earlier.is_some();
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
@@ -149,7 +148,7 @@ fn merge(args: &Args) -> anyhow::Result<Exit> {
         messages::note(format_args!("missing: {missing}"));
     }
     if args.rule.is_some() {
-        let (given, own) = (args.options(None)?.rule.to_string(), haul.rule());
+        let (given, own) = (args.options()?.rule.to_string(), haul.rule());
         anyhow::ensure!(given == own, "the hauls are of the rule {own}, not {given}");
     }
     if let Some(path) = &args.output {
@@ -164,21 +163,19 @@ fn merge(args: &Args) -> anyhow::Result<Exit> {
 }
 
 impl Args {
-    fn options(&self, earlier: Option<&Haul>) -> Result<Options, Usage> {
+    fn options(&self) -> Result<Options, Usage> {
         let mut options = Options::default();
         if let Some(rule) = &self.rule {
             let found = RuleFinder::default().resolve(rule);
             options.rule = found.map_err(|error| Usage(format!("--rule: {error}")))?;
         }
-        let for_patterns = self.stdin.as_ref().map(|_| "stdin");
-        if let Some(root) = self.root.as_deref().or(earlier.and_then(Haul::root)).or(for_patterns) {
-            options.root = root.to_owned();
-        }
+        options.root.clone_from(&self.root);
         options.symmetry = self.stdin.is_none().then(|| self.symmetry.unwrap_or_default());
         (options.first, options.soups, options.shard) = (self.first, self.soups, self.shard);
         (options.verify, options.settings) = (self.verify, self.memory.settings(1));
         options.settings.threads = Some(self.threads.count());
         options.settings.kernel = self.kernel;
+        options.check().map_err(|error| Usage(error.to_string()))?;
         Ok(options)
     }
 
@@ -197,5 +194,15 @@ impl Args {
             return Ok(());
         }
         Ok(report::print(haul, self.style)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_soup_that_fails_verification_is_the_exit_for_a_difference() {
+        assert_eq!(exit::report(&Error::Miscount("k_abc7".into()).into()), Exit::Different);
     }
 }

@@ -100,6 +100,7 @@ pub fn pattern(haul: &Haul, soup: &SoupId) -> String {
     let pattern = shell_word(&format!("soup:{symmetry}:{soup}")).into_owned();
     match haul.rule() == Rule::default().to_string() {
         true => pattern,
+        false if haul.has_mirrored_soups() => format!("{pattern} mirrored left to right"),
         false => format!("{pattern} --rule {}", shell_word(haul.rule())),
     }
 }

@@ -10,11 +10,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::exact::{Exact, Fate};
+use super::haul::{Find, Haul, SoupId};
 use super::objects::{Counts, Objects, summed};
+use super::options::Options;
 use super::quick::Quick;
-use super::supply::Turn;
-use super::threads::Shared;
-use super::{Find, Haul, Options, SoupId, soup};
+use super::scoreboard::Scoreboard;
+use super::soup;
+use super::supply::Batch;
 use crate::{Error, Settings};
 
 const VERIFIED_EVERY: u64 = 1000;
@@ -22,12 +24,14 @@ const VERIFIED_EVERY: u64 = 1000;
 const RUN_UP: u64 = 96;
 /// The most cells of given patterns that wait for a delivery.
 const MOST_GIVEN_CELLS: usize = 1 << 16;
+/// The most soups that wait for an exact lifespan. A search that is stopped still has to find those.
+const MOST_CANDIDATES: usize = 64;
 /// Roughly the bytes for each kind of object.
 const OBJECT_SIZE: usize = 400;
 
 type Cells = Vec<(i64, i64)>;
 
-pub struct Worker<'a> {
+pub struct SoupCounter<'a> {
     options: &'a Options,
     root: Arc<str>,
     always_verified: Range<u64>,
@@ -39,42 +43,52 @@ pub struct Worker<'a> {
     counts: Counts,
     /// What is to be delivered, but for the objects and the candidates.
     haul: Haul,
+    empty_haul: Haul,
     /// Soups that may be among the longest-lived: a bound on the lifespan, and the number.
     candidates: Vec<(u64, u64)>,
     given: BTreeMap<u64, Cells>,
     given_cells: usize,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(options: &'a Options, memory: usize, always_verified: Range<u64>) -> Self {
+impl<'a> SoupCounter<'a> {
+    pub fn new(
+        options: &'a Options,
+        root: &str,
+        memory: usize,
+        always_verified: Range<u64>,
+    ) -> Self {
         let threads = NonZeroUsize::new(1);
         let settings = Settings { memory: memory / 4 * 3, threads, ..options.settings.clone() };
+        let empty_haul = Haul::with_root(options, root);
         Self {
             options,
-            root: options.root.as_str().into(),
+            root: root.into(),
             always_verified,
             quick: Quick::new(&options.rule, settings.kernel, memory / 8),
             exact: Exact { rule: options.rule.clone(), settings },
             objects: Objects::default(),
             most_objects: memory / 8 / OBJECT_SIZE,
             counts: Counts::new(),
-            haul: Haul::new(options),
+            haul: empty_haul.clone(),
+            empty_haul,
             candidates: Vec::new(),
             given: BTreeMap::new(),
             given_cells: 0,
         }
     }
 
-    /// Whether it is time to deliver, to make room.
+    /// Whether it is time to deliver, to make room or to keep a delivery short.
     pub fn is_full(&self) -> bool {
-        self.given_cells > MOST_GIVEN_CELLS || self.objects.all.len() > self.most_objects
+        self.candidates.len() >= MOST_CANDIDATES
+            || self.given_cells > MOST_GIVEN_CELLS
+            || self.objects.all.len() > self.most_objects
     }
 
     /// Gives the number of soups. After an error, those before it still count.
-    pub fn take_turn(&mut self, turn: Turn, shared: &Shared) -> Result<u64, Error> {
-        let numbers = match turn {
-            Turn::Numbers(numbers) => numbers,
-            Turn::Pattern(number, cells) => {
+    pub fn run_batch(&mut self, batch: Batch, scoreboard: &Scoreboard) -> Result<u64, Error> {
+        let numbers = match batch {
+            Batch::Numbers(numbers) => numbers,
+            Batch::Pattern(number, cells) => {
                 self.given_cells += cells.len() + 1;
                 self.given.insert(number, cells);
                 number..number + 1
@@ -83,7 +97,7 @@ impl<'a> Worker<'a> {
         let (mut done, mut cells) = (numbers.start..numbers.start, Cells::new());
         let outcome = numbers.into_iter().try_for_each(|number| {
             self.lay_out(number, &mut cells);
-            self.run(number, &cells, shared).map(|()| done.end += 1)
+            self.run(number, &cells, scoreboard).map(|()| done.end += 1)
         });
         self.haul.coverage.count(&self.root, done.clone());
         outcome.map(|()| done.end - done.start)
@@ -91,6 +105,10 @@ impl<'a> Worker<'a> {
 
     fn id(&self, number: u64) -> SoupId {
         SoupId { number, root: self.root.clone() }
+    }
+
+    fn miscount(&self, number: u64) -> Error {
+        Error::Miscount(self.id(number).to_string())
     }
 
     fn lay_out(&self, number: u64, cells: &mut Cells) {
@@ -105,12 +123,17 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn run(&mut self, number: u64, cells: &[(i64, i64)], shared: &Shared) -> Result<(), Error> {
+    fn run(
+        &mut self,
+        number: u64,
+        cells: &[(i64, i64)],
+        scoreboard: &Scoreboard,
+    ) -> Result<(), Error> {
         let (objects, counts) = (&mut self.objects, &mut self.counts);
         let bound = self.quick.as_mut().and_then(|quick| quick.settle(cells, objects, counts));
         let settled_by = match bound {
             Some(bound) => bound,
-            None => match self.exact.fate(cells, &shared.is_stopping)? {
+            None => match self.exact.fate(cells, &scoreboard.is_stopping)? {
                 Fate::Settles { lifespan, census } => {
                     self.counts = self.objects.number(census);
                     lifespan
@@ -125,10 +148,14 @@ impl<'a> Worker<'a> {
         let is_sample =
             number.is_multiple_of(VERIFIED_EVERY) || self.always_verified.contains(&number);
         if self.options.verify && is_sample {
-            self.verify(number, cells, settled_by, shared)?;
+            let lifespan = bound.map_or(Ok(settled_by), |bound| self.lifespan(number, bound))?;
+            if lifespan > settled_by {
+                return Err(self.miscount(number));
+            }
+            self.verify(number, cells, lifespan, scoreboard)?;
         }
         self.objects.count(number, &self.counts);
-        if settled_by >= shared.least_lifespan.load(Relaxed) {
+        if settled_by >= scoreboard.least_lifespan.load(Relaxed) {
             match bound {
                 Some(bound) => self.candidates.push((bound, number)),
                 None => drop(self.haul.longest.insert((Reverse(settled_by), self.id(number)))),
@@ -137,29 +164,33 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Checks that the naive stepper, too, has just the counted objects by then.
+    /// Checks that the naive stepper, too, has just the counted objects from this lifespan on,
+    /// and no sooner.
     fn verify(
         &mut self,
         number: u64,
         cells: &[(i64, i64)],
-        settled_by: u64,
-        shared: &Shared,
+        lifespan: u64,
+        scoreboard: &Scoreboard,
     ) -> Result<(), Error> {
-        let agrees = match self.exact.naive_fate(cells, settled_by, &shared.is_stopping) {
-            Ok(Fate::Settles { lifespan: 0, census }) => {
-                summed(&self.objects.number(census)) == summed(&self.counts)
+        // A soup that had settled by then would have no generations left.
+        let shortly_before = lifespan.saturating_sub(1) / 2 * 2;
+        let agrees = match self.exact.naive_fate(cells, shortly_before, &scoreboard.is_stopping) {
+            Ok(Fate::Settles { lifespan: left, census }) => {
+                shortly_before + left == lifespan
+                    && summed(&self.objects.number(census)) == summed(&self.counts)
             }
             Ok(_) => false,
             // The soup is beyond the naive stepper.
             Err(Error::Limit(_)) => true,
             Err(error) => return Err(error),
         };
-        agrees.then_some(()).ok_or_else(|| Error::Miscount(self.id(number).to_string()))
+        agrees.then_some(()).ok_or_else(|| self.miscount(number))
     }
 
     /// Hands over all that was counted since the last time.
-    pub fn deliver(&mut self, shared: &Shared) -> Result<Haul, Error> {
-        let mut haul = std::mem::replace(&mut self.haul, Haul::new(self.options));
+    pub fn deliver(&mut self, scoreboard: &Scoreboard) -> Result<Haul, Error> {
+        let mut haul = std::mem::replace(&mut self.haul, self.empty_haul.clone());
         for object in self.objects.all.iter_mut().filter(|object| object.count > 0) {
             let id = |number| SoupId { number, root: self.root.clone() };
             haul.add_find(Find {
@@ -172,7 +203,7 @@ impl<'a> Worker<'a> {
         let mut candidates = std::mem::take(&mut self.candidates);
         candidates.sort_unstable_by_key(|&(bound, _)| Reverse(bound));
         for (bound, number) in candidates {
-            if bound < haul.least_listed_lifespan().max(shared.least_lifespan.load(Relaxed)) {
+            if bound < haul.least_listed_lifespan().max(scoreboard.least_lifespan.load(Relaxed)) {
                 break;
             }
             haul.longest.insert((Reverse(self.lifespan(number, bound)?), self.id(number)));
@@ -203,8 +234,50 @@ impl<'a> Worker<'a> {
             match self.exact.fate(&cells, &AtomicBool::new(false))? {
                 Fate::Settles { lifespan: 0, .. } if start > 0 => run_up *= 4,
                 Fate::Settles { lifespan, .. } => return Ok(start + lifespan),
-                Fate::Unsettled(_) => return Err(Error::Miscount(self.id(number).to_string())),
+                Fate::Unsettled(_) => return Err(self.miscount(number)),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verifying_fails_a_quick_path_that_steps_wrongly() {
+        let count_with = |verify, stepped: &str| {
+            let options = Options { verify, ..Options::default() };
+            let mut counter = SoupCounter::new(&options, "k_test", 64 << 20, 0..4);
+            counter.quick = Quick::new(&stepped.parse().unwrap(), None, 1 << 20);
+            counter.run_batch(Batch::Numbers(0..4), &Scoreboard::default())
+        };
+        assert_eq!(count_with(true, "B3/S23").unwrap(), 4);
+        assert_eq!(count_with(false, "B36/S23").unwrap(), 4);
+        assert!(matches!(count_with(true, "B36/S23"), Err(Error::Miscount(_))));
+    }
+
+    #[test]
+    fn verifying_passes_only_the_true_lifespan() {
+        let (options, scoreboard) = (Options::default(), Scoreboard::default());
+        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0);
+        let pi_heptomino = [(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (2, 2)];
+        counter.run(0, &pi_heptomino, &scoreboard).unwrap();
+        let passes =
+            |&lifespan: &u64| counter.verify(0, &pi_heptomino, lifespan, &scoreboard).is_ok();
+        assert_eq!(Vec::from_iter((169..178).filter(passes)), [173]);
+    }
+
+    #[test]
+    fn few_lifespans_are_left_to_find_when_tiny_patterns_are_stopped() {
+        let (options, scoreboard) =
+            (Options { symmetry: None, ..Options::default() }, Scoreboard::default());
+        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0);
+        let fills = |&number: &u64| {
+            let tiny = Batch::Pattern(number, vec![(0, 0), (1, 0), (0, 1)]);
+            counter.run_batch(tiny, &scoreboard).unwrap();
+            counter.is_full()
+        };
+        assert!((0..100).find(fills).is_some());
     }
 }

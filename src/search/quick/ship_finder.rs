@@ -19,7 +19,7 @@ const LONGEST_PERIOD: i32 = 512;
 type Sighting = [i32; 3];
 
 #[derive(Default)]
-pub struct Lookout {
+pub struct ShipFinder {
     /// For the rows of a shape, its index among the fleet's models, if it is a ship.
     pub known: AHashMap<Box<[u64]>, Option<usize>>,
     /// For the hash of each other shape in this soup: its last sighting, and the way to that.
@@ -28,7 +28,7 @@ pub struct Lookout {
     rows: Vec<u64>,
 }
 
-impl Lookout {
+impl ShipFinder {
     /// Looks at the first change in each band of the last step, and puts aside the ships there.
     #[inline(always)]
     pub fn look(
