@@ -38,11 +38,16 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn pool(&self) -> Pool {
+    /// The most threads to step with, as a number.
+    pub fn thread_count(&self) -> NonZeroUsize {
         // Asking the system costs as much as a small advance.
         static CORES: LazyLock<Option<NonZeroUsize>> =
             LazyLock::new(|| std::thread::available_parallelism().ok());
-        Pool::new(self.threads.or_else(|| *CORES).map_or(1, NonZeroUsize::get))
+        self.threads.or_else(|| *CORES).unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub(crate) fn pool(&self) -> Pool {
+        Pool::new(self.thread_count().get())
     }
 }
 

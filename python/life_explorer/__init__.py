@@ -5,6 +5,8 @@
 116
 """
 
+from operator import index as _index
+
 from . import _native
 from ._errors import (
     InvalidError,
@@ -49,9 +51,9 @@ def configure(*, memory: int | None = None, threads: int | None = None) -> None:
 
     What is left out goes back to its default: 2 GiB, and a thread for each core.
     """
-    if any(amount is not None and amount < 1 for amount in (memory, threads)):
+    if any(amount is not None and _index(amount) < 1 for amount in (memory, threads)):
         raise InvalidError("memory and threads must be at least 1")
-    _native.configure(memory or 0, threads or 0)
+    _native.configure(memory, threads)
 
 
 # Tracebacks and pickles then name the classes as users do, wherever they are defined.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, Union, overload
+from operator import index
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, Union, overload
 
 from . import _arrays, _native
 from ._errors import InvalidError, warn
@@ -28,7 +28,7 @@ class Pattern:
     `source` is any PATTERN of the `life` program (a file, a built-in name, RLE, an apgcode), or the
     bytes of a file. `rule` replaces its rule. The marks of a History pattern are saved and drawn;
     with `marks=True` they also count as cells, and with `marks=False` they are dropped.
-    Patterns are equal if their rules, cells and positions are, whatever their generations.
+    Patterns are equal if their rules, cells, positions and backgrounds are, at any generations.
     """
 
     __slots__ = ("__weakref__", "_cells")
@@ -127,7 +127,7 @@ class Pattern:
         """The states `[y, x]` of a `(left, top, width, height)`, else of the board or the box."""
         if window is None:
             window = self.rule.board or self.bounding_box or (0, 0, 0, 0)
-        return _arrays.exported(self._cells, window)
+        return _arrays.exported(self._cells, _box(window))
 
     # New patterns
 
@@ -145,7 +145,8 @@ class Pattern:
 
     def rotate(self, degrees: int = 90) -> Pattern:
         """The pattern turned clockwise, by a multiple of 90 degrees, as by `orient`."""
-        return _wrap(self._cells.orient(f"rotate{degrees % 360}")) if degrees % 360 else self
+        turn = index(degrees) % 360
+        return _wrap(self._cells.orient(f"rotate{turn}")) if turn else self
 
     def flip(self, axis: Flip = "horizontal") -> Pattern:
         """The pattern mirrored, as by `orient`. `horizontal` swaps left and right."""
@@ -153,7 +154,9 @@ class Pattern:
 
     def crop(self, window: Window) -> Pattern:
         """The cells within `(left, top, width, height)`."""
-        return _wrap(self._cells.crop(window) if min(window[2:]) > 0 else self._cells.cleared())
+        box = _box(window)
+        is_empty = min(box.width, box.height) <= 0
+        return _wrap(self._cells.cleared() if is_empty else self._cells.crop(box))
 
     def with_rule(self, rule: FilePath) -> Pattern:
         """The same cells under another rule. To keep marks, give a `Rule(name, marks=True)`."""
@@ -277,7 +280,7 @@ class Pattern:
         fps: int = 10,
     ) -> Picture:
         """An image or an animation, as by `life render`. `core` leaves out escaped spaceships."""
-        ratio = None if cell_size is None else Fraction(cell_size).as_integer_ratio()
+        ratio = None if cell_size is None else _ratio(cell_size)
         still = {"window": window, "core": core, "size": size, "cell_size": ratio}
         looks = {"grid_lines": grid_lines, "theme": theme, "caption": caption}
         film = {"frames": frames, "every": every, "fps": fps}
@@ -294,7 +297,7 @@ class Pattern:
         size: Point | None = None,
         theme: Theme = "light",
     ) -> Picture:
-        """A chart of the population over so many generations, and perhaps of the box's size."""
+        """A chart of the population, and perhaps of the box's size, as by `life plot`."""
         options = {"box": box, "log_x": log_x, "log_y": log_y, "size": size, "theme": theme}
         return Picture(_native.plot(self._cells, generations, format, options))
 
@@ -344,7 +347,7 @@ class Pattern:
         return self._cells.equals(other._cells) if isinstance(other, Pattern) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._cells.digest())
+        return hash((self._cells.digest(), self._cells.is_inverted()))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -387,11 +390,22 @@ def _choice(rule: FilePath | None) -> _native.Rule | str | None:
     return None if rule is None else os.fspath(rule)
 
 
+def _box(window: Window) -> Box:
+    """In Python's own integers, since those of NumPy overflow."""
+    return Box._make(map(index, window))
+
+
+def _ratio(number: float) -> Point:
+    exact = index(number) if isinstance(number, SupportsIndex) else number
+    return exact.as_integer_ratio()
+
+
 def _span(key: int | slice, first: int, last: int) -> Point:
     """The start and length of a slice, whose open ends reach these cells."""
     if not isinstance(key, slice):
-        return key, 1
-    if key.step not in (None, 1):
+        return index(key), 1
+    if key.step is not None and index(key.step) != 1:
         raise InvalidError("a slice of a pattern has no step")
-    start = first if key.start is None else key.start
-    return start, (last + 1 if key.stop is None else key.stop) - start
+    start = first if key.start is None else index(key.start)
+    stop = last + 1 if key.stop is None else index(key.stop)
+    return start, stop - start

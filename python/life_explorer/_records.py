@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
@@ -100,21 +99,33 @@ class Analysis(Record):
     left_out: list[str] | None = None
 
 
-_INTEGER = re.compile(r"-?[0-9]+")
-# Users choose these, so they may look like numbers.
-_ALWAYS_TEXT = {"rule", "root", "soup"}
+# JSON holds these fields as strings, since they can outgrow 2^53. Any other string is text.
+_INTEGERS = frozenset(
+    """
+    bottom cells checked_to count final_population first generation generations height lane left
+    lifespan max max_gens min mod next_encounter offset period phase population right rotor soups
+    stator timing top unsettled_count width x y
+    """.split()
+)
+# The fields of these objects are text, whatever their names.
+_OBJECTS_OF_TEXT = frozenset({"patterns", "rule_range", "totalistic_range"})
 
 
-def _record(fields: dict[str, Any]) -> Record:
-    for name, value in fields.items():
-        if isinstance(value, str) and name not in _ALWAYS_TEXT and _INTEGER.fullmatch(value):
-            fields[name] = int(value)
-    return Record(**fields)
+def _typed(name: str, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_typed(name, item) for item in value]
+    if isinstance(value, dict):
+        return Record(**(value if name in _OBJECTS_OF_TEXT else _typed_fields(value)))
+    return int(value) if name in _INTEGERS and value is not None else value
+
+
+def _typed_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: _typed(name, value) for name, value in fields.items()}
 
 
 def fields_of(text: str) -> dict[str, Any]:
-    """The fields of a JSON object, in which integers are strings since they can outgrow 2^53."""
-    return dict(vars(json.loads(text, object_hook=_record)))
+    """The fields of one of the program's JSON objects, each in its own type."""
+    return _typed_fields(json.loads(text))
 
 
 class Picture(bytes):

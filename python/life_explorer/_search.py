@@ -101,7 +101,8 @@ def search(
         root = resume.root if root is None else root
     rule = Rule(rule or "B3/S23")
     kind = {"rule": rule._rule, "symmetry": symmetry or "C1", "root": root}
-    which = {"soups": soups, "first": first, "shard": shard, "verify": verify}
+    part = None if shard is None else tuple(shard)
+    which = {"soups": soups, "first": first, "shard": part, "verify": verify}
     json, explodes, error = _native.search({**kind, **which}, resume._json if resume else None)
     haul = Haul(json)
     haul.rule = rule  # A name alone would not find a rule's file again.

@@ -11,7 +11,11 @@ pub struct Int(pub BigInt);
 
 impl Int {
     pub fn generations(self) -> Result<BigUint, Error> {
-        let negative = |_| Error::Invalid("a number of generations cannot be negative".into());
+        self.count_of("generations")
+    }
+
+    pub fn count_of(self, things: &str) -> Result<BigUint, Error> {
+        let negative = |_| Error::Invalid(format!("a number of {things} cannot be negative"));
         self.0.try_into().map_err(negative)
     }
 

@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread::available_parallelism;
 
 use life_explorer::{AddressSpace, BigUint, Error, Settings};
 use pyo3::prelude::*;
@@ -13,9 +12,9 @@ static MEMORY: AtomicUsize = AtomicUsize::new(0);
 static THREADS: AtomicUsize = AtomicUsize::new(0);
 
 #[pyfunction]
-pub fn configure(memory: usize, threads: usize) {
-    MEMORY.store(memory, Relaxed);
-    THREADS.store(threads, Relaxed);
+pub fn configure(memory: Option<usize>, threads: Option<usize>) {
+    MEMORY.store(memory.unwrap_or(0), Relaxed);
+    THREADS.store(threads.unwrap_or(0), Relaxed);
 }
 
 pub fn current() -> Settings {
@@ -23,8 +22,7 @@ pub fn current() -> Settings {
     settings.memory = NonZeroUsize::new(MEMORY.load(Relaxed)).map_or(settings.memory, Into::into);
     settings.threads = NonZeroUsize::new(THREADS.load(Relaxed));
     if let Some(allowed) = AddressSpace::allowed() {
-        let wanted = settings.threads.or_else(|| available_parallelism().ok());
-        settings.threads = wanted.map(|wanted| wanted.min(allowed.threads));
+        settings.threads = Some(settings.thread_count().min(allowed.threads));
         // The interpreter and the answer need addresses too.
         settings.memory = settings.memory.min(allowed.memory / 2);
     }

@@ -16,8 +16,8 @@ pub fn of_image(pixels: &Point) -> Result<Size, Error> {
     let side = |side: &BigInt| side.to_u32().filter(|&side| side <= LONGEST_SIDE);
     side(&pixels[0]).zip(side(&pixels[1])).map(Size::from).ok_or_else(|| {
         Error::Limit(format!(
-            "a picture of {} x {} pixels is too large: the longest side is {}; choose a smaller \
-             --cell-size or --crop, or give a --size",
+            "a picture of {} x {} pixels is too large: the longest side is {}; choose smaller \
+             cells or a smaller window, or give a size",
             abridged(&pixels[0]),
             abridged(&pixels[1]),
             abridged(LONGEST_SIDE)
@@ -30,7 +30,7 @@ pub fn at_least(size: Size, least: Size, what: &str) -> Result<Size, Error> {
     let [width, height] = least;
     if size[0] < width || size[1] < height {
         return Err(Error::Limit(format!(
-            "this {what} needs a --size of {width}x{height} or more"
+            "this {what} needs a size of {width}x{height} or more"
         )));
     }
     of_image(&size.map(BigInt::from))
@@ -42,7 +42,7 @@ pub fn memory_for(pixels: Size, allowed: &Settings) -> Result<usize, Error> {
     usize::try_from(bytes).ok().filter(|&bytes| bytes <= allowed.memory / 2).ok_or_else(|| {
         let ([width, height], needed) = (pixels.map(abridged), byte_size(2 * bytes));
         Error::Limit(format!(
-            "{width} x {height} pixels need a --memory of {needed}; ask for fewer"
+            "{width} x {height} pixels need a memory budget of {needed}; ask for fewer"
         ))
     })
 }

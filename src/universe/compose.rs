@@ -147,6 +147,20 @@ impl Joiner<'_> {
 }
 
 impl Universe {
+    /// Whether the background is the opposite of that at generation 0, as it is at every odd
+    /// generation under some B0 rules. The cells are always those that differ from it.
+    pub fn is_inverted(&self) -> bool {
+        self.rule.is_odd_time(&self.generation)
+    }
+
+    /// Refuses a pattern in the same rule whose cells stand on the opposite background.
+    pub fn check_same_background(&self, other: &Self) -> Result<(), Error> {
+        if self.rule != other.rule {
+            return Ok(());
+        }
+        check_in_step(&self.rule, &self.generation, &other.generation)
+    }
+
     /// Adds a copy of a part, which must be in the same rule. On failure nothing changes. The
     /// contact is always [`Contact::Apart`] for an intersection and a difference. Where the
     /// background alternates, an empty pattern moves on by a generation if the part needs that.

@@ -92,6 +92,10 @@ impl Pattern {
         work::run(py, |_| self.is_same(other))
     }
 
+    fn is_inverted(&self, py: Python) -> PyResult<bool> {
+        self.read(py, |it| Ok(it.is_inverted()))
+    }
+
     fn digest(&self, py: Python) -> PyResult<u128> {
         self.read(py, |it| it.hash_cells())
     }
@@ -135,7 +139,9 @@ impl Pattern {
 
     fn combine(&self, py: Python, other: &Self, mode: &str) -> PyResult<Self> {
         self.edited(py, |it, signals| {
-            it.combine_with(&other.copy()?, combination(mode)?.0, |_| signals.poll())
+            let other = other.copy()?;
+            it.check_same_background(&other)?;
+            it.combine_with(&other, combination(mode)?.0, |_| signals.poll())
         })
     }
 
@@ -145,7 +151,7 @@ impl Pattern {
         part: &Self,
         form: (Int, String),
         at: Option<Point>,
-        repeats: Vec<(u128, Int, Int)>,
+        repeats: Vec<[Int; 3]>,
         mode: &str,
     ) -> PyResult<Self> {
         let (generations, orientation) = form;
@@ -155,8 +161,9 @@ impl Pattern {
             let turn = convert::turn(&orientation)?;
             (placement.hex_rotation, placement.orientation) = (turn.hex_rotation, turn.orientation);
             placement.at = at.map(|[x, y]| (x.0, y.0));
-            let repeats = repeats.into_iter().map(|(count, dx, dy)| (count.into(), (dx.0, dy.0)));
-            placement.repeats = repeats.collect();
+            for [count, dx, dy] in repeats {
+                placement.repeats.push((count.count_of("copies")?, (dx.0, dy.0)));
+            }
             (placement.combination, placement.clears_box) = combination(mode)?;
             it.place_with(&part.copy()?, &placement, |_| signals.poll()).map(drop)
         })
@@ -169,11 +176,13 @@ impl Pattern {
         py: Python,
         object: &Self,
         forms: (bool, bool),
-        limit: Option<usize>,
+        limit: Option<Int>,
     ) -> PyResult<(Int, Vec<(Int, Int, u64, String)>)> {
         self.with_copy(py, |it, signals| {
             let found = it.find_with(&object.copy()?, &find_options(forms), |_| signals.poll())?;
-            let (count, limit) = (found.count(), limit.unwrap_or(usize::MAX));
+            let limit = limit.map(|limit| limit.count_of("places")).transpose()?;
+            let limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
+            let count = found.count();
             room_for(count.clone().min(limit.into()) * BYTES_PER_ITEM)?;
             let fields = |found: Occurrence| {
                 signals.check()?;

@@ -96,7 +96,8 @@ impl Pattern {
         let (first, second) =
             if self.serial < other.serial { (self, other) } else { (other, self) };
         let (first, second) = (first.lock(), second.lock());
-        Ok(first.rule() == second.rule() && first.same_cells(&second)?)
+        let is_alike = first.rule() == second.rule() && first.is_inverted() == second.is_inverted();
+        Ok(is_alike && first.same_cells(&second)?)
     }
 }
 

@@ -73,7 +73,7 @@ impl TextOptions {
         let steps = steps.and_then(|it| it.to_u32()).filter(|&steps| steps <= MOST_PANELS);
         let steps = steps.ok_or_else(|| {
             let most = abridged(MOST_PANELS);
-            Error::Limit(format!("at most {most} steps are drawn; choose a larger --every"))
+            Error::Limit(format!("at most {most} steps are drawn; choose longer steps"))
         })?;
         Ok((0..=steps).map(|step| (&self.every * step).min(self.generations.clone())).collect())
     }

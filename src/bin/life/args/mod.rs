@@ -146,8 +146,7 @@ pub struct Threads {
 impl Threads {
     /// As many as were asked for, or fewer if `ulimit -v` leaves no room for them.
     pub fn count(&self) -> NonZeroUsize {
-        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let wanted = self.threads.unwrap_or_else(cores);
+        let wanted = self.threads.unwrap_or_else(|| Settings::default().thread_count());
         AddressSpace::allowed().map_or(wanted, |allowed| allowed.threads.min(wanted))
     }
 

@@ -54,17 +54,20 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let (a, b) = (a.universe.rule(), b.universe.rule());
         messages::note(format_args!("only cells are compared; the rules differ: {a} and {b}"));
     }
-    let difference = a.universe.first_difference(&b.universe)?;
+    // On opposite backgrounds all but a few cells differ, and none is the first.
+    let is_alike = a.universe.check_same_background(&b.universe).is_ok();
+    let difference = if is_alike { a.universe.first_difference(&b.universe)? } else { None };
+    let same = is_alike && difference.is_none();
     let found = if difference.is_some() { a.universe.find_match(&b.universe)? } else { None };
     let is_accepted = match (&found, args.up_to) {
         (Some(found), Some(Tolerance::Shift)) => found.turn() == Turn::default(),
         (Some(_), Some(Tolerance::Symmetry)) => true,
-        _ => difference.is_none(),
+        _ => same,
     };
     Reporter::new(args.style).print(&Comparison {
         a: Side::of(&a),
         b: Side::of(&b),
-        same: difference.is_none(),
+        same,
         transform: found.map(Transform::of),
         first_difference: difference.map(|(x, y)| Point { x: Decimal(x), y: Decimal(y) }),
     })?;
@@ -141,6 +144,7 @@ impl Report for Comparison {
         let (a, b) = (&self.a.source, &self.b.source);
         let (in_a, in_b) = (grouped(&self.a.population.0), grouped(&self.b.population.0));
         vec![match (&self.first_difference, &self.transform) {
+            (None, _) if !self.same => format!("{a} and {b} are on opposite backgrounds"),
             (None, _) => format!("{a} and {b} have the same cells"),
             (_, Some(transform)) => format!("{b} is {a} {}", transform.in_words()),
             (Some(Point { x, y }), None) => format!(
