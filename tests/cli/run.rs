@@ -15,8 +15,8 @@ fn the_main_job_in_each_style() {
     );
     assert_eq!(
         report("--csv").done().stdout,
-        "pattern,rule,generation,population,left,top,right,bottom,width,height\n\
-         R-pentomino,B3/S23,100000,116,-24964,-24982,24984,24990,49949,49973\n"
+        "pattern,rule,generation,population,left,top,right,bottom,width,height,stopped\n\
+         R-pentomino,B3/S23,100000,116,-24964,-24982,24984,24990,49949,49973,\n"
     );
     assert!(report("").done().stdout.contains("49,949 x 49,973 from (-24964, -24982)"));
 }
@@ -27,7 +27,7 @@ fn an_empty_pattern_has_no_box() {
     let json = sandbox.life("run diehard --gens 130 --json").done().stdout;
     assert!(json.ends_with("\"population\":\"0\",\"bounding_box\":null}\n"), "{json}");
     assert!(
-        sandbox.life("run diehard --gens 130 --csv").done().stdout.ends_with(",130,0,,,,,0,0\n")
+        sandbox.life("run diehard --gens 130 --csv").done().stdout.ends_with(",130,0,,,,,0,0,\n")
     );
 }
 

@@ -21,10 +21,7 @@ fn a_signal_saves_beside_the_output_and_leaves_it_alone() {
         sandbox.write("out.rle", GLIDER);
         let outcome = Running::endless(&sandbox, "-o out.rle").stop(&[signal]).exits(code);
         let outcome = outcome.says("life run out.partial.mc --to 1e30 --output out.rle --json");
-        // A generation that has had its report gets no second one.
-        if !outcome.stderr.contains("at generation 100 of") {
-            assert_eq!(outcome.json()["stopped"], reason);
-        }
+        assert_eq!(outcome.json()["stopped"], reason);
         assert_eq!(sandbox.list("."), ["out.partial.mc", "out.rle"]);
         assert_eq!(sandbox.read("out.rle"), GLIDER);
         assert_is_chaos(&sandbox, "out.partial.mc");
@@ -117,6 +114,17 @@ fn a_run_blocked_on_a_full_pipe_stops_and_its_command_continues_it() {
     let continued = sandbox.shell(stderr.lines().last().unwrap()).done().each("generation");
     assert!(continued.len() < 6000 && continued.last().unwrap() == "6000", "{stderr}");
     sandbox.assert_holds("it's.rle", &format!("{CHAOS} {options}"));
+}
+
+#[test]
+fn only_the_last_row_of_a_stopped_run_has_a_reason() {
+    for series in ["", "--every 1", "--at 0"] {
+        let run = format!("run {CHAOS} --gens 1e30 {series} --timeout 300ms --csv");
+        let csv = Sandbox::new().life(&run).exits(3).stdout;
+        let column = Vec::from_iter(csv.lines().map(|row| row.rsplit(',').next().unwrap()));
+        let ["stopped", on_the_way @ .., "timeout"] = &column[..] else { panic!("{csv}") };
+        assert!(on_the_way.iter().all(|reason| reason.is_empty()), "{csv}");
+    }
 }
 
 #[test]

@@ -126,13 +126,14 @@ impl<'a, 'b> Job<'a, 'b> {
             if saves_each || is_last {
                 self.save(cropped.as_ref())?;
             }
-            self.report(cropped.as_ref(), None)?;
             if is_last {
-                return Ok(());
+                return self.report(cropped.as_ref(), None);
             }
+            // Before the report, which would otherwise have to be repeated with its reason.
+            stop::check()?;
+            self.report(cropped.as_ref(), None)?;
             stdout::flush_if_due()?;
             progress::show_between_advances(&self.pattern.universe, &self.start, &self.target);
-            stop::check()?;
         }
     }
 

@@ -39,7 +39,9 @@ impl Job<'_, '_> {
             None => ("stopped for lack of memory".to_owned(), "memory"),
         };
         let generation = self.pattern.universe.generation().clone();
-        if self.reported.as_ref() != Some(&generation)
+        // A program learns of the stop from the last report, even if that repeats a generation.
+        let is_for_a_program = self.shared.args.style.json || self.shared.args.style.csv;
+        if (is_for_a_program || self.reported.as_ref() != Some(&generation))
             && let Ok(cropped) = self.cropped()
         {
             // The lines below matter more, and say the generation too.

@@ -57,12 +57,12 @@ impl<'a> Sample<'a> {
 
 impl Report for Sample<'_> {
     const COLUMNS: &'static str =
-        "pattern,rule,generation,population,left,top,right,bottom,width,height";
+        "pattern,rule,generation,population,left,top,right,bottom,width,height,stopped";
 
     fn csv(&self, row: &mut Row) {
         row.text(self.pattern).text(self.rule);
         row.integer(self.generation.0).integer(&self.population.0);
-        row.bounding_box(self.bounding_box.as_ref());
+        row.bounding_box(self.bounding_box.as_ref()).optional(self.stopped);
     }
 
     fn text(&self) -> Vec<String> {
