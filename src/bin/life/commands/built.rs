@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::bail;
 use life_explorer::{Error, Placement, Progress, Universe};
 
 use super::run::{Layout, Sample};
@@ -12,7 +11,7 @@ use crate::output::pattern::{Saver, Saving};
 use crate::output::report::{Reporter, Style};
 use crate::output::states::StateCounts;
 use crate::output::{file, template};
-use crate::process::exit::{Exit, Usage};
+use crate::process::exit::Exit;
 use crate::process::{progress, stop};
 
 #[derive(clap::Args)]
@@ -41,10 +40,7 @@ impl Destination {
             return Ok(Self { file: None, reporter });
         };
         let saver = Saver::new(template, &outputs.saving)?;
-        let index = template::has(template, template::INDEX).then_some(template::INDEX);
-        if let Some(word) = template::unknown_placeholder(template).or(index) {
-            bail!(Usage(format!("-o fills in {{gen}} and {{name}}, but not {word}")));
-        }
+        template::check_for_one_result(template)?;
         let path = template::with_name(template, stem);
         if !path.parent().is_some_and(|folder| template::has(folder, template::GENERATION)) {
             file::prepare(template, &path)?;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use life_explorer::{BigUint, Source};
 
+use crate::process::exit::Usage;
+
 pub const NAME: &str = "{name}";
 pub const INDEX: &str = "{index}";
 pub const GENERATION: &str = "{gen}";
@@ -22,6 +24,14 @@ pub fn unknown_placeholder(template: &Path) -> Option<&str> {
         word.chars().all(char::is_alphabetic).then(|| &name[at..at + word.len() + 2])
     });
     braced.find(|word| ![NAME, INDEX, GENERATION].contains(word))
+}
+
+/// Refuses the `-o` of a command with one result if a word in braces would stay in its name.
+pub fn check_for_one_result(template: &Path) -> Result<(), Usage> {
+    match unknown_placeholder(template).or(has(template, INDEX).then_some(INDEX)) {
+        Some(word) => Err(Usage(format!("-o fills in {{gen}} and {{name}}, but not {word}"))),
+        None => Ok(()),
+    }
 }
 
 /// Fills in `{name}`, as one harmless part of a path whatever the name holds.

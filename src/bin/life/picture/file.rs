@@ -47,6 +47,7 @@ pub fn destination(
     pattern: &Pattern,
     generation: &BigUint,
 ) -> anyhow::Result<PathBuf> {
+    template::check_for_one_result(output)?;
     let named = template::with_name(output, &pattern.stem());
     let path = template::with_generation(&named, generation, generation);
     file::prepare(output, &path)?;
