@@ -51,6 +51,34 @@ fn the_line_passes_through_every_population() {
 }
 
 #[test]
+fn the_line_reaches_the_least_and_the_greatest_between_two_samples() {
+    let range = |words: &str, labels| {
+        let source = text(&format!("plot {words} --samples 4 --size 800x4000 -o - --format svg"));
+        assert!(!source.contains("sampled"));
+        let svg = Document::parse(&source).unwrap();
+        let population = reader(&svg, "y", labels);
+        let line = &lines(&svg, "#0969DA")[0];
+        let values = line.iter().map(|&(_, y)| population(y).round() as u32);
+        (values.clone().min().unwrap(), values.max().unwrap())
+    };
+    assert_eq!(range("rpentomino --gens 4096", [("0", 0.0), ("300", 300.0)]), (5, 319));
+    // Every sample has the beacon in the same phase.
+    assert_eq!(range("beacon --gens 4096", [("6", 6.0), ("8", 8.0)]), (6, 8));
+}
+
+#[test]
+fn a_plot_that_passes_over_generations_says_so() {
+    for form in ["--size 30x8", "-o - --format svg"] {
+        let plot = text(&format!("plot acorn --gens 1e30 --samples 9 {form}"));
+        assert!(plot.contains("sampled: peaks may be missed"), "{plot}");
+    }
+    // It has 1,057 cells at generation 4,408, and never more than 1,000 at a power of two.
+    let plot = text("plot acorn --gens 1e30 --samples 9 --log-x");
+    assert!(plot.contains("sampled after generation 131,072: peaks may be missed"), "{plot}");
+    assert!(plot.contains("1,200 ┤"), "{plot}");
+}
+
+#[test]
 fn a_gun_gains_a_cell_in_six_generations_on_either_kind_of_axis_at_a_googol() {
     let source = text("plot gosper --gens 1e100 --samples 50 -o - --format svg");
     let svg = Document::parse(&source).unwrap();
@@ -113,6 +141,8 @@ fn zero_has_no_place_on_a_logarithmic_axis() {
 #[test]
 fn impossible_plots_are_refused() {
     assert_refused("plot glider", 2, "--gens");
+    assert_refused("plot glider --gens 9 -o {pop}.svg", 2, "but not {pop}");
+    assert_refused("render glider -o {index}.png", 2, "but not {index}");
     assert_refused("plot glider --gens 0", 2, "at least one generation");
     assert_refused("plot missing.rle --gens 9 -o a.gif", 2, "svg, png");
     assert_refused("plot missing.rle --gens 9 -o a.png --size 50x50", 2, "300x200");

@@ -1,8 +1,8 @@
 //! A plot as lines in the unit square, ready for a terminal or an image.
 
-use super::PlotOptions;
 use super::axis::Axis;
-use super::samples::Sample;
+use super::options::PlotOptions;
+use super::samples::{Measurements, Sample};
 use crate::text::abridged;
 use crate::{BigUint, Settings, Universe, picture};
 
@@ -16,6 +16,8 @@ const LONGEST_TITLE: usize = 60;
 pub struct Chart {
     pub(super) title: String,
     pub(super) generations: Axis,
+    /// The generation after which some were not measured, if any.
+    sampled_after: Option<BigUint>,
     /// One above the other.
     pub(super) panels: Vec<Panel>,
     pub(super) options: PlotOptions,
@@ -35,7 +37,8 @@ pub struct Curve {
 }
 
 impl Chart {
-    pub(super) fn new(universe: &Universe, samples: &[Sample], options: &PlotOptions) -> Self {
+    pub(super) fn new(universe: &Universe, measurements: Measurements, options: &PlotOptions) -> Self {
+        let (samples, sampled_after) = (&measurements.samples, measurements.sampled_after);
         let PlotOptions { with_box, log_x, log_y, .. } = *options;
         let generations = samples.iter().map(|sample| &sample.generation);
         let generations = Axis::spanning("generation", generations, log_x);
@@ -50,7 +53,17 @@ impl Chart {
         let title = picture::title(options.name.as_deref(), universe);
         let title = title.chars().take(LONGEST_TITLE).collect();
         let (options, settings) = (options.clone(), universe.settings().clone());
-        Self { title, generations, panels, options, settings }
+        Self { title, generations, sampled_after, panels, options, settings }
+    }
+
+    /// The line that says so if the curves are only samples, and from where if there is room.
+    pub(super) fn caveat(&self, characters: u32) -> Option<String> {
+        const RISK: &str = "peaks may be missed";
+        let after = self.sampled_after.as_ref()?;
+        let long = format!("sampled after generation {}: {RISK}", abridged(after));
+        let is_useful = self.generations.place(after).is_some_and(|place| place > 0.0);
+        let fits = long.len() <= characters as usize;
+        Some(if is_useful && fits { long } else { format!("sampled: {RISK}") })
     }
 }
 

@@ -18,6 +18,7 @@ const FONT: &str = "sans-serif";
 const TEXT_SIZE: u32 = 16;
 const CHARACTER_WIDTH: u32 = 8;
 const TITLE_HEIGHT: u32 = 36;
+const CAVEAT_HEIGHT: u32 = 18;
 const FOOT_HEIGHT: u32 = 44;
 
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -45,7 +46,8 @@ fn draw<B: DrawingBackend>(backend: B, chart: &Chart) -> Drawn<B> {
     let (page, theme) = (backend.into_drawing_area(), chart.options.theme);
     page.fill(&colour(theme.colour(DEAD)))?;
     let (width, height) = page.dim_in_pixel();
-    let panel_height = (height - TITLE_HEIGHT - FOOT_HEIGHT) / chart.panels.len() as u32;
+    let head = TITLE_HEIGHT + chart.caveat(0).map_or(0, |_| CAVEAT_HEIGHT);
+    let panel_height = (height - head - FOOT_HEIGHT) / chart.panels.len() as u32;
     let ruler = |panel: &Panel| panel.axis.ruler(panel_height as usize / 35);
     let rulers: Vec<_> = chart.panels.iter().map(ruler).collect();
     let left = rulers.iter().map(label_width).max().unwrap_or(0) + 2 * TEXT_SIZE + 6;
@@ -53,7 +55,11 @@ fn draw<B: DrawingBackend>(backend: B, chart: &Chart) -> Drawn<B> {
 
     let style = (FONT, TEXT_SIZE + 5).into_font().color(&colour(theme.colour(LIVE)));
     page.draw_text(&chart.title, &style, (left as i32 + 8, 14))?;
-    let mut rest = page.margin(TITLE_HEIGHT, 0, 0, 0);
+    if let Some(caveat) = chart.caveat(width.saturating_sub(left) / CHARACTER_WIDTH) {
+        let style = (FONT, TEXT_SIZE).into_font().color(&colour(theme.colour(LIVE)));
+        page.draw_text(&caveat, &style, (left as i32 + 8, TITLE_HEIGHT as i32 + 2))?;
+    }
+    let mut rest = page.margin(head, 0, 0, 0);
     for (at, (panel, ruler)) in chart.panels.iter().zip(&rulers).enumerate() {
         let foot = if at + 1 == chart.panels.len() { FOOT_HEIGHT } else { 0 };
         let (area, below) = rest.split_vertically(panel_height + foot);

@@ -3,54 +3,17 @@
 mod axis;
 mod chart;
 mod figure;
+mod options;
 mod samples;
 mod terminal;
 
 use std::ops::ControlFlow;
 
 pub use chart::Chart;
+pub use options::PlotOptions;
 
-use super::{Glyphs, ImageFormat, Size, Status, Theme, size};
+use super::{ImageFormat, Size, Status, size};
 use crate::{BigUint, Error, Settings, Universe};
-
-const MOST_SAMPLES: u32 = 100_000;
-
-/// Choices for [`Universe::plot`]. Start from the default and set fields.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub struct PlotOptions {
-    /// Whether to add a panel with the width and height of the bounding box.
-    pub with_box: bool,
-    /// Whether generations are on a logarithmic axis.
-    pub log_x: bool,
-    /// Whether cells are on a logarithmic axis.
-    pub log_y: bool,
-    /// The most generations to measure at, roughly: from 2 to 100,000. The default is 2,000.
-    pub samples: u32,
-    /// Pixels across and down, or columns and lines. The default is 800 pixels or 80 columns wide.
-    pub size: Option<[u32; 2]>,
-    /// The colours of an image.
-    pub theme: Theme,
-    /// The characters of a text. The default is braille.
-    pub glyphs: Glyphs,
-    /// What to call the pattern. The default is the name in its metadata.
-    pub name: Option<String>,
-}
-
-impl Default for PlotOptions {
-    fn default() -> Self {
-        Self {
-            with_box: false,
-            log_x: false,
-            log_y: false,
-            samples: 2000,
-            size: None,
-            theme: Theme::Light,
-            glyphs: Glyphs::Braille,
-            name: None,
-        }
-    }
-}
 
 impl PlotOptions {
     /// Sets the size of a text to what suits a terminal of so many columns and lines.
@@ -96,9 +59,8 @@ impl Universe {
         if target == *self.generation() {
             return Err(Error::Limit("a plot needs at least one generation to run".to_owned()));
         }
-        let count = options.samples.clamp(2, MOST_SAMPLES);
-        let samples = samples::take(self, &target, count, options.log_x, &mut observer)?;
-        Ok(Chart::new(self, &samples, options))
+        let measurements = samples::take(self, &target, options, &mut observer)?;
+        Ok(Chart::new(self, measurements, options))
     }
 }
 

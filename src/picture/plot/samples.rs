@@ -1,36 +1,101 @@
-//! The measurements behind a plot. They are a power of two apart, which suits HashLife best.
+//! The measurements behind a plot. Samples are a power of two apart, which suits HashLife best.
+//! For as long as that is affordable, every generation between two is measured too, and those with
+//! the least and the greatest values are kept.
 
+use super::options::PlotOptions;
 use crate::picture::{self, Observer, Status};
 use crate::text::abridged;
 use crate::{BigUint, Error, Universe};
 
+const MOST_SAMPLES: u32 = 100_000;
+/// The cells times generations that may be stepped one generation at a time.
+const MOST_SINGLE_STEPPING: u64 = 100_000_000;
+/// What a step costs before any cell, counted in cells.
+const STEP_OVERHEAD: u32 = 100;
+
+#[derive(Clone)]
 pub struct Sample {
     pub generation: BigUint,
     pub population: BigUint,
+    /// This and the height are 0 unless the box is plotted.
     pub width: BigUint,
     pub height: BigUint,
 }
 
-/// Measures at the present generation, at `target`, and at up to about `count` between them.
+pub struct Measurements {
+    /// In order of their generations.
+    pub samples: Vec<Sample>,
+    /// The generation after which some were passed over, if any were.
+    pub sampled_after: Option<BigUint>,
+}
+
+impl Sample {
+    fn of(universe: &Universe, with_box: bool) -> Self {
+        let bounds = with_box.then(|| universe.bounding_box()).flatten();
+        let (width, height) = bounds.map(|it| (it.width(), it.height())).unwrap_or_default();
+        let (generation, population) = (universe.generation().clone(), universe.population());
+        Self { generation, population, width, height }
+    }
+
+    fn values(&self) -> [&BigUint; 3] {
+        [&self.population, &self.width, &self.height]
+    }
+}
+
+/// For each of a sample's values, the first sample in which it was least, and greatest.
+struct Extremes([[Sample; 2]; 3]);
+
+impl Extremes {
+    fn of(first: &Sample) -> Self {
+        Self(std::array::from_fn(|_| [first.clone(), first.clone()]))
+    }
+
+    fn include(&mut self, sample: &Sample) {
+        for (value, [least, greatest]) in self.0.iter_mut().enumerate() {
+            if sample.values()[value] < least.values()[value] {
+                least.clone_from(sample);
+            } else if sample.values()[value] > greatest.values()[value] {
+                greatest.clone_from(sample);
+            }
+        }
+    }
+}
+
+/// Measures at the present generation, at `target`, and between them.
 pub fn take(
     universe: &mut Universe,
     target: &BigUint,
-    count: u32,
-    is_logarithmic: bool,
+    options: &PlotOptions,
     observer: Observer,
-) -> Result<Vec<Sample>, Error> {
-    let generations = generations(universe.generation(), target, count, is_logarithmic);
+) -> Result<Measurements, Error> {
+    let count = options.samples.clamp(2, MOST_SAMPLES);
+    let generations = generations(universe.generation(), target, count, options.log_x);
     universe.head_for(target.clone());
-    let mut samples = Vec::with_capacity(generations.len());
-    for generation in &generations {
-        let share = Some(samples.len() as f64 / generations.len() as f64);
-        let status = Status { action: format!("generation {}", abridged(generation)), share };
-        picture::advance(universe, generation - universe.generation(), &status, observer)?;
-        let size = universe.bounding_box().map(|bounds| (bounds.width(), bounds.height()));
-        let ((width, height), population) = (size.unwrap_or_default(), universe.population());
-        samples.push(Sample { generation: generation.clone(), population, width, height });
+    let mut latest = Sample::of(universe, options.with_box);
+    let (mut samples, mut sampled_after) = (vec![latest.clone()], None);
+    let mut work = BigUint::ZERO;
+    for (done, next) in generations.iter().enumerate().skip(1) {
+        let share = Some(done as f64 / generations.len() as f64);
+        let status = Status { action: format!("generation {}", abridged(next)), share };
+        let mut extremes = Extremes::of(&latest);
+        while latest.generation < *next {
+            let (left, cost) = (next - &latest.generation, &latest.population + STEP_OVERHEAD);
+            let is_affordable = &work + &left * &cost <= MOST_SINGLE_STEPPING.into();
+            if !is_affordable && left > 1u8.into() {
+                sampled_after.get_or_insert(latest.generation);
+            }
+            work += cost;
+            let step = if sampled_after.is_some() { left } else { 1u8.into() };
+            picture::advance(universe, step, &status, observer)?;
+            latest = Sample::of(universe, options.with_box);
+            extremes.include(&latest);
+        }
+        let mut kept = Vec::from_iter(extremes.0.into_iter().flatten().chain([latest.clone()]));
+        kept.sort_by(|a, b| a.generation.cmp(&b.generation));
+        kept.dedup_by(|a, b| a.generation == b.generation);
+        samples.extend(kept.into_iter().filter(|it| it.generation > generations[done - 1]));
     }
-    Ok(samples)
+    Ok(Measurements { samples, sampled_after })
 }
 
 fn generations(start: &BigUint, end: &BigUint, count: u32, is_logarithmic: bool) -> Vec<BigUint> {

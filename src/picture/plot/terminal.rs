@@ -40,7 +40,8 @@ pub fn size_within([columns, lines]: Size, with_box: bool) -> Size {
 
 pub fn draw(chart: &Chart, [columns, lines]: Size, glyphs: Glyphs) -> Vec<String> {
     let strokes = if glyphs == Glyphs::Ascii { ASCII } else { LINES };
-    let rows = (lines - OTHER_LINES) / chart.panels.len() as u32 - 1;
+    let caveat = chart.caveat(columns);
+    let rows = (lines - OTHER_LINES - u32::from(caveat.is_some())) / chart.panels.len() as u32 - 1;
     let ruler = |panel: &Panel| panel.axis.ruler(rows as usize / 2);
     let rulers: Vec<_> = chart.panels.iter().map(ruler).collect();
     let labels = rulers.iter().flat_map(|ruler| &ruler.ticks);
@@ -49,6 +50,7 @@ pub fn draw(chart: &Chart, [columns, lines]: Size, glyphs: Glyphs) -> Vec<String
     let [across, down] = glyphs.dots([1, 1]);
 
     let mut text = vec![chart.title.clone()];
+    text.extend(caveat);
     for (panel, ruler) in chart.panels.iter().zip(&rulers) {
         let legends: Vec<_> = panel.curves.iter().map(Curve::legend).collect();
         text.push(match &panel.curves[..] {

@@ -38,7 +38,7 @@ pub struct Args {
     /// Put cells on a logarithmic axis
     #[arg(long)]
     log_y: bool,
-    /// Measure at up to about this many generations
+    /// Take about this many samples; the peaks between them are drawn too, or the plot says so
     #[arg(long, value_name = "N", default_value = "2000", value_parser = number::within(2..=100_000))]
     samples: u32,
     /// The size in pixels, or in characters [default: 800x450, or the terminal]
