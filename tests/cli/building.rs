@@ -165,3 +165,28 @@ fn tiles_cover_the_box_and_its_margin() {
     assert_eq!(tiled("--off o!").each("population"), ["24"]);
     assert_eq!(tiled("--off o! --margin 1").each("population"), ["40"]);
 }
+
+#[test]
+fn a_list_of_parts_is_read_as_editors_save_it() {
+    let (sandbox, list) = (Sandbox::new(), "\u{feff}block\r\nblock at=5,0\r\n");
+    sandbox.write("8.txt", list);
+    sandbox.write("16.txt", Vec::from_iter(list.encode_utf16().flat_map(u16::to_le_bytes)));
+    sandbox.write("latin.txt", b"# caf\xe9\nblock\nblock at=5,0");
+    for name in ["8.txt", "16.txt", "latin.txt"] {
+        let outcome = sandbox.life(&format!("compose --parts {name} --json")).done();
+        assert_eq!(outcome.each("population"), ["8"], "{name}");
+    }
+    sandbox.life_reading("compose --parts -", "block\n-\n").refuses(1, "holds the list");
+}
+
+#[test]
+fn the_same_cells_on_opposite_backgrounds_differ() {
+    let sandbox = Sandbox::new();
+    for generation in 0..3 {
+        let rle = format!("#CXRLE Pos=0,0 Gen={generation}\nx = 1, y = 1, rule = B0/S\no!");
+        sandbox.write(&format!("{generation}.rle"), rle);
+    }
+    sandbox.life("diff 0.rle 2.rle").done();
+    let outcome = sandbox.life("diff 0.rle 1.rle --up-to symmetry").exits(4);
+    assert_eq!(outcome.stdout, "0.rle and 1.rle are on opposite backgrounds\n");
+}

@@ -58,3 +58,20 @@ fn a_file_that_does_not_fit_exits_with_3() {
     sandbox.write("soup.rle", soup(3000));
     sandbox.life("info soup.rle --memory 1M").refuses(3, "a larger --memory");
 }
+
+#[test]
+fn a_list_of_parts_may_be_larger_than_the_address_space() {
+    // 200 MB, in which every thousandth line is a part.
+    let list = r#"awk 'BEGIN { pad = sprintf("%99s", "")
+        for (n = 0; n < 2000000; n++) print (n % 1000 ? pad : "block at=" n ",0") }'"#;
+    let compose = "ulimit -v 150000; life compose --parts - --memory 32M --json";
+    let outcome = Sandbox::new().shell(&format!("{list} | ({compose})")).done();
+    assert_eq!(outcome.each("population"), ["8000"]);
+}
+
+#[test]
+fn a_part_that_does_not_fit_exits_with_3() {
+    let sandbox = Sandbox::new();
+    sandbox.write("parts.txt", "block\n".to_owned() + &"bo".repeat(1 << 20));
+    sandbox.life("compose --parts parts.txt --memory 8M").refuses(3, "parts.txt: line 2");
+}

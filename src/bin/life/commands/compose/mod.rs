@@ -1,11 +1,11 @@
 //! `life compose`: one pattern from several parts.
 
+mod list;
 mod part;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use life_explorer::{Contact, Settings, Universe};
@@ -16,6 +16,7 @@ use crate::process::exit::{Exit, Usage};
 use crate::process::{messages, stop};
 use crate::source::{self, Pattern};
 use crate::text::grouped;
+use list::PartList;
 use part::Part;
 
 pub const EXAMPLES: &str = "\
@@ -56,55 +57,39 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
-    let mut parts = Vec::new();
+    let mut given = Vec::new();
     for (number, argument) in (1..).zip(&args.parts) {
         let part = Part::parse(argument).map_err(|why| Usage(format!("part {number}: {why}")))?;
-        parts.push((format!("part {number}"), part));
+        given.push(Ok((format!("part {number}"), part)));
     }
-    if let Some(list) = &args.list {
-        parts.extend(read_list(list)?);
-    }
-    let destination = Destination::new(&args.outputs, "composition".as_ref())?;
     // The whole, the patterns that were read, and the copy of one that is being placed.
     let settings = args.resources.settings(3);
-    let whole =
-        compose(&parts, &mut Loader { input: &args.input, settings, loaded: HashMap::new() })?;
-    destination.deliver(&whole, "composition")
-}
-
-/// Each part with the place where it stands. A file beside the list comes before any other meaning.
-fn read_list(list: &Path) -> anyhow::Result<Vec<(String, Part)>> {
-    let (name, text) = match list == "-" {
-        true => ("standard input".to_owned(), io::read_to_string(io::stdin())),
-        false => (list.display().to_string(), std::fs::read_to_string(list)),
-    };
-    let text = text.with_context(|| format!("cannot read {name}"))?;
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
-    let part_of = |(number, line): (usize, &str)| {
-        let place = format!("{name}: line {number}");
-        let mut part =
-            Part::parse(line.as_ref()).map_err(|why| anyhow::anyhow!("{place}: {why}"))?;
-        let beside = list.parent().unwrap_or(list).join(&part.pattern);
-        if beside.is_file() {
-            part.pattern = beside.into();
-        }
-        Ok((place, part))
-    };
-    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(part_of).collect()
+    let list = args.list.as_deref().map(|path| PartList::open(path, settings.memory / 8));
+    let parts = given.into_iter().chain(list.transpose()?.into_iter().flatten());
+    let destination = Destination::new(&args.outputs, "composition".as_ref())?;
+    let is_stdin_taken = args.list.as_deref().is_some_and(|list| list == "-");
+    let mut loader = Loader { input: &args.input, settings, is_stdin_taken, loaded: HashMap::new() };
+    destination.deliver(&compose(parts, &mut loader)?, "composition")
 }
 
 /// Reads each pattern once, while there is room to keep it.
 struct Loader<'a> {
     input: &'a Input,
     settings: Settings,
+    /// Whether the list comes from standard input.
+    is_stdin_taken: bool,
     loaded: HashMap<OsString, Pattern>,
 }
 
 impl Loader<'_> {
     fn get(&mut self, argument: &OsStr) -> anyhow::Result<&Pattern> {
         const MOST_KEPT: usize = 64;
+        if argument == "-" && self.is_stdin_taken {
+            bail!("standard input holds the list of parts, and so cannot hold a pattern");
+        }
         if !self.loaded.contains_key(argument) {
-            let bytes: usize = self.loaded.values().map(|kept| kept.universe.memory_used()).sum();
+            let kept = self.loaded.iter();
+            let bytes: usize = kept.map(|(text, it)| text.len() + it.universe.memory_used()).sum();
             if self.loaded.len() >= MOST_KEPT || bytes > self.settings.memory / 8 {
                 // Standard input cannot be read again.
                 self.loaded.retain(|argument, _| argument == "-");
@@ -116,13 +101,20 @@ impl Loader<'_> {
     }
 }
 
-fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Universe> {
-    let Some((place, first)) = parts.first() else { bail!("the list has no parts") };
-    let mut whole = loader.get(&first.pattern).context(place.clone())?.universe.cleared()?;
-    let (mut contacts, mut marks) = (0, Marks::default());
-    for (place, Part { pattern, placement }) in parts {
+/// Each part comes with the place where it stands, and is dropped once it is placed.
+fn compose(
+    parts: impl Iterator<Item = anyhow::Result<(String, Part)>>,
+    loader: &mut Loader,
+) -> anyhow::Result<Universe> {
+    let (mut whole, mut contacts, mut marks) = (None, 0, Marks::default());
+    for part in parts {
         stop::check()?;
-        let part = loader.get(pattern).context(place.clone())?;
+        let (place, Part { pattern, placement }) = part?;
+        let part = loader.get(&pattern).with_context(|| place.clone())?;
+        let whole = match &mut whole {
+            Some(whole) => whole,
+            None => whole.insert(part.universe.cleared()?),
+        };
         let label = format!("{place} ({})", part.origin.label());
         let (ours, theirs) = (whole.rule(), part.universe.rule());
         if ours != theirs {
@@ -130,8 +122,8 @@ fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Univ
                 "{label} is in {theirs}, but the first part is in {ours}; --rule gives them one rule"
             );
         }
-        let contact = whole.place_with(&part.universe, placement, observer(&label));
-        marks.place(&part.universe, placement).context(label.clone())?;
+        let contact = whole.place_with(&part.universe, &placement, observer(&label));
+        marks.place(&part.universe, &placement).context(label.clone())?;
         let verb = match contact.context(label.clone())? {
             Contact::Overlapping => "overlaps",
             Contact::Touching => "touches",
@@ -149,6 +141,7 @@ fn compose(parts: &[(String, Part)], loader: &mut Loader) -> anyhow::Result<Univ
             grouped(contacts - MOST_NOTES)
         ));
     }
+    let mut whole = whole.context("the list has no parts")?;
     marks.give_to(&mut whole)?;
     Ok(whole)
 }
