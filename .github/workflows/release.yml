@@ -22,18 +22,28 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An old system, so that the program needs no new C library.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # In an old system, so that the program runs wherever glibc is 2.28 or later.
+          - os: ubuntu-latest
+            container: quay.io/pypa/manylinux_2_28_x86_64
+            target: x86_64-unknown-linux-gnu
+          - os: ubuntu-24.04-arm
+            container: quay.io/pypa/manylinux_2_28_aarch64
+            target: aarch64-unknown-linux-gnu
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     env:
       NAME: life-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v4
+      - name: Install rustup, which the container lacks
+        if: matrix.container
+        run: |
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup update stable --no-self-update
       - run: cargo install --locked --no-track --path . --root built
       - run: built/bin/life run rpentomino.rle --gens 100000 | grep -F '49,949 x 49,973'
