@@ -18,7 +18,7 @@ fn search(criterion: &mut Criterion) {
     {
         let mut options = Options::default();
         (options.rule, options.symmetry) = (rule.parse().unwrap(), symmetry.parse().ok());
-        (options.root, options.soups) = (Some("k_open".to_owned()), Some(SOUPS));
+        (options.root, options.soups) = ("k_open".to_owned(), Some(SOUPS));
         options.settings.threads = NonZeroUsize::new(1);
         group.bench_function(format!("{rule} {symmetry}"), |bencher| {
             bencher.iter(|| {

@@ -47,11 +47,12 @@ fn share_one_heap() {
     }
 }
 
+#[cfg(target_os = "linux")]
 fn limit() -> Option<usize> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
-    line.split_whitespace().next()?.parse().ok()
+    rustix::process::getrlimit(rustix::process::Resource::As).current?.try_into().ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limit() -> Option<usize> {
+    None
 }

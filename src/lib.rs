@@ -21,7 +21,7 @@
 //! ```
 //!
 //! Nothing here prints or exits. Turn the default features off to leave out what only the `life`
-//! program needs; the feature `pictures` alone adds the module `picture`.
+//! program needs; the feature `pictures` alone adds the modules `picture` and `viewer`.
 
 mod address_space;
 pub mod analysis;
@@ -52,6 +52,8 @@ pub mod text;
 mod tree;
 mod turn;
 mod universe;
+#[cfg(feature = "pictures")]
+pub mod viewer;
 
 pub use num_bigint::{BigInt, BigUint};
 

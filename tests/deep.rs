@@ -45,7 +45,7 @@ fn use_every_walk() {
     let mut file = Vec::new();
     pattern.write(&mut file, Format::Macrocell).unwrap();
     let read = Universe::read(&file[..], &Default::default()).unwrap().universe;
-    assert!(pattern.estimate_size(Format::Life106).unwrap() > BigUint::ZERO);
+    assert!(pattern.estimate_size(Format::Macrocell).unwrap() > BigUint::ZERO);
     let pixels = read.rasterize(&Viewport::fit(&read.bounding_box().unwrap(), 8, 8)).unwrap();
     assert!(pixels.iter().any(|&pixel| pixel > 0.0));
 

@@ -33,7 +33,7 @@ pub fn search(
     options.rule = option::<Py<Rule>>(search, "rule")?.get().0.clone();
     (options.soups, options.first) = (option(search, "soups")?, option(search, "first")?);
     (options.shard, options.verify) = (option(search, "shard")?, option(search, "verify")?);
-    options.root = option(search, "root")?;
+    options.root = option::<Option<_>>(search, "root")?.unwrap_or_default();
     options.check().map_err(exception)?;
     options.settings = settings::current();
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));

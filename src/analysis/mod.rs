@@ -125,10 +125,10 @@ impl Universe {
     }
 
     fn analyze_within(&self, options: &Options, limits: &mut Limits) -> Result<Analysis, Error> {
-        let Some(bounds) = self.bounding_box() else {
+        if self.is_extinct() {
             return Ok(Analysis::Empty);
-        };
-        let Some((dx, dy)) = self.far_offset(&bounds) else {
+        }
+        let Some((dx, dy)) = self.bounding_box().and_then(|bounds| self.far_offset(&bounds)) else {
             return verdict::analyze(self, options, limits);
         };
         let (mut near, mut settings) = (self.try_clone()?, self.settings().clone());
@@ -158,7 +158,7 @@ impl Universe {
     ) -> Result<Option<Motion>, Error> {
         let limits = &mut Limits::new(self, None, &mut observer);
         let mut run = SteppedRun::new(Copier::new(self))?;
-        while run.age() < max_generations && run.populations.latest() > 0 {
+        while run.age() < max_generations && !run.has_died() {
             run.step(limits)?;
             if let Some(motion) = run.recurrence()? {
                 return Ok(Some(motion));

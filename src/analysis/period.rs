@@ -23,7 +23,9 @@ pub fn standing(period: u64) -> Motion {
 /// How `start` has moved, if `later` is the same pattern again.
 pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, Error> {
     let (Some(from), Some(to)) = (start.bounding_box(), later.bounding_box()) else {
-        return Ok(None);
+        let period = later.generation() - start.generation();
+        let is_back = start.rule().fills_empty_space() && start.same_cells(later)?;
+        return Ok(is_back.then(|| Motion { period, ..standing(0) }));
     };
     let motion = Motion {
         period: later.generation() - start.generation(),

@@ -64,8 +64,11 @@ impl Phases {
             for _ in 1..period {
                 copier.step(&mut phase, limits)?;
                 phases.populations.push(capped_population(&phase));
-                phases.bounds =
-                    phases.bounds.zip(phase.bounding_box()).map(|(all, next)| all.union(&next));
+                phases.bounds = phases
+                    .bounds
+                    .into_iter()
+                    .chain(phase.bounding_box())
+                    .reduce(|a, b| a.union(&b));
             }
         }
         Ok(phases)

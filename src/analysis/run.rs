@@ -53,6 +53,10 @@ impl<'a> SteppedRun<'a> {
         limits.charge(work)
     }
 
+    pub fn has_died(&self) -> bool {
+        self.populations.latest() == 0 && self.now.is_extinct()
+    }
+
     /// Goes on at a later age. The generations between must hold no new peak.
     pub fn skip_to(&mut self, age: u64, limits: &mut Limits) -> Result<(), Error> {
         let mut later = self.fork()?;

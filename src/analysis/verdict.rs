@@ -165,7 +165,7 @@ impl<'a> Analyzer<'a> {
     fn step(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
         let run = &mut self.run;
         run.step(limits)?;
-        if run.populations.latest() == 0 {
+        if run.has_died() {
             return Ok(Some(Analysis::Dies(Ending::new(
                 Sample::of(&run.now),
                 run.peak(run.age()),

@@ -1,7 +1,7 @@
 //! Pixels as inks, which a palette turns into colours and a terminal into characters.
 
-use super::Size;
-use crate::Orientation;
+use super::size::Size;
+use crate::orientation::Orientation;
 
 /// What a pixel shows. From [`FAINTEST`] to [`LIVE`] it holds more and more live cells. The inks
 /// after that are the colours of a rule with more than two states.

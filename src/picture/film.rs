@@ -2,13 +2,18 @@
 
 use std::array::from_fn;
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
+use super::hint::Hint;
+use super::part::Part;
+use super::running::{self, Observer, Status};
 use super::shot::Shot;
-use super::{Hint, Observer, Part, Status};
 use crate::analysis::{Motion, recurrence};
-use crate::{BigInt, BigUint, Error, Rect, Universe};
+use crate::error::Error;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 pub const MOST_FRAMES: u32 = 100_000;
 const USUAL_FRAMES: u32 = 100;
@@ -59,7 +64,7 @@ impl Film {
             _ => SEARCH_FOR_CAMERA,
         };
         let (mut motion, searched) = look_for_period(universe, work, observer)?;
-        let frames = frames.or(universe.bounding_box().is_none().then_some(1));
+        let frames = frames.or(universe.is_extinct().then_some(1));
         if frames.is_none() && motion.is_none() {
             let mut film = Self::unmeasured(times(USUAL_FRAMES), None);
             motion = film.measure(universe, part, true, observer)?;
@@ -107,7 +112,7 @@ impl Film {
         ends_at_return: bool,
         observer: Observer,
     ) -> Result<Option<Motion>, Error> {
-        let mut universe = super::working_copy(start, 0)?;
+        let mut universe = running::working_copy(start, 0)?;
         for (frame, time) in self.times.iter().enumerate() {
             self.advance(&mut universe, frame, "measuring", observer)?;
             if ends_at_return
@@ -140,7 +145,7 @@ impl Film {
         let action = format!("{action} frame {} of {frames}", frame + 1);
         let status = Status { action, share: Some(frame as f64 / frames as f64) };
         let generations = &self.times[frame] - &self.times[frame.saturating_sub(1)];
-        super::advance(universe, generations, &status, observer)
+        running::advance(universe, generations, &status, observer)
     }
 
     /// The camera glides by pixels, and is a whole number of cells on after each period.
@@ -160,13 +165,13 @@ fn look_for_period(
     observer: Observer,
 ) -> Result<(Option<Motion>, u64), Error> {
     let mut done = start.population();
-    if done.is_zero() || &done * 2u8 > work.into() {
+    if start.is_extinct() || &done * 2u8 > work.into() {
         return Ok((None, 0));
     }
     let status = Status { action: "looking for a period".to_owned(), share: None };
-    let mut later = super::working_copy(start, 0)?;
+    let mut later = running::working_copy(start, 0)?;
     for age in 1..=LONGEST_PERIOD {
-        super::advance(&mut later, 1u8.into(), &status, observer)?;
+        running::advance(&mut later, 1u8.into(), &status, observer)?;
         done += later.population();
         let motion = recurrence(start, &later)?;
         if motion.is_some() || done > work.into() {

@@ -2,9 +2,11 @@
 
 use std::array::from_fn;
 
-use super::Rgb;
 use super::bitmap::{DEAD, FAINTEST, GRID_LINE, Ink, LIVE, OUTSIDE};
-use crate::Rule;
+use crate::rule::Rule;
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
 
 /// Even a single cell in a vast pixel gets this share of the ink, so that it can be seen.
 const LEAST_INK: f32 = 0.5;

@@ -1,7 +1,10 @@
 //! Which part of the plane a picture is of.
 
-use super::{Hint, Zoom};
-use crate::{Error, Rect, Universe};
+use super::hint::Hint;
+use super::zoom::Zoom;
+use crate::error::Error;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 /// A bounded grid up to this size is shown whole, however little of it is alive.
 const SMALL_GRID: u64 = 256;

@@ -3,13 +3,18 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::bitmap::{Bitmap, GRID_LINE, OUTSIDE};
 use super::palette::Palette;
-use super::{Point, Size, Zoom};
-use crate::{BigInt, Error, Rect, Universe, Viewport};
+use super::size::{Point, Size};
+use super::zoom::Zoom;
+use crate::error::Error;
+use crate::raster::Viewport;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 /// There are more squares than dots, so they are measured in bands of about this many.
 const BAND: usize = 1 << 18;

@@ -1,10 +1,16 @@
-//! The refusal of a picture that cannot be made.
+//! Sizes, and the refusal of a picture that cannot be made.
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Point, Size};
+use crate::error::Error;
+use crate::settings::Settings;
 use crate::text::{abridged, byte_size};
-use crate::{BigInt, Error, Settings};
+
+/// `x` and `y`, of a cell or of a pixel.
+pub type Point = [BigInt; 2];
+/// Width and height.
+pub type Size = [u32; 2];
 
 /// The most that a GIF can hold, and that most programs will open.
 const LONGEST_SIDE: u32 = u16::MAX as u32;
@@ -29,9 +35,7 @@ pub fn of_image(pixels: &Point) -> Result<Size, Error> {
 pub fn at_least(size: Size, least: Size, what: &str) -> Result<Size, Error> {
     let [width, height] = least;
     if size[0] < width || size[1] < height {
-        return Err(Error::Limit(format!(
-            "this {what} needs a size of {width}x{height} or more"
-        )));
+        return Err(Error::Limit(format!("this {what} needs a size of {width}x{height} or more")));
     }
     of_image(&size.map(BigInt::from))
 }

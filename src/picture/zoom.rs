@@ -6,11 +6,13 @@
 use std::array::from_fn;
 use std::fmt;
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Point, Size};
-use crate::{BigInt, BigUint, Rect, Viewport};
+use super::size::{Point, Size};
+use crate::raster::Viewport;
+use crate::rect::Rect;
 
 /// The cell at which the rasteriser's squares begin, at every scale.
 const ORIGIN: [u8; 2] = [0, 1];

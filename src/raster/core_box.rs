@@ -5,10 +5,11 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::Viewport;
+use super::viewport::Viewport;
 use super::walk::weigh_pixels;
+use crate::error::Error;
+use crate::rect::Rect;
 use crate::tree::Tree;
-use crate::{Error, Rect};
 
 /// Pixels along the side of each picture.
 const SIDE: u32 = 128;

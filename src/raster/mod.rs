@@ -10,7 +10,9 @@ mod walk;
 
 pub use viewport::Viewport;
 
-use crate::{Error, Rect, Universe};
+use crate::error::Error;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 impl Universe {
     /// The share of live cells in each pixel of the viewport, row by row from the top.

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::Rect;
+use crate::rect::Rect;
 use crate::tree::MAX_LEVEL;
 
 /// A grid of pixels, each a square of 2^scale by 2^scale cells.

@@ -6,9 +6,9 @@
 use ahash::AHashMap;
 use num_bigint::BigInt;
 
-use super::Viewport;
 use super::states::{StateLayer, commonest};
-use crate::Error;
+use super::viewport::Viewport;
+use crate::error::Error;
 use crate::tree::{Id, Leaf, Store, Tree, descend};
 
 /// The side of a square, as a power of two in pixels, from which on positions fit an `i64`.

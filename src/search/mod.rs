@@ -8,7 +8,7 @@
 //! use life_explorer::search::{Haul, Options};
 //!
 //! let mut options = Options::default();
-//! (options.root, options.soups) = (Some("k_abc".to_owned()), Some(100));
+//! (options.root, options.soups) = ("k_abc".to_owned(), Some(100));
 //! let mut haul = Haul::new(&options);
 //! haul.search(&options, |_| ControlFlow::Continue(()))?;
 //! assert_eq!(haul.soups(), 100);

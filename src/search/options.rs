@@ -14,9 +14,9 @@ pub struct Options {
     pub rule: Rule,
     /// The default is `C1`. It is `None` for [`Haul::search_patterns`].
     pub symmetry: Option<Symmetry>,
-    /// What the ids of the soups begin with. The default, `None`, is the root of the haul, which
+    /// What the ids of the soups begin with. The default, empty, is the root of the haul, which
     /// for a new haul is a fresh one.
-    pub root: Option<String>,
+    pub root: String,
     /// The number of the first soup. The default is 0.
     pub first: u64,
     /// How many soups. The default, `None`, is until the observer stops the search.
@@ -36,7 +36,7 @@ impl Default for Options {
         Self {
             rule: Rule::default(),
             symmetry: Some(Symmetry::default()),
-            root: None,
+            root: String::new(),
             first: 0,
             soups: None,
             shard: None,
@@ -55,15 +55,12 @@ impl Options {
 
     /// The root of a new haul. Fresh ones let the hauls of any two searches be merged.
     pub(super) fn root_or_fresh(&self) -> String {
-        self.root.clone().unwrap_or_else(|| {
-            let letters =
-                String::from_iter(std::iter::repeat_with(fastrand::alphanumeric).take(12));
-            if self.symmetry.is_some() {
-                format!("k_{letters}")
-            } else {
-                format!("stdin_{letters}_")
-            }
-        })
+        let letters = String::from_iter(std::iter::repeat_with(fastrand::alphanumeric).take(12));
+        match self.symmetry {
+            _ if !self.root.is_empty() => self.root.clone(),
+            Some(_) => format!("k_{letters}"),
+            None => format!("stdin_{letters}_"),
+        }
     }
 
     /// The numbers of the soups of all shards.
@@ -76,7 +73,7 @@ impl Options {
     pub(super) fn range(&self) -> Result<Range<u64>, Error> {
         let Some((part, parts)) = self.shard else { return self.whole_range() };
         let soups = self.soups.ok_or(Error::Invalid("a shard needs a number of soups".into()))?;
-        if self.root.is_none() {
+        if self.root.is_empty() {
             let why = "a shard needs a root, or each would be part of another search";
             return Err(Error::Invalid(why.into()));
         }

@@ -70,8 +70,8 @@ impl Haul {
         }
         self.check_same_search(&Self::new(options))?;
         let roots = Vec::from_iter(self.coverage.roots()).join(" and ");
-        let root = match (self.root(), &options.root) {
-            (own, Some(given)) if own != Some(given) => {
+        let root = match (self.root(), options.root.as_str()) {
+            (own, given) if !given.is_empty() && own != Some(given) => {
                 return Err(Error::Invalid(format!("the haul has the root {roots}, not {given}")));
             }
             (None, _) => {

@@ -10,13 +10,7 @@ use crate::{Kernel, Settings, Universe};
 
 fn options(rule: &str, symmetry: &str, soups: u64) -> Options {
     let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().ok());
-    Options {
-        rule,
-        symmetry,
-        root: Some("k_test".into()),
-        soups: Some(soups),
-        ..Options::default()
-    }
+    Options { rule, symmetry, root: "k_test".into(), soups: Some(soups), ..Options::default() }
 }
 
 fn go_on(_: &Status) -> ControlFlow<()> {
@@ -30,9 +24,9 @@ fn searched(options: &Options) -> Haul {
 }
 
 /// Holds the quick path to the exact one, and gives the number of soups that it decided.
-fn decided(rule: &str, soups: impl Iterator<Item = Vec<(i64, i64)>>) -> usize {
+fn decided(rule: &str, kernel: Kernel, soups: impl Iterator<Item = Vec<(i64, i64)>>) -> usize {
     let exact = Exact { rule: rule.parse().unwrap(), settings: Settings::default() };
-    let mut quick = Quick::new(&exact.rule, None, 1 << 20).unwrap();
+    let mut quick = Quick::new(&exact.rule, Some(kernel), 1 << 20).unwrap();
     let (mut objects, mut counts) = (Objects::default(), Vec::new());
     let is_decided = |soup: &Vec<_>| {
         let Some(bound) = quick.settle(soup, &mut objects, &mut counts) else { return false };
@@ -62,8 +56,11 @@ fn the_quick_path_decides_nearly_every_soup_and_agrees_with_the_exact_one() {
         ("B01245/S0125", "C1", 30),
     ] {
         let symmetry: Symmetry = symmetry.parse().unwrap();
-        let decided = decided(rule, (0..soups).map(|at| symmetry.soup(&format!("k_test{at}"))));
-        assert!(decided >= soups * 9 / 10, "{rule} {symmetry}: {decided} of {soups}");
+        for kernel in [Kernel::available()[0], Kernel::Strict] {
+            let all = (0..soups).map(|at| symmetry.soup(&format!("k_test{at}")));
+            let decided = decided(rule, kernel, all);
+            assert!(decided >= soups * 9 / 10, "{rule} {symmetry}: {decided} of {soups}");
+        }
     }
 }
 
@@ -84,7 +81,7 @@ fn ships_that_are_put_aside_still_hit_and_miss_what_they_would() {
         let target = targets[at % 5].iter().map(|&(x, y)| (x + dx, y + dy));
         target.chain(glider.iter().copied()).collect()
     };
-    assert_eq!(decided("B3/S23", (0..150).map(scene)), 150);
+    assert_eq!(decided("B3/S23", Kernel::Strict, (0..150).map(scene)), 150);
 }
 
 #[test]
@@ -153,4 +150,14 @@ fn soups_on_a_torus_and_verified_soups_are_counted() {
     let plane = searched(&Options { verify: true, ..options("B3/S23", "C1", 4) });
     assert_eq!([torus.longest().count(), plane.longest().count()], [4, 4]);
     assert_ne!(torus.census(), plane.census());
+}
+
+#[test]
+fn every_kernel_gives_an_isotropic_soup_its_lifespan() {
+    for kernel in Kernel::available() {
+        let mut options =
+            Options { root: "k_x".into(), first: 8, ..options("B3/S2-i34q", "C1", 1) };
+        options.settings.kernel = Some(kernel);
+        assert_eq!(searched(&options).longest().next().unwrap().1, 125, "{kernel:?}");
+    }
 }

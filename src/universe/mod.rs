@@ -112,6 +112,11 @@ impl Universe {
             .map_or_else(|| self.cells.borrow_mut().bounding_box(), |tree| tree.bounding_box())
     }
 
+    /// Whether there are no cells and never will be. A rule file on a finite grid can fill empty space.
+    pub(crate) fn is_extinct(&self) -> bool {
+        self.bounding_box().is_none() && !self.rule.fills_empty_space()
+    }
+
     /// The bytes that cells and remembered results take now.
     pub fn memory_used(&self) -> usize {
         self.cells.borrow().bytes()

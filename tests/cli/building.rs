@@ -190,3 +190,11 @@ fn the_same_cells_on_opposite_backgrounds_differ() {
     let outcome = sandbox.life("diff 0.rle 1.rle --up-to symmetry").exits(4);
     assert_eq!(outcome.stdout, "0.rle and 1.rle are on opposite backgrounds\n");
 }
+
+#[test]
+fn collisions_are_the_same_in_every_spelling_of_a_rule() {
+    let sandbox = Sandbox::new();
+    let in_life = sandbox.life("collide glider block").done().stdout;
+    assert_eq!(in_life.matches("settles").count(), 3, "{in_life}");
+    assert_eq!(sandbox.life("collide glider block -r R1,C2,S2-3,B3").done().stdout, in_life);
+}

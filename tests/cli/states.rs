@@ -199,3 +199,22 @@ fn the_printed_command_continues_every_family() {
         }
     }
 }
+
+#[test]
+fn empty_space_that_fills_again_is_no_death() {
+    let sandbox = Sandbox::new();
+    // Each cell goes from 0 to 1 to 2 to 0, and state 3 becomes 0 too.
+    let table = "@RULE Cycle\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n";
+    let any = String::from_iter("abcd".chars().map(|name| format!("var {name}={{0,1,2,3}}\n")));
+    let steps = "0,a,b,c,d,1\n1,a,b,c,d,2\n2,a,b,c,d,0\n3,a,b,c,d,0\n";
+    sandbox.write("Cycle.rule", format!("{table}{any}{steps}"));
+    let analyze = |cells: &str| {
+        sandbox.write("start.rle", format!("x = 2, y = 2, rule = Cycle:T2,2\n{cells}!\n"));
+        sandbox.life("analyze start.rle").done().stdout
+    };
+    for cells in ["", "2B$2B"] {
+        assert!(analyze(cells).contains("is an oscillator with period 3"), "{}", analyze(cells));
+    }
+    let settling = analyze("2C$2C");
+    assert!(settling.contains("becomes a period-3 oscillator at generation 1"), "{settling}");
+}

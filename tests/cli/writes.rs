@@ -84,7 +84,7 @@ fn a_name_that_is_known_only_later_spares_the_inputs_too() {
 
 #[test]
 fn an_input_that_is_replaced_by_less_than_it_held_is_kept() {
-    let (two, life_105) = (GLIDER.repeat(2), "#Life 1.05\n#R 23/36\n#P 0 0\n***\n");
+    let (two, life_105) = (GLIDER.repeat(2), "#Life 1.05\n#D A blinker\n#P 0 0\n***\n");
     for (name, content, command, kept) in [
         ("m.rle", &two[..], "run m.rle -g 4 -o m.rle", "m.previous.rle"),
         ("m.rle.gz", &two, "convert m.rle.gz -o ./m.rle.gz", "m.previous.rle.gz"),

@@ -55,7 +55,9 @@ proptest! {
             prop_assert_eq!(again.universe.rule().to_string(), rule);
             prop_assert_eq!(again.universe.generation(), &generation.into());
         }
-        prop_assert_eq!(&cells(&read(write(&start, Format::Life106)).universe), &model);
+        if start.is_inverted() {
+prop_assert!(start.write(Vec::new(), Format::Life106).is_err());
+} else { prop_assert_eq!(&cells(&read(write(&start, Format::Life106)).universe), &model); }
         let rle = write(&start, Format::Rle);
         let mut body = rle.lines().skip_while(|line| line.starts_with('#')).skip(1);
         prop_assert!(body.all(|line| line.len() <= 70 && !line.ends_with(char::is_numeric)));

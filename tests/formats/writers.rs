@@ -39,7 +39,7 @@ fn no_written_format_turns_a_rule_into_another() {
         "345/2/4",
         "WireWorld",
         "W30",
-        "R2,C2,S2-3,B3",
+        "R2,C0,S2-3,B3",
     ];
     for rule in rules {
         let start =

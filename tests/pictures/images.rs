@@ -222,7 +222,7 @@ fn a_name_stays_text_in_svg() {
 fn impossible_requests_are_refused_before_the_pattern_is_read() {
     let refusals = [
         ("--size 100000x100", "from 8 to 65535"),
-        ("--size 60000x60000 --memory 1G", "need a --memory of"),
+        ("--size 60000x60000 --memory 1G", "need a memory budget of"),
         ("--crop 0,0,1e30,1e30 --cell-size 1", "too large"),
         ("--crop 0,0,100000,10 --cell-size 1", "longest side"),
         ("--cell-size 1/0", "up to 1000 pixels"),

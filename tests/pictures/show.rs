@@ -98,7 +98,7 @@ pop 5
 "
     );
     assert_refused("show glider --every 2", 2, "needs --gens");
-    assert_refused("show glider --gens 1e30 --every 1", 2, "larger --every");
+    assert_refused("show glider --gens 1e30 --every 1", 2, "choose longer steps");
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl Leaper<'_> {
             .sort_by(|a, b| b.population.cmp(&a.population).then(a.generation.cmp(&b.generation)));
         let mut ending = Ending::new(last, samples.swap_remove(0));
         ending.is_peak_exact = false;
-        if future.core.bounding_box().is_none() {
+        if future.core.is_extinct() {
             return Ok(Some(Analysis::Dies(ending)));
         }
         ending.motion = future.ships.is_empty().then(|| future.motion.clone());

@@ -67,7 +67,7 @@ impl<'a> Leaper<'a> {
     /// No period is sought before the age `first_probe`.
     pub fn new(copier: Copier<'a>, options: &'a Options, first_probe: u64) -> Result<Self, Error> {
         let start = copier.start;
-        let bounds = start.bounding_box().expect("an empty pattern needs no analysis");
+        let bounds = start.bounding_box().unwrap_or_else(|| Rect::of_cell(&0.into(), &0.into()));
         // Tiles would not remember what halving goes through again. But a wide pattern may hold long
         // streams, which only the chooser notices.
         let is_compact = start.rule().is_two_state_3x3() && extent(start) < 1 << 14;
@@ -125,7 +125,7 @@ impl<'a> Leaper<'a> {
         self.curve.push(age, Sample::of(&self.scout));
         self.furthest_age = age;
         let squares = distinct_squares(&self.scout)?;
-        if squares == 0 {
+        if self.scout.is_extinct() {
             let future = Future::of_whole(&self.scout, period::standing(1), self.copier)?;
             return self.ending(future, limits);
         }

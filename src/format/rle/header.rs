@@ -136,7 +136,10 @@ fn rule_length(text: &str) -> usize {
 /// Whether a line begins with a header.
 pub fn is_header(line: &str) -> bool {
     match split_field(line.trim_start()) {
-        Some(("rule", rest)) => find_header(rest).is_some() || rest.contains('/'),
+        // A rule alone on its line may stand above or below a pattern of any format.
+        Some(("rule", rest)) => {
+            find_header(rest).is_some() || (rest.contains('/') && rest.contains(['=', '$', '!']))
+        }
         Some((_, rest)) => {
             let after_value = rest.trim_start_matches(|c| !is_separator(c));
             let after = after_value.trim_start_matches(is_separator);

@@ -1,11 +1,14 @@
 //! A line of text at the foot of an image.
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
+use num_bigint::BigUint;
 
 use crate::picture::bitmap::{Bitmap, DEAD};
-use crate::picture::{self, Size, palette};
+use crate::picture::palette;
+use crate::picture::size::Size;
+use crate::picture::title::plain;
 use crate::text::abridged;
-use crate::{BigUint, Universe};
+use crate::universe::Universe;
 
 const SMALLEST_TYPE: u32 = 16;
 /// A longer line could not be read even in the widest picture.
@@ -24,7 +27,7 @@ impl Caption {
     pub fn new(template: &str, name: &str, [width, height]: Size) -> Self {
         let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT);
         Self {
-            template: picture::plain(template),
+            template: plain(template),
             name: name.to_owned(),
             font: font.expect("the built-in font is whole"),
             type_size: (width / 50).min(height / 8).max(SMALLEST_TYPE),
@@ -34,7 +37,7 @@ impl Caption {
     pub fn text(&self, universe: &Universe, generation: &BigUint) -> String {
         let text = self.template.replace("{gen}", &abridged(generation));
         let text = text.replace("{pop}", &abridged(universe.population()));
-        let text = text.replace("{rule}", &picture::plain(&universe.rule().to_string()));
+        let text = text.replace("{rule}", &plain(&universe.rule().to_string()));
         text.replace("{name}", &self.name).chars().take(MOST_CHARACTERS).collect()
     }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use crate::picture::Size;
 use crate::picture::bitmap::{Bitmap, Ink};
 use crate::picture::palette::Palette;
+use crate::picture::size::Size;
 
 pub struct Writer<'a> {
     encoder: Encoder<&'a mut dyn Write>,

@@ -1,12 +1,21 @@
 //! The size of an image and of its cells, from whichever of them was given, and its caption's place.
 
+use num_bigint::{BigInt, BigUint};
+
 use super::caption::Caption;
-use super::{ImageFormat, ImageOptions};
+use super::options::{ImageFormat, ImageOptions};
+use crate::error::Error;
+use crate::orientation::Orientation;
 use crate::picture::bitmap::{Bitmap, turned_size};
 use crate::picture::film::Film;
+use crate::picture::part;
 use crate::picture::shot::Shot;
-use crate::picture::{self, Size, Zoom, part, size};
-use crate::{BigInt, BigUint, Error, Orientation, Rect, Universe, Viewport};
+use crate::picture::size::{self, Size};
+use crate::picture::title::title;
+use crate::picture::zoom::Zoom;
+use crate::raster::Viewport;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 const USUAL_STILL: Size = [1600, 1200];
 const USUAL_ANIMATION: Size = [800, 800];
@@ -37,8 +46,7 @@ impl Layout {
         format: ImageFormat,
         options: &ImageOptions,
     ) -> Result<Self, Error> {
-        let (orientation, title) =
-            (options.orientation, picture::title(options.name.as_deref(), universe));
+        let (orientation, title) = (options.orientation, title(options.name.as_deref(), universe));
         let area = with_margin(film.area.as_ref().unwrap_or(&part::origin()), options);
         let usual = if format == ImageFormat::Gif { USUAL_ANIMATION } else { USUAL_STILL };
         let [width, height] = options.size.unwrap_or(usual);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::picture::Size;
+use crate::picture::size::Size;
 
 /// Writes a byte for each pixel if there is a palette, or else its red, green and blue.
 pub fn write(

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::layout::Layout;
+use crate::orientation::Orientation;
 use crate::picture::bitmap::{Bitmap, DEAD, GRID_LINE, Ink, LIVE, turned_size};
 use crate::picture::palette::Palette;
-use crate::{Orientation, Universe};
+use crate::universe::Universe;
 
 pub fn write(
     sink: &mut dyn Write,

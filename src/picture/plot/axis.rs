@@ -1,9 +1,9 @@
 //! An axis over whole numbers of any size. Only a share of its length is ever a float.
 
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::BigUint;
 use crate::text::{abridged, grouped};
 
 /// Beyond this, labels count from the start of the axis.

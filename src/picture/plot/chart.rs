@@ -1,10 +1,14 @@
 //! A plot as lines in the unit square, ready for a terminal or an image.
 
+use num_bigint::BigUint;
+
 use super::axis::Axis;
 use super::options::PlotOptions;
 use super::samples::{Measurements, Sample};
+use crate::picture::title::title;
+use crate::settings::Settings;
 use crate::text::abridged;
-use crate::{BigUint, Settings, Universe, picture};
+use crate::universe::Universe;
 
 type Quantity = (&'static str, fn(&Sample) -> &BigUint);
 
@@ -37,7 +41,11 @@ pub struct Curve {
 }
 
 impl Chart {
-    pub(super) fn new(universe: &Universe, measurements: Measurements, options: &PlotOptions) -> Self {
+    pub(super) fn new(
+        universe: &Universe,
+        measurements: Measurements,
+        options: &PlotOptions,
+    ) -> Self {
         let (samples, sampled_after) = (&measurements.samples, measurements.sampled_after);
         let PlotOptions { with_box, log_x, log_y, .. } = *options;
         let generations = samples.iter().map(|sample| &sample.generation);
@@ -50,7 +58,7 @@ impl Chart {
         };
         let mut panels = vec![panel("population", POPULATION)];
         panels.extend(with_box.then(|| panel("bounding box", BOX)));
-        let title = picture::title(options.name.as_deref(), universe);
+        let title = title(options.name.as_deref(), universe);
         let title = title.chars().take(LONGEST_TITLE).collect();
         let (options, settings) = (options.clone(), universe.settings().clone());
         Self { title, generations, sampled_after, panels, options, settings }

@@ -9,10 +9,11 @@ use plotters::prelude::*;
 
 use super::axis::Ruler;
 use super::chart::{Chart, Panel};
-use crate::Error;
+use crate::error::Error;
 use crate::picture::bitmap::{DEAD, FAINTEST, GRID_LINE, LIVE};
-use crate::picture::image::png;
-use crate::picture::{ImageFormat, Rgb, Size, Theme, size};
+use crate::picture::image::{ImageFormat, png};
+use crate::picture::palette::{Rgb, Theme};
+use crate::picture::size::{self, Size};
 
 const FONT: &str = "sans-serif";
 const TEXT_SIZE: u32 = 16;

@@ -9,11 +9,17 @@ mod terminal;
 
 use std::ops::ControlFlow;
 
+use num_bigint::BigUint;
+
 pub use chart::Chart;
 pub use options::PlotOptions;
 
-use super::{ImageFormat, Size, Status, size};
-use crate::{BigUint, Error, Settings, Universe};
+use super::image::ImageFormat;
+use super::running::Status;
+use super::size::{self, Size};
+use crate::error::Error;
+use crate::settings::Settings;
+use crate::universe::Universe;
 
 impl PlotOptions {
     /// Sets the size of a text to what suits a terminal of so many columns and lines.

@@ -2,10 +2,13 @@
 //! For as long as that is affordable, every generation between two is measured too, and those with
 //! the least and the greatest values are kept.
 
+use num_bigint::BigUint;
+
 use super::options::PlotOptions;
-use crate::picture::{self, Observer, Status};
+use crate::error::Error;
+use crate::picture::running::{self, Observer, Status};
 use crate::text::abridged;
-use crate::{BigUint, Error, Universe};
+use crate::universe::Universe;
 
 const MOST_SAMPLES: u32 = 100_000;
 /// The cells times generations that may be stepped one generation at a time.
@@ -86,7 +89,7 @@ pub fn take(
             }
             work += cost;
             let step = if sampled_after.is_some() { left } else { 1u8.into() };
-            picture::advance(universe, step, &status, observer)?;
+            running::advance(universe, step, &status, observer)?;
             latest = Sample::of(universe, options.with_box);
             extremes.include(&latest);
         }

@@ -2,9 +2,10 @@
 
 use super::axis::Ruler;
 use super::chart::{Chart, Curve, Panel};
-use crate::Error;
+use crate::error::Error;
 use crate::picture::bitmap::{Bitmap, LIVE};
-use crate::picture::{Glyphs, Size, size};
+use crate::picture::size::{self, Size};
+use crate::picture::text::Glyphs;
 
 const LEAST_COLUMNS: u32 = 30;
 const LEAST_PANEL_LINES: u32 = 4;

@@ -6,6 +6,7 @@ mod screen;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
@@ -13,10 +14,18 @@ pub use glyphs::{Character, Glyphs};
 pub use screen::Screen;
 
 use super::film::Film;
+use super::hint::Hint;
+use super::part::Part;
+use super::running::{self, Observer, Status};
 use super::shot::Shot;
-use super::{Hint, Observer, Part, Status, Zoom, size};
+use super::size;
+use super::title::title;
+use super::zoom::Zoom;
+use crate::error::Error;
+use crate::rect::Rect;
+use crate::settings::Settings;
 use crate::text::{self, abridged};
-use crate::{BigUint, Error, Rect, Settings, Universe};
+use crate::universe::Universe;
 
 const MOST_PANELS: u32 = 1000;
 /// Panels that cannot have a dot for each cell are made small enough for this many to a row.
@@ -103,7 +112,7 @@ fn show(
 ) -> Result<(String, Vec<Hint>), Error> {
     options.check(universe.settings())?;
     let (part, times) = (&options.part, options.times()?);
-    let name = super::title(options.name.as_deref(), universe);
+    let name = title(options.name.as_deref(), universe);
     let first = abridged(universe.generation());
     let (mut lines, film) = if let [_] = times[..] {
         let population = abridged(universe.population());
@@ -195,7 +204,7 @@ fn side_by_side(
     options: &TextOptions,
     observer: Observer,
 ) -> Result<Vec<String>, Error> {
-    let (mut universe, mut panels) = (super::working_copy(start, 0)?, Vec::new());
+    let (mut universe, mut panels) = (running::working_copy(start, 0)?, Vec::new());
     for frame in 0..film.times.len() {
         film.advance(&mut universe, frame, "drawing", observer)?;
         let labels = [("gen", universe.generation()), ("pop", &universe.population())];

@@ -5,11 +5,13 @@ use std::ops::Range;
 
 use num_integer::Integer;
 
-use super::{Character, Glyphs};
-use crate::picture::Zoom;
+use super::glyphs::{Character, Glyphs};
+use crate::error::Error;
 use crate::picture::palette::Palette;
 use crate::picture::shot::Shot;
-use crate::{Error, Rect, Universe};
+use crate::picture::zoom::Zoom;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 /// A grid of characters laid over the plane. Places on it are `[column, line]` from the top left.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -109,7 +109,8 @@ impl Ship {
             *row = cells << left;
         }
         let bottom = top + sweep.high[1] as usize + 1;
-        stepper.advance_rows(&mut window, 0..bottom, rest as u32, false);
+        // With a dead row below the ship, the edge spoils nothing.
+        stepper.advance_rows(&mut window, 0..bottom + 1, rest as u32, false);
         let corner =
             |axis: usize| self.corner[axis] + periods * model.shift[axis] + sweep.low[axis];
         let rows = window.rows[..bottom].iter().map(|row| row >> Window::QUIET_COLUMNS);

@@ -20,7 +20,6 @@ use crate::text::grouped;
 pub struct Span {
     /// Advance by N generations: 100000, 1e30, 2^64+1
     #[arg(short, long, value_name = "N", value_parser = number::count, allow_negative_numbers = true)]
-    #[arg(alias = "generations")]
     pub gens: Option<BigUint>,
     /// Advance up to generation G, from the one that the file is at
     #[arg(long, value_name = "G", value_parser = number::count, allow_negative_numbers = true)]

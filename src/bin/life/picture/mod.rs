@@ -29,8 +29,14 @@ pub fn refusal(error: Error) -> anyhow::Error {
 
 /// A user who has chosen a part is not told of another.
 pub fn tell(hints: &[Hint], aim: &Aim) {
-    hints
-        .iter()
-        .filter(|hint| **hint != Hint::SmallCore || !aim.is_given())
-        .for_each(messages::note);
+    for hint in hints {
+        match hint {
+            Hint::SmallCore if aim.is_given() => {}
+            Hint::SmallCore => messages::note(format_args!("{hint}; --fit core shows that")),
+            Hint::NoPeriod { .. } => {
+                messages::note(format_args!("{hint}; --frames and --every choose others"));
+            }
+            _ => messages::note(hint),
+        }
+    }
 }

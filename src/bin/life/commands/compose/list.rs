@@ -41,7 +41,8 @@ impl PartList {
 
     fn read_line(&mut self) -> anyhow::Result<Option<String>> {
         let mut line = Vec::new();
-        let read = self.text.by_ref().take(self.longest_line as u64 + 1).read_until(b'\n', &mut line);
+        let read =
+            self.text.by_ref().take(self.longest_line as u64 + 1).read_until(b'\n', &mut line);
         self.lines_read += 1;
         if read.with_context(|| format!("cannot read {}", self.name))? > self.longest_line {
             return Err(Error::OutOfMemory).context(self.place());

@@ -68,7 +68,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let parts = given.into_iter().chain(list.transpose()?.into_iter().flatten());
     let destination = Destination::new(&args.outputs, "composition".as_ref())?;
     let is_stdin_taken = args.list.as_deref().is_some_and(|list| list == "-");
-    let mut loader = Loader { input: &args.input, settings, is_stdin_taken, loaded: HashMap::new() };
+    let mut loader =
+        Loader { input: &args.input, settings, is_stdin_taken, loaded: HashMap::new() };
     destination.deliver(&compose(parts, &mut loader)?, "composition")
 }
 

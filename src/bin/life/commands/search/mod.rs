@@ -169,7 +169,7 @@ impl Args {
             let found = RuleFinder::default().resolve(rule);
             options.rule = found.map_err(|error| Usage(format!("--rule: {error}")))?;
         }
-        options.root.clone_from(&self.root);
+        options.root = self.root.clone().unwrap_or_default();
         options.symmetry = self.stdin.is_none().then(|| self.symmetry.unwrap_or_default());
         (options.first, options.soups, options.shard) = (self.first, self.soups, self.shard);
         (options.verify, options.settings) = (self.verify, self.memory.settings(1));

@@ -4,15 +4,13 @@ use anyhow::Context;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use life_explorer::picture::Part;
-use life_explorer::{BigUint, Error, Viewport};
+use life_explorer::picture::{Glyphs, Part};
+use life_explorer::viewer::{Surface, Task, Viewer};
+use life_explorer::{BigUint, Error};
 
-use super::edit;
 use super::explorer::{Explorer, Grip, Overlay};
 use super::prompt::{self, Prompt, Question};
-use super::terminal;
-use super::timeline::MOST_FPS;
-use super::worker::Task;
+use super::{edit_keys, terminal};
 use crate::args::number;
 use crate::process::exit::Exit;
 
@@ -66,13 +64,13 @@ fn press(explorer: &mut Explorer, key: KeyEvent) -> anyhow::Result<()> {
             (KeyCode::Char('z'), _) => terminal::suspend(),
             (KeyCode::Char('u'), Some(prompt)) => prompt.answer.clear(),
             (KeyCode::Char('h'), Some(prompt)) => drop(prompt.answer.pop()),
-            (KeyCode::Char('x'), None) => explorer.cut()?,
-            (KeyCode::Char('v'), None) => explorer.paste()?,
+            (KeyCode::Char('x'), None) => edit_keys::cut(explorer)?,
+            (KeyCode::Char('v'), None) => edit_keys::paste(explorer)?,
             _ => {}
         }
     } else if let Some(prompt) = explorer.prompt.take() {
         type_into(explorer, prompt, key.code)?;
-    } else if explorer.overlay.take().is_none() && !edit::keys::press(explorer, key)? {
+    } else if explorer.overlay.take().is_none() && !edit_keys::press(explorer, key)? {
         command(explorer, key);
     }
     Ok(())
@@ -84,16 +82,16 @@ fn paste(explorer: &mut Explorer, text: &str) -> anyhow::Result<()> {
     match &mut explorer.prompt {
         Some(Prompt { question: Question::Insert, .. }) if text.trim().contains(['\r', '\n']) => {
             explorer.prompt = None;
-            explorer.paste_text(text)?;
+            edit_keys::paste_text(explorer, text)?;
         }
         Some(prompt) => prompt.answer += text.trim(),
-        None => explorer.paste_text(text)?,
+        None => edit_keys::paste_text(explorer, text)?,
     }
     Ok(())
 }
 
 fn command(explorer: &mut Explorer, key: KeyEvent) {
-    let Explorer { timeline, camera, .. } = explorer;
+    let Viewer { timeline, camera, .. } = &mut explorer.viewer;
     let far = if key.modifiers.contains(KeyModifiers::SHIFT) { 4 } else { 1 };
     match key.code {
         KeyCode::Left | KeyCode::Char('h' | 'H') => camera.pan([-far, 0]),
@@ -104,18 +102,17 @@ fn command(explorer: &mut Explorer, key: KeyEvent) {
         KeyCode::Char('-' | '_') => camera.zoom_at(camera.middle(), -1),
         KeyCode::Char('f') => camera.fit(Part::All),
         KeyCode::Char('c') => camera.fit(Part::Core),
-        KeyCode::Char('d') => camera.next_glyphs(),
+        KeyCode::Char('d') => camera.set_surface(next_surface(camera.surface())),
         KeyCode::Char('t') if camera.stop_following() => {}
         KeyCode::Char('t') => timeline.ask(Task::Track(camera.window())),
         KeyCode::Enter => snap(explorer, None),
 
         KeyCode::Char(' ') if timeline.is_playing() => drop(timeline.halt()),
         KeyCode::Char(' ') => timeline.set_playing(true),
-        KeyCode::Char(']') if timeline.step.bits() + 1 >= Viewport::MAX_SCALE.into() => {}
-        KeyCode::Char(']') => timeline.step <<= 1,
-        KeyCode::Char('[') => timeline.step = (&timeline.step >> 1u8).max(BigUint::from(1u8)),
-        KeyCode::Char('>') => timeline.fps = (timeline.fps * 2).min(MOST_FPS),
-        KeyCode::Char('<') => timeline.fps = timeline.fps.div_ceil(2),
+        KeyCode::Char(']') => timeline.double_step(),
+        KeyCode::Char('[') => timeline.halve_step(),
+        KeyCode::Char('>') => timeline.set_fps(timeline.fps() * 2),
+        KeyCode::Char('<') => timeline.set_fps(timeline.fps().div_ceil(2)),
         KeyCode::Esc if timeline.halt() => explorer.say("Cancelled"),
         KeyCode::Char(letter @ ('n' | 'p' | '.' | ',' | 'b' | 'r')) => {
             if timeline.is_playing() {
@@ -141,6 +138,15 @@ fn command(explorer: &mut Explorer, key: KeyEvent) {
     }
 }
 
+fn next_surface(surface: Surface) -> Surface {
+    Surface::Characters(match surface {
+        Surface::Characters(None) => Some(Glyphs::Blocks),
+        Surface::Characters(Some(Glyphs::Blocks)) => Some(Glyphs::Ascii),
+        Surface::Characters(Some(Glyphs::Ascii)) => Some(Glyphs::Braille),
+        _ => None,
+    })
+}
+
 fn ask_for_file(explorer: &mut Explorer) {
     explorer.stand_still();
     explorer.ask(Question::File(explorer.usual_file()));
@@ -148,9 +154,7 @@ fn ask_for_file(explorer: &mut Explorer) {
 
 fn type_into(explorer: &mut Explorer, mut prompt: Prompt, key: KeyCode) -> anyhow::Result<()> {
     match (&prompt.question, key) {
-        (Question::Replace(path), KeyCode::Char('y' | 'Y')) => {
-            explorer.timeline.ask(Task::Save(path.clone()))
-        }
+        (Question::Replace(path), KeyCode::Char('y' | 'Y')) => explorer.save(path.clone()),
         (Question::Replace(_), _) => explorer.say("Not saved"),
         (Question::Quit(exit), KeyCode::Char('y' | 'Y')) => explorer.leave(*exit),
         (Question::Quit(_), KeyCode::Char('s' | 'S')) => ask_for_file(explorer),
@@ -168,25 +172,29 @@ fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Re
     match question {
         Question::File(usual) => match prompt::file(answer, usual)? {
             path if path.is_file() => explorer.prompt = Some(Prompt::new(Question::Replace(path))),
-            path => explorer.timeline.ask(Task::Save(path)),
+            path => explorer.save(path),
         },
-        Question::Density if answer.is_empty() => explorer.fill(prompt::USUAL_DENSITY)?,
+        Question::Density if answer.is_empty() => explorer.viewer.fill(prompt::USUAL_DENSITY)?,
         _ if answer.is_empty() => {}
         Question::Generation => {
-            explorer.timeline.go_to(prompt::generation(answer, &explorer.timeline)?)
+            explorer.viewer.timeline.go_to(prompt::generation(answer, &explorer.viewer.timeline)?)
         }
         Question::Place => {
-            explorer.camera.move_to(number::offset(answer).context(answer.to_owned())?.into());
-            explorer.editor.move_to(explorer.camera.centre.clone(), &explorer.camera);
+            let Viewer { camera, editor, .. } = &mut explorer.viewer;
+            camera.move_to(number::offset(answer).context(answer.to_owned())?.into());
+            editor.move_to(camera.centre().clone(), camera);
         }
-        Question::Insert => explorer.insert(answer)?,
-        Question::Rule(_) => explorer.change_rule(answer)?,
-        Question::State => {
-            explorer.choose_state(number::within(0..=255)(answer).context(answer.to_owned())?)?
+        Question::Insert => edit_keys::insert(explorer, answer)?,
+        Question::Rule(_) => {
+            explorer.viewer.change_rule(answer)?;
+            explorer.say(format!("The rule is {}", explorer.viewer.timeline.shown().rule));
         }
+        Question::State => explorer
+            .viewer
+            .choose_state(number::within(0..=255)(answer).context(answer.to_owned())?)?,
         Question::Density => {
             let percent = number::within(0..=100)(answer.trim_end_matches('%'));
-            explorer.fill(percent.context(answer.to_owned())?)?;
+            explorer.viewer.fill(percent.context(answer.to_owned())?)?;
         }
         Question::Replace(_) | Question::Quit(_) => {}
     }
@@ -194,18 +202,18 @@ fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Re
 }
 
 fn point(explorer: &mut Explorer, mouse: MouseEvent) -> anyhow::Result<()> {
-    if explorer.editor.is_active && matches!(mouse.kind, MouseEventKind::Down(_)) {
+    if explorer.viewer.editor.is_active && matches!(mouse.kind, MouseEventKind::Down(_)) {
         explorer.notice = None;
         // As a key would, a click only closes what covers the cells.
         if explorer.overlay.take().is_some() || explorer.prompt.is_some() {
             return Ok(());
         }
     }
-    if edit::keys::point(explorer, mouse)? {
+    if edit_keys::point(explorer, mouse)? {
         return Ok(());
     }
     let character = [mouse.column, mouse.row].map(i32::from);
-    let Explorer { camera, grip, .. } = explorer;
+    let (camera, grip) = (&mut explorer.viewer.camera, &mut explorer.grip);
     match (mouse.kind, &*grip) {
         (MouseEventKind::ScrollUp, _) => camera.zoom_at(character, 1),
         (MouseEventKind::ScrollDown, _) => camera.zoom_at(character, -1),
@@ -227,7 +235,7 @@ fn point(explorer: &mut Explorer, mouse: MouseEvent) -> anyhow::Result<()> {
 
 /// Centres on the cell nearest to a character, or to the middle.
 fn snap(explorer: &mut Explorer, character: Option<[i32; 2]>) {
-    let character = character.unwrap_or(explorer.camera.middle());
+    let character = character.unwrap_or(explorer.viewer.camera.middle());
     if explorer.with_cells(|camera, cells| camera.snap_to(character, cells)) == Some(false) {
         explorer.say("No cell is in view; f finds them");
     }

@@ -1,43 +1,34 @@
 //! `life view`: the interactive explorer.
 //!
-//! Three threads meet in one channel. One reads the keyboard. The `worker` owns the engine, and
-//! sends a snapshot of each generation that it is asked for. This one keeps the state and draws
-//! the latest snapshot, so that it never waits for the engine.
+//! It is the terminal's face of the library's `Viewer`. Keys and the engine's news meet in one
+//! channel, so that drawing waits for neither.
 
-mod camera;
-mod edit;
+mod edit_keys;
+mod edit_marks;
 mod explorer;
-mod history;
 mod keys;
 mod prompt;
 mod screen;
 mod status;
 mod terminal;
-mod timeline;
-mod worker;
 
 use std::ffi::OsString;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use crossterm::event::Event;
 use life_explorer::BigUint;
+use life_explorer::viewer::{Camera, Surface, Timeline, Viewer, middle_of};
 
 use crate::args::number;
-use crate::output::pattern::Saving;
 use crate::picture::options::{Aim, GlyphChoice};
 use crate::picture::subject::Setup;
 use crate::process::exit::Exit;
 use crate::process::stop;
 use crate::source;
-use camera::Camera;
-use edit::Editor;
 use explorer::Explorer;
-use history::{History, Version};
 use terminal::FullScreen;
-use timeline::{MOST_FPS, Timeline};
-use worker::{Outcome, Worker};
 
 pub const EXAMPLES: &str = "\
 life view
@@ -48,7 +39,6 @@ life view big.mc --step 2^20 --memory 8G";
 /// How often to look for a signal, and to show the progress of a long step.
 const HEARTBEAT: Duration = Duration::from_millis(50);
 const EMPTY_PLANE: &str = "x = 0, y = 0\n!";
-const LARGEST_SNAPSHOT_FILE: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,13 +57,14 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", value_parser = number::positive)]
     step: BigUint,
     /// The most steps to play in a second
-    #[arg(long, value_name = "N", default_value = "30", value_parser = number::within(1..=MOST_FPS))]
+    #[arg(long, value_name = "N", default_value = "30", value_parser = number::within(1..=Timeline::MOST_FPS))]
     fps: u32,
 }
 
 enum Message {
     Terminal(std::io::Result<Event>),
-    Worker(anyhow::Result<Outcome>),
+    /// The viewer may have an event.
+    News,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
@@ -90,30 +81,24 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let target = args.setup.span.target(universe.generation())?;
 
     let (sender, messages) = mpsc::channel();
-    let version = Version::new(universe);
-    let (history, mut editor) =
-        (History::new(version.clone(), settings.memory), Editor::new(&version, reading));
-    let saving = Saving { format: None, max_size: LARGEST_SNAPSHOT_FILE };
-    let worker = Worker::start(history, saving, sender.clone())?;
-    let mut timeline = Timeline::new(worker, version, args.step, args.fps);
-    timeline.go_to(target);
-    timeline.set_playing(args.play);
-    let mut camera = Camera::new(args.aim.part(), args.glyphs.chosen());
+    let mut camera = Camera::new(args.aim.part(), Surface::Characters(args.glyphs.chosen()));
     if args.pattern.is_none() {
-        camera.close_in_on(
-            timeline
-                .shown
-                .read(|cells| args.aim.part().area(cells))?
-                .as_ref()
-                .map(camera::middle_of)
-                .unwrap_or_default(),
-        );
-        editor.begin(&mut camera);
+        let area = args.aim.part().area(&universe)?;
+        camera.close_in_on(area.as_ref().map(middle_of).unwrap_or_default());
+    }
+    let news = sender.clone();
+    let mut viewer = Viewer::new(universe, camera, reading, move || _ = news.send(Message::News))?;
+    viewer.timeline.step = args.step;
+    viewer.timeline.set_fps(args.fps);
+    viewer.timeline.go_to(target);
+    viewer.timeline.set_playing(args.play);
+    if args.pattern.is_none() {
+        viewer.editor.begin(&mut viewer.camera);
     }
 
     let _hold = stop::hold();
-    let mut screen = FullScreen::enter(sender)?;
-    explore(Explorer::new(name, stem, timeline, camera, editor), &mut screen, &messages)
+    let mut screen = FullScreen::enter(move |event| sender.send(Message::Terminal(event)).is_ok())?;
+    explore(Explorer::new(name, stem, viewer), &mut screen, &messages)
 }
 
 fn explore(
@@ -128,21 +113,22 @@ fn explore(
         if let Some(exit) = explorer.exit() {
             return Ok(exit);
         }
-        let next_step = explorer.timeline.play();
-        if has_changed || explorer.timeline.activity().is_some() {
+        let next_step = explorer.viewer.timeline.play();
+        if has_changed || explorer.viewer.timeline.activity().is_some() {
             screen.draw(|frame| screen::draw(frame, &mut explorer))?;
         }
-        let wait = next_step.map_or(HEARTBEAT, |due| due.saturating_sub(stop::elapsed()));
+        let wait = next_step.map_or(HEARTBEAT, |due| due.saturating_duration_since(Instant::now()));
         let first = messages.recv_timeout(wait.min(HEARTBEAT)).ok();
         has_changed = first.is_some();
         for message in first.into_iter().chain(messages.try_iter()) {
             match message {
-                Message::Worker(outcome) => explorer.receive(outcome),
+                Message::News => {}
                 Message::Terminal(Ok(Event::Resize(..))) => screen.forget_drawing()?,
                 Message::Terminal(event) => {
                     keys::handle(&mut explorer, event.context("cannot read the terminal")?);
                 }
             }
+            explorer.take_events();
         }
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use crossterm::event::KeyCode;
+use life_explorer::viewer::Timeline;
 use life_explorer::{BigUint, catalog};
 
-use super::timeline::Timeline;
 use crate::args::number;
 use crate::output::file;
 use crate::process::exit::Exit;

@@ -1,5 +1,6 @@
 //! The layout: the picture, with a line of numbers and a line of state below it.
 
+use life_explorer::viewer::Viewer;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
@@ -8,7 +9,7 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
 use super::explorer::{Explorer, Overlay};
 use super::prompt::Prompt;
-use super::{edit, keys, status};
+use super::{edit_keys, edit_marks, keys, status};
 use crate::text::{field, printable};
 
 const HINT: &str = "  ? help  q quit";
@@ -22,7 +23,7 @@ pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
     draw_state(frame, state, explorer);
     match &explorer.overlay {
         Some(Overlay::Help) => {
-            let help = if explorer.editor.is_active { edit::keys::HELP } else { keys::HELP };
+            let help = if explorer.viewer.editor.is_active { edit_keys::HELP } else { keys::HELP };
             let lines = help.iter().map(|(keys, effect)| field(keys, effect));
             draw_overlay(frame, " Keys ", &lines.collect::<Vec<_>>());
         }
@@ -38,7 +39,7 @@ pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
 }
 
 fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
-    explorer.camera.set_room([area.width, area.height].map(|side| side.max(1)));
+    explorer.viewer.camera.set_room([area.width, area.height]);
     let drawn = explorer.with_cells(|camera, cells| {
         camera.keep_up(cells)?;
         camera.screen().draw(cells)
@@ -54,9 +55,10 @@ fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
             }
         }
     }
-    if explorer.editor.is_active && !area.is_empty() {
-        explorer.editor.keep_in_view(&explorer.camera);
-        match edit::marks::draw(frame.buffer_mut(), &explorer.editor, &explorer.camera) {
+    if explorer.viewer.editor.is_active && !area.is_empty() {
+        let Viewer { editor, camera, .. } = &mut explorer.viewer;
+        editor.keep_in_view(camera);
+        match edit_marks::draw(frame.buffer_mut(), editor, camera) {
             Ok(Some([x, y])) if explorer.overlay.is_none() => frame.set_cursor_position((x, y)),
             Ok(_) => {}
             Err(error) => explorer.report(&error.into()),

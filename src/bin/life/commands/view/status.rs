@@ -1,17 +1,17 @@
 //! What the viewer says in words.
 
-use life_explorer::{BigInt, BigUint};
+use life_explorer::picture::Part;
+use life_explorer::viewer::{Task, Tool, Viewer};
+use life_explorer::{BigInt, BigUint, Rect};
 
-use super::edit;
 use super::explorer::Explorer;
-use super::worker::Task;
 use crate::args::number;
 use crate::text::{self, abridged, byte_size, grouped};
 
 /// The line of numbers, in the longest form that fits in `columns`.
 pub fn numbers(explorer: &Explorer, columns: usize) -> String {
-    let (shown, zoom) = (&explorer.timeline.shown, explorer.camera.zoom());
-    let step = step(&explorer.timeline.step);
+    let (shown, zoom) = (explorer.viewer.timeline.shown(), explorer.viewer.camera.zoom());
+    let step = step(&explorer.viewer.timeline.step);
     let line = |[generation, population, gap, by]: [&str; 4], count: fn(&BigUint) -> String| {
         let size = shown.bounds.as_ref().map_or_else(
             || "none".to_owned(),
@@ -32,36 +32,65 @@ pub fn numbers(explorer: &Explorer, columns: usize) -> String {
     fitting.unwrap_or_else(|| line(["Gen", "Pop", "  ", "x"], rough))
 }
 
-/// A notice, or what the worker is doing, or else where the camera is.
+/// A notice, or what the engine is doing, or else where the camera is.
 pub fn state(explorer: &Explorer) -> String {
-    let Explorer { timeline, camera, name, .. } = explorer;
+    let (Viewer { timeline, camera, .. }, name) = (&explorer.viewer, &explorer.name);
     if let Some(notice) = &explorer.notice {
         return notice.clone();
     }
     if let Some(activity) = activity(explorer) {
         return activity;
     }
-    if explorer.editor.is_active {
-        return edit::marks::state(explorer);
+    if explorer.viewer.editor.is_active {
+        return editing(&explorer.viewer);
     }
     let motion = match timeline.is_playing() {
-        true => format!("Playing {}/s", timeline.fps),
+        true => format!("Playing {}/s", timeline.fps()),
         false => "Paused".to_owned(),
     };
-    let [x, y] = camera.centre.each_ref().map(coordinate);
-    let mode = camera.mode().map(|mode| format!(", {mode}")).unwrap_or_default();
+    let [x, y] = camera.centre().each_ref().map(coordinate);
+    let mode = match camera.fitted() {
+        Some(Part::Core) => ", fit to core",
+        Some(_) => ", fit",
+        None if camera.is_following() => ", following",
+        None => "",
+    };
     format!("{motion}   At {x},{y}{mode}   {name}")
 }
 
+/// Where the cursor is, and the keys that are most likely to be wanted next.
+fn editing(Viewer { editor, timeline, .. }: &Viewer) -> String {
+    let [x, y] = editor.cursor.each_ref().map(coordinate);
+    let size = |area: &Rect| format!("{} x {}", abridged(area.width()), abridged(area.height()));
+    let rule = &timeline.shown().rule;
+    let doing = match (&editor.tool, &editor.selection) {
+        (Tool::Paste(_), _) => "Enter places  R F V turn  Esc cancels".to_owned(),
+        _ if timeline.is_playing() => format!("Playing {}/s  Space pauses", timeline.fps()),
+        (_, Some(area)) => format!("{} selected   x cuts  y copies  R turns  % fills", size(area)),
+        _ if rule.states() == 2 && editor.state() == 1 => {
+            "Enter draws  v selects  I inserts  Space plays".to_owned()
+        }
+        _ => {
+            let name = rule.state_name(editor.state()).map(|name| format!(", {name}"));
+            format!(
+                "Enter draws state {}{}  0-9 S choose",
+                editor.state(),
+                name.unwrap_or_default()
+            )
+        }
+    };
+    format!("Edit {x},{y}   {doing}")
+}
+
 fn activity(explorer: &Explorer) -> Option<String> {
-    let (job, progress) = explorer.timeline.activity()?;
-    let doing = match &job.task {
-        Task::Save(path) => return Some(format!("Saving {}", path.display())),
+    let activity = explorer.viewer.timeline.activity()?;
+    let doing = match activity.task {
+        Task::Save(path, _) => return Some(format!("Saving {}", path.display())),
         Task::Track(_) => "Looking for a spaceship".to_owned(),
         Task::Analyze(_) => "Analysing".to_owned(),
-        Task::Show => format!("Going to {}", abridged(&job.generation)),
+        Task::Show => format!("Going to {}", abridged(activity.generation)),
     };
-    let reached = progress.map(|progress| {
+    let reached = activity.progress.map(|progress| {
         let memory = byte_size(progress.memory_used as u64);
         format!(": at {}, {memory}", abridged(progress.generation))
     });
@@ -70,7 +99,7 @@ fn activity(explorer: &Explorer) -> Option<String> {
 
 /// Every digit of what the status line abridges.
 pub fn details(explorer: &Explorer) -> Vec<String> {
-    let (shown, [x, y]) = (&explorer.timeline.shown, &explorer.camera.centre);
+    let (shown, [x, y]) = (explorer.viewer.timeline.shown(), explorer.viewer.camera.centre());
     let fields = [
         ("Pattern", explorer.name.clone()),
         ("Rule", shown.rule.to_string()),
@@ -78,7 +107,7 @@ pub fn details(explorer: &Explorer) -> Vec<String> {
         ("Population", grouped(&shown.population)),
         ("Bounding box", text::bounding_box(shown.bounds.as_ref())),
         ("Middle", format!("({x}, {y})")),
-        ("Step", grouped(&explorer.timeline.step)),
+        ("Step", grouped(&explorer.viewer.timeline.step)),
     ];
     fields.map(|(heading, value)| text::field(heading, &value)).into()
 }
@@ -107,6 +136,6 @@ fn rough(count: &BigUint) -> String {
 }
 
 /// Without commas, since one parts x from y.
-pub fn coordinate(value: &BigInt) -> String {
+fn coordinate(value: &BigInt) -> String {
     abridged(value).replace(',', "")
 }

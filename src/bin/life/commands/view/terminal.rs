@@ -1,7 +1,6 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout};
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -9,13 +8,13 @@ use anyhow::{Context, ensure};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event,
 };
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
-use super::Message;
 use crate::process::{messages, progress, stop};
 
 const NO_TERMINAL: &str = "`life view` needs a terminal; `life show` draws a pattern without one";
@@ -35,8 +34,10 @@ pub struct FullScreen {
 }
 
 impl FullScreen {
-    /// From now on the terminal's events go to `events`.
-    pub fn enter(events: Sender<Message>) -> anyhow::Result<Self> {
+    /// From now on the terminal's events go to `deliver`, until that returns `false`.
+    pub fn enter(
+        deliver: impl Fn(io::Result<Event>) -> bool + Send + 'static,
+    ) -> anyhow::Result<Self> {
         stop::watch();
         progress::clear();
         messages::set_quiet(true);
@@ -57,8 +58,7 @@ impl FullScreen {
         };
         // Changes of size are noticed only from the first poll on, so that comes before drawing.
         event::poll(Duration::ZERO)?;
-        thread::Builder::new()
-            .spawn(move || while events.send(Message::Terminal(event::read())).is_ok() {})?;
+        thread::Builder::new().spawn(move || while deliver(event::read()) {})?;
         Ok(screen)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use super::super::history::{Snapshot, Version};
+use super::snapshot::{Snapshot, Version};
 
 const MOST_UNDOS: usize = 500;
 

@@ -1,16 +1,11 @@
-//! What the editor lays over the picture, and says below it.
+//! What the editor lays over the picture.
 
 use std::array::from_fn;
 
+use life_explorer::viewer::{Camera, Editor, Tool, single_cell};
 use life_explorer::{Error, Rect};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
-
-use super::super::camera::{Camera, single_cell};
-use super::super::explorer::Explorer;
-use super::super::status::coordinate;
-use super::{Editor, Tool};
-use crate::text::abridged;
 
 /// The colours of live cells and of the background, from the 256 that all terminals share.
 const SELECTED: [u8; 2] = [159, 24];
@@ -36,7 +31,7 @@ pub fn draw(
         }
         Tool::Paste(clip) => {
             let shift = clip.shift_to(&editor.cursor);
-            let seen_from = from_fn(|axis| &camera.centre[axis] - &shift[axis]);
+            let seen_from = from_fn(|axis| &camera.centre()[axis] - &shift[axis]);
             let lines = camera.screen_around(&seen_from).draw(&clip.cells)?;
             let [columns, rows] =
                 camera.screen().characters_over(&clip.bounds.translated(&shift[0], &shift[1]));
@@ -59,7 +54,7 @@ pub fn draw(
 
 /// A dot in the first character of each, so that cells can be counted.
 fn dot_dead_cells(buffer: &mut Buffer, camera: &Camera) {
-    let middle = camera.screen().characters_over(&single_cell(&camera.centre));
+    let middle = camera.screen().characters_over(&single_cell(camera.centre()));
     let [columns, rows] = from_fn(|axis| {
         let stride = (middle[axis].end - middle[axis].start).max(1);
         (middle[axis].start % stride..camera.room()[axis]).step_by(stride.into())
@@ -82,24 +77,4 @@ fn tint(buffer: &mut Buffer, camera: &Camera, area: &Rect, colours: [u8; 2]) {
     for place in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
         buffer.cell_mut(place).into_iter().for_each(paint);
     }
-}
-
-/// Where the cursor is, and the keys that are most likely to be wanted next.
-pub fn state(Explorer { editor, timeline, .. }: &Explorer) -> String {
-    let [x, y] = editor.cursor.each_ref().map(coordinate);
-    let size = |area: &Rect| format!("{} x {}", abridged(area.width()), abridged(area.height()));
-    let rule = &timeline.shown.rule;
-    let doing = match (&editor.tool, &editor.selection) {
-        (Tool::Paste(_), _) => "Enter places  R F V turn  Esc cancels".to_owned(),
-        _ if timeline.is_playing() => format!("Playing {}/s  Space pauses", timeline.fps),
-        (_, Some(area)) => format!("{} selected   x cuts  y copies  R turns  % fills", size(area)),
-        _ if rule.states() == 2 && editor.state == 1 => {
-            "Enter draws  v selects  I inserts  Space plays".to_owned()
-        }
-        _ => {
-            let name = rule.state_name(editor.state).map(|name| format!(", {name}"));
-            format!("Enter draws state {}{}  0-9 S choose", editor.state, name.unwrap_or_default())
-        }
-    };
-    format!("Edit {x},{y}   {doing}")
 }

@@ -1,79 +1,72 @@
-//! Editing: a cursor, a selection and a clipboard over the generation that is shown.
-//!
-//! An edit is made on a copy of that generation, from which the timeline then begins afresh.
-
-mod changes;
-mod clip;
-pub mod keys;
-pub mod marks;
-mod undo;
+//! A cursor, a selection and a clipboard over the generation that is shown.
 
 use std::array::from_fn;
 
-use life_explorer::{BigInt, ReadOptions, Rect};
+use num_bigint::BigInt;
 
-use super::camera::{Camera, Point, single_cell};
-use super::history::Version;
-use clip::Clip;
-use undo::Versions;
+use super::camera::Camera;
+use super::clip::Clip;
+use super::point::{Point, single_cell};
+use crate::rect::Rect;
 
 /// What the cursor does as it moves.
 pub enum Tool {
+    /// Nothing, until it is pressed.
     Pen,
     /// The pen while the mouse button is down, with the cells that it has passed.
     Stroke(Vec<Point>),
     /// Stretches the selection from these cells.
     Select(Rect),
+    /// Carries these cells, until they are [put down](super::Viewer::put_down).
     Paste(Box<Clip>),
 }
 
+/// Where and how the next edit will be made. The edits are methods of [`Viewer`](super::Viewer).
 pub struct Editor {
+    /// Whether the user is editing, and so has a cursor.
     pub is_active: bool,
+    /// The cell that it is at.
     pub cursor: Point,
+    /// What it does as it moves.
     pub tool: Tool,
+    /// The cells that an edit acts on.
     pub selection: Option<Rect>,
-    /// The state that the pen draws.
-    pub state: u8,
-    pub versions: Versions,
-    clipboard: Option<Clip>,
-    /// How to read what is inserted or pasted, and where to find a rule.
-    reading: ReadOptions,
+    pub(super) state: u8,
+    pub(super) clipboard: Option<Clip>,
 }
 
 impl Editor {
-    pub fn new(first: &Version, reading: ReadOptions) -> Self {
-        Self {
-            is_active: false,
-            cursor: Point::default(),
-            tool: Tool::Pen,
-            selection: None,
-            state: 1,
-            versions: Versions::new(first),
-            clipboard: None,
-            reading,
-        }
+    pub(super) fn new() -> Self {
+        let (cursor, tool) = (Point::default(), Tool::Pen);
+        Self { is_active: false, cursor, tool, selection: None, state: 1, clipboard: None }
     }
 
-    /// The camera stands still from now on, so that cells stay where they are drawn.
+    /// The state that the pen draws.
+    pub fn state(&self) -> u8 {
+        self.state
+    }
+
+    /// Starts editing. The camera stands still from now on, so that cells stay where they are drawn.
     pub fn begin(&mut self, camera: &mut Camera) {
         if !std::mem::replace(&mut self.is_active, true) {
-            self.cursor = camera.centre.clone();
+            self.cursor = camera.centre().clone();
             camera.stop_following();
             camera.move_to(self.cursor.clone());
         }
     }
 
+    /// Stops editing, and drops the selection or what is being pasted.
     pub fn end(&mut self) {
         (self.is_active, self.tool, self.selection) = (false, Tool::Pen, None);
     }
 
-    /// The cell at the cursor or, zoomed out, all those in its character.
+    /// The cell at the cursor or, zoomed out, all those in its place.
     pub fn cells_at_cursor(&self, camera: &Camera) -> Rect {
         let cell = single_cell(&self.cursor);
         camera.place_of(&cell).map_or(cell, |place| camera.screen().cells_under(place))
     }
 
-    /// Moves by cells or, zoomed out, by characters. At the edge it takes the camera along.
+    /// Moves by cells or, zoomed out, by places. At the edge it takes the camera along.
     pub fn step(&mut self, steps: [i32; 2], camera: &mut Camera) {
         let here = self.cells_at_cursor(camera);
         let stride = [here.width(), here.height()].map(BigInt::from);
@@ -85,6 +78,7 @@ impl Editor {
         self.move_to(cell, camera);
     }
 
+    /// Moves the cursor, and with it the selection or the stroke.
     pub fn move_to(&mut self, cell: Point, camera: &Camera) {
         let from = std::mem::replace(&mut self.cursor, cell);
         let here = self.cells_at_cursor(camera);
@@ -95,6 +89,7 @@ impl Editor {
         }
     }
 
+    /// Selects from the cursor to wherever it moves.
     pub fn begin_selection(&mut self, camera: &Camera) {
         let here = self.cells_at_cursor(camera);
         (self.tool, self.selection) = (Tool::Select(here.clone()), Some(here));
@@ -103,7 +98,7 @@ impl Editor {
     /// Brings the cursor to the middle if the camera has left it behind.
     pub fn keep_in_view(&mut self, camera: &Camera) {
         if self.is_active && camera.place_of(&single_cell(&self.cursor)).is_none() {
-            self.move_to(camera.centre.clone(), camera);
+            self.move_to(camera.centre().clone(), camera);
         }
     }
 }

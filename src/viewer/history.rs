@@ -1,65 +1,15 @@
 //! Copies of earlier generations. Any other is reached by running forward from the one before it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use life_explorer::{BigUint, Error, Rect, Rule, Universe};
+use num_bigint::BigUint;
+
+use super::snapshot::{Snapshot, Version};
+use crate::error::Error;
+use crate::universe::Universe;
 
 const MOST_SNAPSHOTS: usize = 256;
-/// The pages that even an empty universe touches.
-const OVERHEAD_BYTES: usize = 32 << 10;
-
-/// One generation, measured in advance so that showing it costs little.
-pub struct Snapshot {
-    pub generation: BigUint,
-    pub population: BigUint,
-    pub bounds: Option<Rect>,
-    pub rule: Rule,
-    /// The worker holds the lock only while it copies them to go back in time.
-    pub cells: Mutex<Universe>,
-    bytes: usize,
-}
-
-impl Snapshot {
-    fn new(cells: Universe) -> Arc<Self> {
-        Arc::new(Self {
-            generation: cells.generation().clone(),
-            population: cells.population(),
-            bounds: cells.bounding_box(),
-            rule: cells.rule().clone(),
-            bytes: cells.memory_used() + OVERHEAD_BYTES,
-            cells: Mutex::new(cells),
-        })
-    }
-
-    pub fn copy(&self) -> Result<Universe, Error> {
-        self.read(Universe::try_clone)
-    }
-
-    /// Waits for the cells if the worker has them.
-    pub fn read<T>(&self, work: impl FnOnce(&Universe) -> Result<T, Error>) -> Result<T, Error> {
-        work(&*self.cells.lock().map_err(|_| Error::Cancelled)?)
-    }
-}
-
-/// The pattern as it was read or as an edit left it, and a generation that it has been run to.
-#[derive(Clone)]
-pub struct Version {
-    pub origin: Arc<Snapshot>,
-    pub shown: Arc<Snapshot>,
-}
-
-impl Version {
-    pub fn new(cells: Universe) -> Self {
-        let origin = Snapshot::new(cells);
-        Self { shown: Arc::clone(&origin), origin }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.origin.bytes
-            + if Arc::ptr_eq(&self.origin, &self.shown) { 0 } else { self.shown.bytes }
-    }
-}
 
 pub struct History {
     origin: Arc<Snapshot>,

@@ -3,12 +3,15 @@
 
 use std::array::from_fn;
 
-use life_explorer::analysis::Motion;
-use life_explorer::picture::{Glyphs, Part, Screen, Zoom};
-use life_explorer::{BigInt, BigUint, Error, Rect, Universe, Viewport};
+use num_bigint::{BigInt, BigUint};
 
-/// `x` and `y` of a cell.
-pub type Point = [BigInt; 2];
+use super::point::{Point, middle_of, single_cell};
+use crate::analysis::Motion;
+use crate::error::Error;
+use crate::picture::{Glyphs, Part, Screen, Zoom};
+use crate::raster::Viewport;
+use crate::rect::Rect;
+use crate::universe::Universe;
 
 const CLOSEST_LEVEL: i32 = 4;
 const FARTHEST_LEVEL: i32 = -(Viewport::MAX_SCALE as i32);
@@ -24,77 +27,104 @@ enum Mode {
     Following(Motion, BigUint),
 }
 
+/// What a face draws on. It is a grid of places, which are counted `[across, down]` from the top left.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Surface {
+    /// A place is a pixel.
+    Pixels,
+    /// A place is a character of several dots. `None` is braille, or half blocks once a cell is as
+    /// large as one.
+    Characters(Option<Glyphs>),
+}
+
+/// The part of the plane that is on the surface, and the way between places and cells.
 pub struct Camera {
-    pub centre: Point,
-    /// `None` is braille, or half blocks once a cell is as large as one.
-    glyphs: Option<Glyphs>,
+    centre: Point,
+    surface: Surface,
     /// A cell is 2^level dots wide.
     level: i32,
-    /// In characters.
+    /// In places.
     room: [u16; 2],
     mode: Mode,
 }
 
 impl Camera {
-    pub fn new(part: Part, glyphs: Option<Glyphs>) -> Self {
+    /// One that fits this part, once it has room and has [kept up](Self::keep_up).
+    pub fn new(part: Part, surface: Surface) -> Self {
         let mode = Mode::Fitting { part, settled_at: None };
-        Self { centre: Point::default(), glyphs, level: 0, room: [1, 1], mode }
+        Self { centre: Point::default(), surface, level: 0, room: [1, 1], mode }
     }
 
+    /// The cell in the middle.
+    pub fn centre(&self) -> &Point {
+        &self.centre
+    }
+
+    /// Dots, or pixels, to a cell.
     pub fn zoom(&self) -> Zoom {
         Zoom::at_level(self.level)
     }
 
+    /// The places across and down.
     pub fn room(&self) -> [u16; 2] {
         self.room
     }
 
+    /// Changes the places across and down, of which there is at least one.
     pub fn set_room(&mut self, room: [u16; 2]) {
+        let room = room.map(|side| side.max(1));
         if std::mem::replace(&mut self.room, room) != room {
             self.unsettle();
         }
     }
 
-    /// What the camera does by itself, in a word or two.
-    pub fn mode(&self) -> Option<&'static str> {
-        match &self.mode {
-            Mode::Free => None,
-            Mode::Fitting { part: Part::Core, .. } => Some("fit to core"),
-            Mode::Fitting { .. } => Some("fit"),
-            Mode::Following(..) => Some("following"),
-        }
+    /// The part that it keeps in view, until it is moved.
+    pub fn fitted(&self) -> Option<&Part> {
+        if let Mode::Fitting { part, .. } = &self.mode { Some(part) } else { None }
     }
 
-    /// What to draw, and in which characters.
+    /// Whether it moves with a spaceship.
+    pub fn is_following(&self) -> bool {
+        matches!(self.mode, Mode::Following(..))
+    }
+
+    /// What to draw in characters.
     pub fn screen(&self) -> Screen {
         self.screen_around(&self.centre)
     }
 
+    /// The same, were it centred on this cell.
     pub fn screen_around(&self, centre: &Point) -> Screen {
-        let (glyphs, level) = match self.glyphs {
+        let (glyphs, level) = match self.surface {
             // A half block is two dots by two.
-            None if self.level > 0 => (Glyphs::Blocks, self.level - 1),
+            Surface::Characters(None) if self.level > 0 => (Glyphs::Blocks, self.level - 1),
             _ => (self.counted_glyphs(), self.level),
         };
         Screen::around(&single_cell(centre), Zoom::at_level(level), glyphs, self.room)
     }
 
+    /// What to [rasterize](Universe::rasterize): a pixel for each dot or, closer in, for each cell.
+    pub fn viewport(&self) -> Option<Viewport> {
+        Viewport::covering(&self.window(), self.level.min(0).unsigned_abs())
+    }
+
+    /// The cells in view.
     pub fn window(&self) -> Rect {
         self.screen().window()
     }
 
-    /// The first character that shows a part of an area, if any does.
+    /// The first place that shows a part of an area, if any does.
     pub fn place_of(&self, area: &Rect) -> Option<[u16; 2]> {
         let [mut columns, mut rows] = self.screen().characters_over(area);
         Some([columns.next()?, rows.next()?])
     }
 
-    /// The cell in the middle of a character.
+    /// The cell in the middle of a place.
     pub fn cell_under(&self, place: [u16; 2]) -> Point {
         middle_of(&self.screen().cells_under(place))
     }
 
-    /// Whether no character shows more than one cell.
+    /// Whether no place shows more than one cell.
     pub fn parts_cells(&self) -> bool {
         self.level >= self.level_of_single_cells()
     }
@@ -109,16 +139,18 @@ impl Camera {
         self.counted_glyphs().dots([1, 1])[1].ilog2() as i32
     }
 
-    pub fn next_glyphs(&mut self) {
-        self.glyphs = match self.glyphs {
-            None => Some(Glyphs::Blocks),
-            Some(Glyphs::Blocks) => Some(Glyphs::Ascii),
-            Some(Glyphs::Ascii) => Some(Glyphs::Braille),
-            Some(_) => None,
-        };
+    /// What it draws on.
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    /// Changes what it draws on.
+    pub fn set_surface(&mut self, surface: Surface) {
+        self.surface = surface;
         self.unsettle();
     }
 
+    /// Centres on a cell, and stops fitting.
     pub fn move_to(&mut self, centre: Point) {
         self.centre = centre;
         if matches!(self.mode, Mode::Fitting { .. }) {
@@ -126,7 +158,7 @@ impl Camera {
         }
     }
 
-    /// The cells between two characters of the screen.
+    /// The cells between two places.
     pub fn distance(&self, from: [i32; 2], to: [i32; 2]) -> Point {
         let dots = self.counted_glyphs().dots([1, 1]);
         let cells = |at: i32, axis: usize| {
@@ -136,48 +168,50 @@ impl Camera {
         from_fn(|axis| cells(to[axis], axis) - cells(from[axis], axis))
     }
 
+    /// Moves right and down by so many cells.
     pub fn shift(&mut self, cells: Point) {
         self.move_to(from_fn(|axis| &self.centre[axis] + &cells[axis]));
     }
 
-    /// Moves by eighths of the screen, and by at least a cell.
+    /// Moves by eighths of the surface, and by at least a cell.
     pub fn pan(&mut self, eighths: [i32; 2]) {
         let eighth = self.distance([0, 0], self.room.map(|side| side.div_ceil(8).into()));
         self.shift(from_fn(|axis| eighth[axis].clone().max(1.into()) * eighths[axis]));
     }
 
+    /// The place in the middle.
     pub fn middle(&self) -> [i32; 2] {
         self.room.map(|side| i32::from(side) / 2)
     }
 
-    /// Zooms in by this many doublings, keeping in place what is under a character.
-    pub fn zoom_at(&mut self, character: [i32; 2], doublings: i32) {
-        let before = self.distance(self.middle(), character);
+    /// Zooms in by this many doublings, keeping still what is at a place.
+    pub fn zoom_at(&mut self, place: [i32; 2], doublings: i32) {
+        let before = self.distance(self.middle(), place);
         self.level = (self.level + doublings).clamp(FARTHEST_LEVEL, CLOSEST_LEVEL);
-        let after = self.distance(self.middle(), character);
+        let after = self.distance(self.middle(), place);
         self.shift(from_fn(|axis| &before[axis] - &after[axis]));
     }
 
-    /// Centres on the live cell on the screen that is nearest to a character, if there is one.
-    pub fn snap_to(&mut self, character: [i32; 2], universe: &Universe) -> Result<bool, Error> {
-        let offset = self.distance(self.middle(), character);
+    /// Centres on the live cell in view that is nearest to a place, if there is one.
+    pub fn snap_to(&mut self, place: [i32; 2], universe: &Universe) -> Result<bool, Error> {
+        let offset = self.distance(self.middle(), place);
         let wanted = from_fn(|axis| &self.centre[axis] + &offset[axis]);
-        let viewport = Viewport::covering(&self.window(), self.level.min(0).unsigned_abs());
-        let found = viewport.map_or(Ok(None), |it| nearest_cell(universe, it, &wanted))?;
+        let found = self.viewport().map_or(Ok(None), |it| nearest_cell(universe, it, &wanted))?;
         Ok(found.map(|cell| self.move_to(cell)).is_some())
     }
 
+    /// Keeps a part in view from now on.
     pub fn fit(&mut self, part: Part) {
         self.mode = Mode::Fitting { part, settled_at: None };
     }
 
-    pub fn follow(&mut self, motion: Motion, generation: BigUint) {
+    pub(super) fn follow(&mut self, motion: Motion, generation: BigUint) {
         self.mode = Mode::Following(motion, generation);
     }
 
     /// Returns whether it was following.
     pub fn stop_following(&mut self) -> bool {
-        let was_following = matches!(self.mode, Mode::Following(..));
+        let was_following = self.is_following();
         if was_following {
             self.mode = Mode::Free;
         }
@@ -207,7 +241,11 @@ impl Camera {
 
     /// A settled camera stays while it shows the area well enough, or the picture would shake.
     fn frame(&mut self, area: &Rect, is_settled: bool) {
-        let most_dots = if self.glyphs.is_none() { 4 } else { 1 };
+        let most_dots = match self.surface {
+            Surface::Pixels => 1 << CLOSEST_LEVEL,
+            Surface::Characters(None) => 4,
+            Surface::Characters(Some(_)) => 1,
+        };
         // Centring on a whole cell and a whole dot can cost one of each.
         let room =
             self.counted_glyphs().dots(self.room.map(u32::from)).map(|dots| dots.saturating_sub(2));
@@ -227,16 +265,12 @@ impl Camera {
 
     /// The characters whose dots the level counts.
     fn counted_glyphs(&self) -> Glyphs {
-        self.glyphs.unwrap_or(Glyphs::Braille)
+        match self.surface {
+            // Like a pixel, it is one dot to a place.
+            Surface::Pixels => Glyphs::Ascii,
+            Surface::Characters(glyphs) => glyphs.unwrap_or(Glyphs::Braille),
+        }
     }
-}
-
-pub fn middle_of(area: &Rect) -> Point {
-    [(area.left() + area.right()) >> 1, (area.top() + area.bottom()) >> 1]
-}
-
-pub fn single_cell([x, y]: &Point) -> Rect {
-    Rect::new(x.clone(), y.clone(), 1, 1).expect("it holds a cell")
 }
 
 /// Closes in on the nearest pixel that has cells, in ever finer pictures.

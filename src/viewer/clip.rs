@@ -1,27 +1,38 @@
 //! Cells that have been lifted out of a pattern, or read to be put into one.
 
-use anyhow::Context;
-use life_explorer::{BigInt, Combination, Error, Orientation, Rect, Rule, Universe};
+use num_bigint::BigInt;
 
-use super::super::camera::{Point, middle_of};
+use super::point::{Point, middle_of};
+use crate::error::Error;
+use crate::orientation::Orientation;
+use crate::rect::Rect;
+use crate::rule::Rule;
+use crate::tree::Combination;
+use crate::universe::Universe;
 
-/// At least one cell, kept under an unbounded rule with as many states as its own, so that it can turn and move freely.
+/// At least one cell, on its way into a pattern.
+#[non_exhaustive]
 pub struct Clip {
+    /// Under an unbounded rule with as many states as their own, so that they can turn and move freely.
     pub cells: Universe,
+    /// The smallest rectangle around them.
     pub bounds: Rect,
     /// The rule that it came from.
     pub rule: Rule,
 }
 
+pub fn no_cells() -> Error {
+    Error::Invalid("There are no cells".to_owned())
+}
+
 impl Clip {
-    pub fn new(mut cells: Universe) -> anyhow::Result<Self> {
-        let (bounds, rule) =
-            (cells.bounding_box().context("There are no cells")?, cells.rule().clone());
+    pub(super) fn new(mut cells: Universe) -> Result<Self, Error> {
+        let (bounds, rule) = (cells.bounding_box().ok_or_else(no_cells)?, cells.rule().clone());
         cells.set_rule(&format!("B3/S23/C{}", rule.states()).parse()?)?;
         Ok(Self { cells, bounds, rule })
     }
 
-    pub fn try_clone(&self) -> Result<Self, Error> {
+    pub(super) fn try_clone(&self) -> Result<Self, Error> {
         Ok(Self {
             cells: self.cells.try_clone()?,
             bounds: self.bounds.clone(),
@@ -29,7 +40,7 @@ impl Clip {
         })
     }
 
-    pub fn turn(&mut self, orientation: Orientation) -> Result<(), Error> {
+    pub(super) fn turn(&mut self, orientation: Orientation) -> Result<(), Error> {
         self.cells.orient(orientation)?;
         self.bounds = self.cells.bounding_box().unwrap_or_else(|| self.bounds.clone());
         Ok(())
@@ -42,7 +53,11 @@ impl Clip {
     }
 
     /// Lays its live cells over a pattern, moved by this much.
-    pub fn add_to(&self, pattern: &mut Universe, [dx, dy]: &[BigInt; 2]) -> Result<(), Error> {
+    pub(super) fn add_to(
+        &self,
+        pattern: &mut Universe,
+        [dx, dy]: &[BigInt; 2],
+    ) -> Result<(), Error> {
         let mut part = self.cells.try_clone()?;
         part.shift(dx, dy)?;
         pattern.combine(&part, Combination::Union)
