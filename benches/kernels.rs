@@ -1,29 +1,27 @@
 //! Cell updates a second on one core: of each kernel alone, and of the tile engine on a dense torus.
 
 // The kernels are private to the library, so they are compiled in again, and only partly used.
-#[path = "../src/bits.rs"]
-mod bits;
+#[allow(dead_code, unused_imports)]
+#[path = "../src/base/mod.rs"]
+mod base;
+#[allow(dead_code, unused_imports)]
+#[path = "../src/geometry/mod.rs"]
+mod geometry;
 #[allow(dead_code, unused_imports)]
 #[path = "../src/kernel/mod.rs"]
 mod kernel;
-#[allow(dead_code)]
-#[path = "../src/orientation.rs"]
-mod orientation;
 #[allow(dead_code, unused_imports)]
 #[path = "../src/rule/mod.rs"]
 mod rule;
-#[allow(dead_code)]
-#[path = "../src/turn.rs"]
-mod turn;
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use base::Kernel;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use kernel::{InstructionSet, Kernel, Stepper, Window};
-use life_explorer::{Engine, Settings, Universe, text};
-use orientation::Orientation;
+use kernel::{InstructionSet, Stepper, Window};
+use life_explorer::{Engine, Settings, Universe};
 
 const RULES: [&str; 5] =
     ["B3/S23", "B36/S23", "B3/S2-i34q", "B2n3/S23-q", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"];

@@ -23,56 +23,42 @@
 //! Nothing here prints or exits. Turn the default features off to leave out what only the `life`
 //! program needs; the feature `pictures` alone adds the modules `picture` and `viewer`.
 
-mod address_space;
+// The parts, in an order in which each uses only those before it, are in `docs/architecture.md`.
 pub mod analysis;
-mod atomic_file;
-mod bits;
-mod budget;
+mod base;
+mod build;
 pub mod catalog;
 mod engine;
-mod error;
 mod format;
+mod geometry;
 mod kernel;
-mod metadata;
-mod orientation;
+mod object;
 #[cfg(feature = "pictures")]
 pub mod picture;
-mod pool;
 mod raster;
-mod rect;
+pub mod report;
 mod rule;
 pub mod search;
-mod series;
-mod settings;
 mod source;
-mod sync;
-// Shared with the `life` program, and no part of the library's interface.
-#[doc(hidden)]
-pub mod text;
 mod tree;
-mod turn;
 mod universe;
 #[cfg(feature = "pictures")]
 pub mod viewer;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use address_space::AddressSpace;
-pub use atomic_file::AtomicFile;
-pub use engine::Progress;
-pub use error::Error;
-pub use format::{Format, Note, ParseError, ReadOptions, RuleChoice};
-pub use kernel::Kernel;
-pub use metadata::Metadata;
-pub use orientation::Orientation;
+// Shared with the `life` program, and no part of the library's interface.
+#[doc(hidden)]
+pub use base::text;
+pub use base::{
+    AddressSpace, AtomicFile, Control, Engine, Error, Kernel, ParseError, Progress, RuleError,
+    Settings,
+};
+pub use build::{Contact, FindOptions, Occurrence, Occurrences, Placement};
+pub use format::{Format, Metadata, Note, ReadOptions, RuleChoice};
+pub use geometry::{HexRotation, Orientation, Point, Rect, Turn};
 pub use raster::Viewport;
-pub use rect::Rect;
-pub use rule::{Rule, RuleError, RuleFinder};
-pub use series::Series;
-pub use settings::{Engine, Settings};
+pub use rule::{Rule, RuleFinder};
 pub use source::Source;
 pub use tree::Combination;
-pub use turn::{HexRotation, Turn};
-pub use universe::{
-    Contact, FindOptions, Loaded, Match, Occurrence, Occurrences, Placement, SaveOptions, Universe,
-};
+pub use universe::{Loaded, Match, SaveOptions, Series, Universe};

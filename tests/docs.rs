@@ -33,3 +33,11 @@ fn the_examples_in_the_manual_are_true() {
         }
     }
 }
+
+#[test]
+fn the_recursion_in_the_manual_is_the_real_one() {
+    let shown = include_str!("../docs/hashlife.md").split("```rust").nth(1).unwrap();
+    let words = |code: &str| Vec::from_iter(code.split_whitespace()).join(" ");
+    let real = words(include_str!("../src/engine/hashlife/recursion.rs"));
+    assert!(real.contains(&words(shown.split("```").next().unwrap())));
+}

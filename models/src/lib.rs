@@ -3,15 +3,17 @@
 #![cfg(test)]
 #![allow(dead_code)]
 
-#[path = "../../src/pool/gate.rs"]
+#[path = "../../src/base/pool/gate.rs"]
 mod gate;
 #[path = "../../src/tree/index.rs"]
 mod index;
 #[path = "../../src/tree/node.rs"]
 mod node;
-#[path = "../../src/pool/queue.rs"]
+#[path = "../../src/base/pool/queue.rs"]
 mod queue;
 mod stand_ins;
+#[path = "../../src/tree/table.rs"]
+mod table;
 
 use loom::cell::Cell;
 use loom::sync::Arc;
@@ -21,7 +23,8 @@ use gate::Gate;
 use index::Index;
 use node::{Id, Node, Pace};
 use queue::Queue;
-use stand_ins::{error, region, sync};
+use stand_ins::{base, region};
+use table::{BLOCK, Entry, InternTable, Writer};
 
 /// The results of `work` on two threads at once.
 fn on_two_threads<S: 'static, R: 'static>(shared: &Arc<S>, work: fn(&S, usize) -> R) -> [R; 2] {
@@ -71,6 +74,57 @@ fn equal_keys_get_one_place_and_others_their_own() {
             assert_eq!(places[0] == places[1], wanted[0] == wanted[1]);
         });
     }
+}
+
+#[derive(Default)]
+struct Number(u8);
+
+impl Entry for Number {
+    type Key = Self;
+    const HAS_PLANES: bool = false;
+
+    fn new(key: &Self) -> Self {
+        Self(key.0)
+    }
+
+    fn key(entry: &[Self]) -> &[Self] {
+        entry
+    }
+
+    fn same(a: &[Self], b: &[Self]) -> bool {
+        a[0].0 == b[0].0
+    }
+
+    fn is_blank(key: &[Self]) -> bool {
+        key[0].0 == 0
+    }
+
+    /// All collide, so that each writer reads the entries of the other.
+    fn hash(_: &[Self]) -> u64 {
+        42
+    }
+}
+
+#[test]
+fn writers_have_blocks_of_their_own_and_read_only_whole_entries() {
+    fn intern_all(mut writer: Writer<Number>, keys: [u8; 2]) -> [u32; 2] {
+        let places = keys.map(|key| writer.intern(&[Number(key)]));
+        assert_eq!(places.map(|place| writer.table.get(place)[0].0), keys);
+        places
+    }
+    loom::model(|| {
+        let table = Box::into_raw(Box::new(InternTable::new(1 + 2 * BLOCK, 1).unwrap()));
+        // SAFETY: loom has no scoped threads. The table is freed only after both writers are gone.
+        let mut writers = unsafe { &mut *table }.writers(2);
+        let (ours, theirs) = (writers.next().unwrap(), writers.next().unwrap());
+        let other = thread::spawn(move || intern_all(theirs, [7, 8]));
+        let ([nine, seven], [their_seven, eight]) =
+            (intern_all(ours, [9, 7]), other.join().unwrap());
+        assert!(seven == their_seven && seven != eight && seven != nine && eight != nine);
+        drop(writers);
+        // SAFETY: as above.
+        drop(unsafe { Box::from_raw(table) });
+    });
 }
 
 #[test]

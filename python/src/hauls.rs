@@ -1,6 +1,7 @@
 //! The soup search. A haul crosses to Python as the JSON of `life search`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use life_explorer::search::{Haul, HaulLock, Options, Outcome};
@@ -37,14 +38,14 @@ pub fn search(
     options.check().map_err(exception)?;
     options.settings = settings::current();
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
-    let outcome = work::run(py, |signals| haul.search(&options, |_| signals.poll()));
+    let outcome = work::run(py, || haul.search(&options, |_| ControlFlow::Continue(())));
     let json = to_json(&haul).map_err(exception)?;
     Ok((json, matches!(outcome, Ok(Outcome::Explodes)), outcome.err()))
 }
 
 #[pyfunction]
 pub fn merge(py: Python, hauls: Vec<String>) -> PyResult<String> {
-    work::run(py, |_| {
+    work::run(py, || {
         let hauls = hauls.iter().map(|json| from_json(json)).collect::<Result<Vec<_>, _>>()?;
         to_json(&Haul::merge(hauls)?)
     })
@@ -53,13 +54,13 @@ pub fn merge(py: Python, hauls: Vec<String>) -> PyResult<String> {
 /// The RLE of a soup of a haul.
 #[pyfunction]
 pub fn soup_rle(py: Python, haul: &str, id: &str) -> PyResult<String> {
-    work::run(py, |_| from_json(haul)?.soup_rle(id))
+    work::run(py, || from_json(haul)?.soup_rle(id))
 }
 
 /// Replaces a file, unless a search is saving there.
 #[pyfunction]
 pub fn save_haul(py: Python, path: PathBuf, haul: &str) -> PyResult<()> {
-    work::run(py, |_| {
+    work::run(py, || {
         let mut file = AtomicFile::create(&path)?;
         let _lock = file.temporary_path().map(|_| HaulLock::take(&path)).transpose()?;
         writeln!(file, "{haul}")?;

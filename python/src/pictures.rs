@@ -51,10 +51,10 @@ pub fn render(
     (options.theme, options.caption) = (theme(image)?, option(image, "caption")?);
     (options.frames, options.fps) = (option(image, "frames")?, option(image, "fps")?);
     options.every = option::<Int>(image, "every")?.generations().map_err(exception)?;
-    pattern.with_copy(py, |it, signals| {
+    pattern.with_copy(py, |it| {
         let mut bytes = Vec::new();
-        it.restore_marks(|_| signals.poll())?;
-        it.render_with(&mut bytes, image_format(format)?, &options, |_| signals.poll())?;
+        it.restore_marks()?;
+        it.render_to(&mut bytes, image_format(format)?, &options)?;
         Ok(bytes)
     })
 }
@@ -71,10 +71,10 @@ pub fn plot(
     (options.with_box, options.size) = (option(plot, "box")?, option(plot, "size")?);
     (options.log_x, options.log_y) = (option(plot, "log_x")?, option(plot, "log_y")?);
     options.theme = theme(plot)?.unwrap_or(options.theme);
-    pattern.with_copy(py, |it, signals| {
+    pattern.with_copy(py, |it| {
         let format = image_format(format)?;
         options.check(Some(format), it.settings())?;
-        it.plot_with(generations.generations()?, &options, |_| signals.poll())?.image(format)
+        it.plot(generations.generations()?, &options)?.image(format)
     })
 }
 
@@ -82,8 +82,8 @@ pub fn plot(
 pub fn show(py: Python, pattern: &Pattern, size: [u32; 2]) -> PyResult<String> {
     let mut options = TextOptions::default();
     options.size = size;
-    pattern.with_copy(py, |it, signals| {
-        it.restore_marks(|_| signals.poll())?;
+    pattern.with_copy(py, |it| {
+        it.restore_marks()?;
         it.show(&options)
     })
 }
@@ -91,7 +91,7 @@ pub fn show(py: Python, pattern: &Pattern, size: [u32; 2]) -> PyResult<String> {
 /// An old file is replaced only when the new one is whole.
 #[pyfunction]
 pub fn write_file(py: Python, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
-    work::run(py, |_| {
+    work::run(py, || {
         let mut file = AtomicFile::create(&path)?;
         file.write_all(bytes)?;
         Ok(file.commit()?)

@@ -22,7 +22,7 @@ impl Rule {
     fn new(py: Python, text: &str, marks: bool) -> PyResult<Self> {
         let mut finder = RuleFinder::default();
         finder.marks = marks;
-        work::run(py, |_| Ok(Self(finder.resolve(text)?)))
+        work::run(py, || Ok(Self(finder.resolve(text)?)))
     }
 
     fn name(&self) -> String {
@@ -104,7 +104,7 @@ pub fn read(
         }
         Ok((Pattern::from(universe), sentences(notes)))
     };
-    work::run(py, |signals| {
+    work::run(py, || {
         let source = match &input {
             Input::Content(bytes) if all => {
                 return Universe::read_all(&bytes[..], &options).map(found).collect();
@@ -113,17 +113,17 @@ pub fn read(
             Input::Pattern(text) => Source::resolve(text)?,
             Input::Path(path) => Source::File(path.clone()),
         };
-        let observer = |_, _| signals.poll();
+
         match all {
-            true => source.read_all_with(&options, observer)?.map(found).collect(),
-            false => Ok(vec![found(source.read_with(&options, observer))?]),
+            true => source.read_all(&options)?.map(found).collect(),
+            false => Ok(vec![found(source.read(&options))?]),
         }
     })
 }
 
 #[pyfunction]
 pub fn from_states(py: Python, cells: Vec<[Int; 3]>, rule: &Rule) -> PyResult<Pattern> {
-    work::run(py, |signals| {
+    work::run(py, || {
         let (mut near, mut far) = (Vec::with_capacity(cells.len()), Vec::new());
         for [Int(x), Int(y), state] in cells {
             match (i64::try_from(&x), i64::try_from(&y)) {
@@ -133,7 +133,7 @@ pub fn from_states(py: Python, cells: Vec<[Int; 3]>, rule: &Rule) -> PyResult<Pa
         }
         let mut universe = Universe::from_states(near, &rule.0, &settings::current())?;
         for (x, y, state) in far {
-            signals.check()?;
+            work::CONTROL.check()?;
             universe.set_cell(x, y, state)?;
         }
         Ok(universe.into())

@@ -7,6 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use life_explorer::{AddressSpace, BigUint, Error, Settings};
 use pyo3::prelude::*;
 
+use crate::work;
+
 /// Each is 0 for the library's default.
 static MEMORY: AtomicUsize = AtomicUsize::new(0);
 static THREADS: AtomicUsize = AtomicUsize::new(0);
@@ -19,6 +21,7 @@ pub fn configure(memory: Option<usize>, threads: Option<usize>) {
 
 pub fn current() -> Settings {
     let mut settings = Settings::default();
+    settings.control = work::CONTROL.clone();
     settings.memory = NonZeroUsize::new(MEMORY.load(Relaxed)).map_or(settings.memory, Into::into);
     settings.threads = NonZeroUsize::new(THREADS.load(Relaxed));
     if let Some(allowed) = AddressSpace::allowed() {

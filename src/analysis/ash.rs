@@ -4,25 +4,17 @@
 //! enough to share a neighbour. The pattern has settled if each cluster repeats alone and no two
 //! ever come that close. Times count from the start of the window, a little ahead of the run.
 
-use std::ops::RangeInclusive;
-
 use ahash::AHashSet;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
-use super::cell::{Cell, corners, rect};
-use super::census::Classifier;
-use super::clusters::groups_after;
-use super::limits::Limits;
-use super::orbit::{Instances, Orbit, OrbitFinder, PhasePopulations};
 use super::run::SteppedRun;
-use super::stepper::ListStepper;
-use super::{Ending, Motion, Options, period};
-use crate::{Error, Rect};
-
-/// Cells further apart than this have no neighbour in common.
-const REACH: i64 = 2;
+use super::{Ending, Options, period};
+use crate::base::{Error, Monitor};
+use crate::geometry::{Cell, Flight, Motion, Rect, corners};
+use crate::object::{
+    Classifier, Instances, ListStepper, OrbitFinder, PhasePopulations, groups_after,
+};
 
 /// Clusters that each repeat alone.
 pub struct Ash {
@@ -39,13 +31,13 @@ pub struct Ash {
 
 impl Ash {
     /// `None` if the window does not show the cells to be separate periodic clusters.
-    pub fn of(run: &SteppedRun, window: u64, limits: &mut Limits) -> Result<Option<Self>, Error> {
+    pub fn of(run: &SteppedRun, window: u64, monitor: &mut Monitor) -> Result<Option<Self>, Error> {
         let lead = window / 4 * 2;
         if let Some(stepper) = &run.stepper
             && let Some(cells) = run.copier.try_list(&run.now)?
-            && let Some(instances) = periodic_clusters(stepper, &cells, (lead, window), limits)?
+            && let Some(instances) = periodic_clusters(stepper, &cells, (lead, window), monitor)?
         {
-            return Self::new(stepper, instances, run.age() + lead, window, limits);
+            return Self::new(stepper, instances, run.age() + lead, window, monitor);
         }
         Ok(None)
     }
@@ -56,7 +48,7 @@ impl Ash {
         instances: Vec<Instances>,
         age: u64,
         window: u64,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Self>, Error> {
         let mut ash = Self {
             stepper: *stepper,
@@ -66,24 +58,24 @@ impl Ash {
             encounter: None,
             apart_since: i128::MIN,
         };
-        Ok(ash.find_encounters(window, limits)?.then_some(ash))
+        Ok(ash.find_encounters(window, monitor)?.then_some(ash))
     }
 
     /// `false` if two clusters keep pace so closely that only a longer window can tell them apart.
-    fn find_encounters(&mut self, window: u64, limits: &mut Limits) -> Result<bool, Error> {
+    fn find_encounters(&mut self, window: u64, monitor: &mut Monitor) -> Result<bool, Error> {
+        let endless = self.stepper.endless_axes();
         for (at, a) in self.instances.iter().enumerate() {
-            limits.spend(at)?;
+            monitor.spend(at)?;
             // Copies of one orbit, like any two that keep pace, have shown all in a common period.
             for b in &self.instances[..at] {
-                let keep_pace = relative_velocity(&a.orbit, &b.orbit) == [0; 2];
+                let keep_pace = a.orbit.flight.keeps_pace_with(&b.orbit.flight);
                 if keep_pace && a.orbit.period().lcm(&b.orbit.period()) <= window {
                     continue;
                 }
                 for &place in &a.places {
-                    limits.spend(b.places.len())?;
-                    let offsets = b.places.iter().map(|&other| other - place);
-                    for times in offsets
-                        .filter_map(|offset| close_times(&self.stepper, &a.orbit, &b.orbit, offset))
+                    monitor.spend(b.places.len())?;
+                    let ours = a.orbit.flight.moved(place);
+                    for times in b.flights().filter_map(|theirs| ours.close_times(&theirs, endless))
                     {
                         if keep_pace {
                             return Ok(false);
@@ -114,37 +106,32 @@ impl Ash {
     /// unless [`shares_a_hull`](Self::shares_a_hull).
     pub fn common_motion(&self) -> Option<Motion> {
         let (first, period) = (&self.instances[0].orbit, self.period());
-        let [dx, dy] = first.shift.axes().map(|way| BigInt::from(&period / first.period()) * way);
+        let [dx, dy] =
+            first.flight.shift.axes().map(|way| BigInt::from(&period / first.period()) * way);
         let keep_pace =
-            self.instances.iter().all(|other| relative_velocity(first, &other.orbit) == [0; 2]);
+            self.instances.iter().all(|other| first.flight.keeps_pace_with(&other.orbit.flight));
         keep_pace.then_some(Motion { period, dx, dy })
     }
 
     /// Whether two clusters might change places in a part of their period.
     pub fn shares_a_hull(&self) -> bool {
         let mut hulls = AHashSet::new();
-        !self.instances.iter().all(|Instances { orbit, places }| {
-            let hull = |&place| (orbit.period(), orbit.hull.map(|corner| corner + place));
-            places.iter().map(hull).all(|hull| hulls.insert(hull))
-        })
+        !self
+            .instances
+            .iter()
+            .flat_map(Instances::flights)
+            .all(|it| hulls.insert((it.period, it.hull)))
     }
 
     /// Whether every cluster stays clear of a standing box from some time on.
     pub fn has_left(&self, bounds: &Rect, since: i128) -> bool {
-        let corner = |x: &BigInt, y: &BigInt| Some(Cell { x: x.to_i64()?, y: y.to_i64()? });
-        let corners =
-            corner(bounds.left(), bounds.top()).zip(corner(bounds.right(), bounds.bottom()));
-        corners.is_some_and(|hull| {
-            let standing = Orbit {
-                cells: Vec::new(),
-                shift: Cell::ZERO,
-                populations: vec![0],
-                hull: hull.into(),
-            };
-            self.instances.iter().all(|Instances { orbit, places }| {
-                let close = |&place: &Cell| close_times(&self.stepper, &standing, orbit, place);
-                places.iter().filter_map(close).all(|times| *times.end() < since)
-            })
+        bounds.corners().is_some_and(|hull| {
+            let (standing, endless) =
+                (Flight::of_phases(&[hull], Cell::ZERO), self.stepper.endless_axes());
+            let flights = self.instances.iter().flat_map(Instances::flights);
+            flights
+                .filter_map(|it| standing.close_times(&it, endless))
+                .all(|times| *times.end() < since)
         })
     }
 
@@ -154,7 +141,7 @@ impl Ash {
         &self,
         run: &SteppedRun,
         floor: u64,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<u64, Error> {
         let time_of = |age: u64| age as i64 - self.age as i64;
         let differs = |&age: &u64| run.populations.at(age) != self.populations.at(time_of(age));
@@ -163,13 +150,13 @@ impl Ash {
             .find(differs)
             .map_or(floor, |age| age + 1);
 
-        let mut real = run.copier.list(&run.replay(earliest, limits)?)?;
+        let mut real = run.copier.list(&run.replay(earliest, monitor)?)?;
         let wind =
-            |entry: &Instances| entry.orbit.cells_at(&self.stepper, time_of(earliest), limits);
+            |entry: &Instances| entry.orbit.cells_at(&self.stepper, time_of(earliest), monitor);
         let mut phases = self.instances.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
         let mut formed = earliest;
         for age in earliest..self.age {
-            limits.spend(4 * real.len())?;
+            monitor.spend(4 * real.len())?;
             let mut wound = Vec::with_capacity(real.len());
             for (entry, phase) in self.instances.iter().zip(&phases) {
                 wound.extend(entry.placed(phase));
@@ -192,23 +179,25 @@ impl Ash {
         run: &SteppedRun,
         formed: u64,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Ending, Error> {
         let (classifier, time) = (Classifier::new(&self.stepper), formed as i64 - self.age as i64);
         let mut ending =
             Ending::new(run.sample((formed, self.populations.at(time))), run.peak(formed));
         let standing = self.instances.iter().filter(|it| !it.orbit.moves());
-        ending.ash = corners(standing.flat_map(|it| it.placed(&it.orbit.hull))).and_then(rect);
+        ending.ash = corners(standing.flat_map(|it| it.placed(&it.orbit.flight.hull)))
+            .and_then(Rect::between);
         ending.population_range = self.populations.range();
-        ending.census = classifier.count(&self.instances, limits)?.tallies(&self.stepper);
+        ending.census = classifier.count(&self.instances, monitor)?.tallies(&self.stepper);
         ending.motion = self.common_motion();
         if let Some(motion) = ending.motion.as_ref().filter(|_| formed > 0 && self.shares_a_hull())
         {
-            let least = period::confirm(&run.now, &motion.period, run.copier, limits)?;
+            let least = period::confirm(&run.now, &motion.period, run.copier, monitor)?;
             ending.motion = least.map(|(motion, _)| motion);
         }
         if options.objects {
-            ending.objects = classifier.objects(&self.instances, time, &ending.lifespan, limits)?;
+            ending.objects =
+                classifier.objects(&self.instances, time, &ending.lifespan, monitor)?;
         }
         Ok(ending)
     }
@@ -219,49 +208,15 @@ pub fn periodic_clusters(
     stepper: &ListStepper,
     cells: &[Cell],
     (lead, window): (u64, u64),
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<Vec<Instances>>, Error> {
     let mut finder = OrbitFinder::new(stepper, window);
-    for cluster in groups_after(stepper, cells, (lead, window), limits, |sets, shares, _| {
+    for cluster in groups_after(stepper, cells, (lead, window), monitor, |sets, shares, _| {
         sets.join_all(shares)
     })? {
-        if !finder.add(&cluster, limits)? {
+        if !finder.add(&cluster, monitor)? {
             return Ok(None);
         }
     }
     Ok(Some(finder.instances))
-}
-
-/// How far `a` gains on `b` along each axis, in the product of their periods.
-fn relative_velocity(a: &Orbit, b: &Orbit) -> [i128; 2] {
-    let way = |of: &Orbit, other: &Orbit, axis: usize| {
-        i128::from(of.shift.axes()[axis]) * i128::from(other.period())
-    };
-    [0, 1].map(|axis| way(a, b, axis) - way(b, a, axis))
-}
-
-/// The times at which the hulls of `a`, and of `b` moved by `offset`, are within reach. Along a
-/// bounded axis they are taken to be so always.
-fn close_times(
-    stepper: &ListStepper,
-    a: &Orbit,
-    b: &Orbit,
-    offset: Cell,
-) -> Option<RangeInclusive<i128>> {
-    let (velocity, scale) =
-        (relative_velocity(a, b), i128::from(a.period()) * i128::from(b.period()));
-    let (nearest, furthest) = (b.hull[0] + offset - a.hull[1], b.hull[1] + offset - a.hull[0]);
-    let (mut first, mut last) = (i128::MIN, i128::MAX);
-    for axis in (0..2).filter(|&axis| stepper.endless_axes()[axis]) {
-        let low = i128::from(nearest.axes()[axis] - REACH) * scale;
-        let high = i128::from(furthest.axes()[axis] + REACH) * scale;
-        let (low, high, speed) = match velocity[axis] {
-            0 if low <= 0 && 0 <= high => continue,
-            0 => return None,
-            speed if speed > 0 => (low, high, speed),
-            speed => (-high, -low, -speed),
-        };
-        (first, last) = (first.max(-(-low).div_euclid(speed)), last.min(high.div_euclid(speed)));
-    }
-    (first <= last).then_some(first..=last)
 }

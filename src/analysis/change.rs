@@ -5,13 +5,12 @@ use ahash::AHashSet;
 use num_integer::Integer;
 
 use super::ash::{Ash, periodic_clusters};
-use super::cell::Cell;
-use super::census::{Census, Classifier};
-use super::copies::{Copier, is_alive};
-use super::limits::Limits;
-use super::orbit::Instances;
-use super::stepper::ListStepper;
-use crate::{Combination, Error, Universe};
+use super::copies::Copier;
+use crate::base::{Error, Monitor};
+use crate::geometry::Cell;
+use crate::object::{Census, Classifier, Instances, ListStepper};
+use crate::tree::Combination;
+use crate::universe::Universe;
 
 /// The times for which the objects are followed, in turn, to see them repeat.
 const WINDOWS: [u64; 4] = [8, 48, 200, 512];
@@ -37,7 +36,7 @@ impl Change {
         earlier: &Universe,
         later: &Universe,
         copier: Copier,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Self>, Error> {
         let most = MOST_FOLLOWED / WINDOWS[0];
         let mut differing = copier.snapshot(earlier)?;
@@ -47,20 +46,20 @@ impl Change {
         }
         let differing = copier.list(&differing)?;
         let (Some(lost_cells), Some(gained_cells)) = (
-            clusters_at(&differing, earlier, most, limits)?,
-            clusters_at(&differing, later, most, limits)?,
+            clusters_at(&differing, earlier, most, monitor)?,
+            clusters_at(&differing, later, most, monitor)?,
         ) else {
             return Ok(None);
         };
         let cells = lost_cells.len().max(gained_cells.len()) as u64;
         for window in WINDOWS.into_iter().filter(|window| window * cells <= MOST_FOLLOWED) {
             let lead = window / 4 * 2;
-            if let Some(lost) = periodic_clusters(stepper, &lost_cells, (lead, window), limits)?
+            if let Some(lost) = periodic_clusters(stepper, &lost_cells, (lead, window), monitor)?
                 && let Some(gained) =
-                    periodic_clusters(stepper, &gained_cells, (lead, window), limits)?
+                    periodic_clusters(stepper, &gained_cells, (lead, window), monitor)?
             {
                 let (before, after) =
-                    (ships(stepper, &lost, limits)?, ships(stepper, &gained, limits)?);
+                    (ships(stepper, &lost, monitor)?, ships(stepper, &gained, monitor)?);
                 let change = |emitted| Self { lost_cells, lost, gained, lead, window, emitted };
                 return Ok(after.gain_over(&before).map(change));
             }
@@ -73,10 +72,10 @@ impl Change {
     pub fn is_only_escape(
         &self,
         stepper: &ListStepper,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<bool, Error> {
         let ships = self.gained.iter().filter(|it| it.orbit.moves()).cloned().collect();
-        let ash = Ash::new(stepper, ships, 0, self.window, limits)?;
+        let ash = Ash::new(stepper, ships, 0, self.window, monitor)?;
         Ok(standing(&self.gained) <= standing(&self.lost)
             && ash.is_none_or(|ash| ash.encounter.is_none()))
     }
@@ -96,9 +95,9 @@ pub fn standing(all: &[Instances]) -> usize {
 pub fn ships(
     stepper: &ListStepper,
     all: &[Instances],
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Census, Error> {
-    Classifier::new(stepper).count(all.iter().filter(|it| it.orbit.moves()), limits)
+    Classifier::new(stepper).count(all.iter().filter(|it| it.orbit.moves()), monitor)
 }
 
 /// The cells of a pattern that are linked to some seeds by steps of up to two cells, in reading order,
@@ -107,14 +106,14 @@ fn clusters_at(
     seeds: &[Cell],
     pattern: &Universe,
     most: u64,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<Vec<Cell>>, Error> {
     let (tree, mut open, mut found) = (pattern.tree()?, seeds.to_vec(), AHashSet::new());
-    found.extend(seeds.iter().filter(|&&seed| is_alive(&tree, seed)));
+    found.extend(seeds.iter().filter(|&&seed| tree.is_alive(seed)));
     while let Some(centre) = open.pop() {
-        limits.spend(25)?;
+        monitor.spend(25)?;
         for near in (0..25).map(|at| centre + Cell { x: at % 5 - 2, y: at / 5 - 2 }) {
-            if is_alive(&tree, near) && found.insert(near) {
+            if tree.is_alive(near) && found.insert(near) {
                 open.push(near);
             }
         }

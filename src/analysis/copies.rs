@@ -3,10 +3,10 @@
 use ahash::AHashSet;
 use num_traits::ToPrimitive;
 
-use super::cell::Cell;
-use super::limits::Limits;
-use crate::tree::{Leaf, Square, Tree};
-use crate::{Engine, Error, Universe};
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::Cell;
+use crate::tree::{Leaf, Square};
+use crate::universe::Universe;
 
 /// A few copies and a list can be at work at once. Each may take this part of the spare memory.
 const SHARES: usize = 4;
@@ -22,9 +22,7 @@ pub struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     pub fn new(start: &'a Universe) -> Self {
-        // A pattern that was advanced may have filled its budget with remembered results.
-        let memory = start.settings().memory;
-        Self { start, share: (memory - start.memory_used().min(memory / 4 * 3)) / SHARES }
+        Self { start, share: start.spare_memory() / SHARES }
     }
 
     pub fn copy(self, pattern: &Universe, engine: Engine) -> Result<Universe, Error> {
@@ -32,7 +30,7 @@ impl<'a> Copier<'a> {
         (settings.engine, settings.memory) = (engine, self.share);
         let source = pattern.tree()?;
         let mut tree = source.empty_like()?;
-        tree.store.budget().set_limit(self.share);
+        tree.store.budget().become_like(&settings.budget());
         tree.root = tree.store.import(&source.store, source.root)?;
         Universe::from_tree(tree, pattern.rule().clone(), pattern.generation().clone(), &settings)
     }
@@ -55,13 +53,13 @@ impl<'a> Copier<'a> {
     }
 
     /// Advances such a copy, on HashLife from then on if tiles cannot hold it.
-    pub fn step(self, copy: &mut Universe, limits: &mut Limits) -> Result<(), Error> {
-        match limits.advance(copy, 1u8) {
+    pub fn step(self, copy: &mut Universe, monitor: &mut Monitor) -> Result<(), Error> {
+        match copy.advance_under(1u8, monitor) {
             Err(Error::OutOfMemory | Error::Limit(_))
                 if copy.settings().engine == Engine::Tiles =>
             {
                 *copy = self.copy(copy, Engine::HashLife)?;
-                limits.advance(copy, 1u8)
+                copy.advance_under(1u8, monitor)
             }
             outcome => outcome,
         }
@@ -98,7 +96,7 @@ pub fn capped_population(pattern: &Universe) -> u64 {
 
 /// The longer side of the bounding box.
 pub fn extent(pattern: &Universe) -> u64 {
-    let side = pattern.bounding_box().map(|bounds| bounds.width().max(bounds.height()));
+    let side = pattern.bounding_box().map(|bounds| bounds.longer_side());
     side.unwrap_or_default().to_u64().unwrap_or(u64::MAX)
 }
 
@@ -112,18 +110,4 @@ pub fn distinct_squares(pattern: &Universe) -> Result<u64, Error> {
         }
     }
     Ok(seen.len() as u64)
-}
-
-/// One cell of a tree below level 127, without big integers.
-pub fn is_alive(tree: &Tree, cell: Cell) -> bool {
-    let half = 1i128 << (tree.root.level.min(126) - 1);
-    let [x, y] = [i128::from(cell.x) + half, i128::from(cell.y) - 1 + half];
-    if (x | y) >> tree.root.level.min(126) != 0 {
-        return false;
-    }
-    let mut id = tree.root.id;
-    for level in (Leaf::LEVEL..tree.root.level.min(126)).rev() {
-        id = tree.store.children(id)[(2 * (y >> level & 1) + (x >> level & 1)) as usize];
-    }
-    tree.store.leaf(id).rows[y as usize % Leaf::SIDE] >> (x as usize % Leaf::SIDE) & 1 != 0
 }

@@ -1,13 +1,16 @@
 //! The answers of an analysis. Generations are counted as [`Universe::generation`] counts them.
 //!
-//! [`Universe::generation`]: crate::Universe::generation
+//! [`Universe::generation`]: crate::universe::Universe::generation
 
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-use super::{Motion, Object, RuleRange};
-use crate::{Rect, Universe};
+use crate::base::{Error, Monitor, Stop};
+use crate::geometry::{Motion, Rect};
+use crate::object::{Object, Tally};
+use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// What a pattern is, or what it becomes.
 #[derive(Clone, PartialEq, Debug)]
@@ -200,10 +203,23 @@ pub enum Limit {
     Time,
     /// The memory budget ran out.
     Memory,
-    /// The observer asked to stop.
+    /// The [`Control`](crate::Control), or an observer, asked to stop.
     Cancelled,
     /// The pattern is not back after [`Options::period`](super::Options::period).
     Period,
+}
+
+impl Limit {
+    /// The limit that an error stands for. Any other error is passed on.
+    pub(super) fn behind(error: Error, monitor: &mut Monitor) -> Result<Self, Error> {
+        match (error, monitor.stop()) {
+            (Error::Cancelled, Some(Stop::Cancelled)) => Ok(Self::Cancelled),
+            (Error::Cancelled, Some(Stop::Time)) => Ok(Self::Time),
+            (Error::Cancelled, Some(Stop::Work)) => Ok(Self::Generations),
+            (Error::OutOfMemory, _) => Ok(Self::Memory),
+            (error, _) => Err(error),
+        }
+    }
 }
 
 /// The population at one generation.
@@ -222,25 +238,12 @@ impl Sample {
     }
 }
 
-/// A line of a census. The most common objects come first.
+/// The least and the greatest rule in which a pattern evolves the same. So it does in all between.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub struct Tally {
-    /// The object's canonical code. One that exists only with the help of a grid's edges has
-    /// `grid_s` and its population, or `grid_p` or `grid_q` and its period.
-    pub apgcode: String,
-    /// Its common name in B3/S23.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
-    /// The object's least period.
-    pub period: BigUint,
-    /// That of a spaceship, as [`Motion::speed`] gives it.
-    pub speed: Option<String>,
-}
-
-impl Tally {
-    pub(super) fn is_oversized(&self) -> bool {
-        self.apgcode.starts_with("ov_")
-    }
+pub struct RuleRange {
+    /// Among isotropic rules.
+    pub isotropic: RangeInclusive<Rule>,
+    /// Among outer totalistic rules, if there is any.
+    pub totalistic: Option<RangeInclusive<Rule>>,
 }

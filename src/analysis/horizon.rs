@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 
 use super::copies::distinct_squares;
-use super::limits::Limits;
-use crate::{Error, Universe};
+use crate::base::{Error, Monitor};
+use crate::universe::Universe;
 
 /// The horizon, in units of the pattern's size plus its age: the least, and that which is gone on to
 /// if it is cheap. By then things have met that close in at so small a part of the speed of light.
@@ -19,19 +19,19 @@ pub fn lasting_gain(
     far: &mut Universe,
     interval: u64,
     unit: u64,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<BigInt>, Error> {
     let [least, most] = HORIZONS.map(|horizon| unit.saturating_mul(horizon));
     far.head_for(far.generation() + most);
     let population = BigInt::from(far.population());
-    limits.advance(far, interval)?;
+    far.advance_under(interval, monitor)?;
     let gain = BigInt::from(far.population()) - &population;
     let (mut time, mut squares) = (interval, 0);
     while time < least || (time < most && squares < MOST_SQUARES) {
         if time > FURTHEST {
             return Ok(None);
         }
-        limits.advance(far, time)?;
+        far.advance_under(time, monitor)?;
         time *= 2;
         if BigInt::from(far.population()) != &population + &gain * (time / interval) {
             return Ok(None);

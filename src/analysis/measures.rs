@@ -4,15 +4,15 @@ use ahash::AHashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::cell::{Cell, for_each_difference};
-use super::census::{Classifier, Kind, LARGEST_AREA, MOST_CODED_CELLS};
 use super::copies::Copier;
-use super::limits::Limits;
-use super::orbit::{Instances, Orbit};
-use super::phases::Phases;
-use super::stepper::ListStepper;
-use super::{Motion, Options, Periodic, names, period, unfold};
-use crate::{Engine, Error, Universe};
+use super::phase_measures::PhaseMeasures;
+use super::{Limit, Options, Periodic, period};
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::{Cell, Motion, for_each_difference};
+use crate::object::{
+    Classifier, Instances, Kind, LARGEST_AREA, ListStepper, MOST_CODED_CELLS, Orbit, names, unfold,
+};
+use crate::universe::Universe;
 
 /// The most cells, summed over the phases, for which the heat is measured.
 const MOST_MEASURED: u64 = 50_000_000;
@@ -24,11 +24,11 @@ pub fn confirmed(
     copier: Copier,
     claimed: &BigUint,
     options: &Options,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<Periodic>, Error> {
-    let found = period::confirm(copier.start, claimed, copier, limits)?;
+    let found = period::confirm(copier.start, claimed, copier, monitor)?;
     let periodic = found.map(|(motion, modulus)| Periodic { modulus, ..Periodic::new(motion) });
-    periodic.map(|periodic| periodic.complete(copier, options, limits)).transpose()
+    periodic.map(|periodic| periodic.complete(copier, options, monitor)).transpose()
 }
 
 impl Periodic {
@@ -55,10 +55,10 @@ impl Periodic {
         mut self,
         copier: Copier,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Self, Error> {
-        if let Err(error) = self.measure(copier, options, limits) {
-            limits.limit_behind(error)?;
+        if let Err(error) = self.measure(copier, options, monitor) {
+            Limit::behind(error, monitor)?;
         }
         Ok(self)
     }
@@ -67,7 +67,7 @@ impl Periodic {
         &mut self,
         copier: Copier,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let (start, rule) = (copier.start, copier.start.rule());
         let work = (&self.motion.period * start.population()).to_u64().unwrap_or(u64::MAX);
@@ -75,19 +75,19 @@ impl Periodic {
             if rule.is_two_state_3x3() && self.is_oversized(start) {
                 self.apgcode = Some(Kind::oversized(&self.motion, &start.population()).apgcode);
             }
-            self.symmetry = Some(period::symmetry(start, limits)?);
+            self.symmetry = Some(period::symmetry(start, monitor)?);
             // With a census, the period may be that of many oscillators, and too long to run.
             if self.modulus.is_none() && (self.census.is_empty() || work <= MOST_MEASURED) {
-                self.modulus = Some(period::modulus(copier, &self.motion.period, limits)?);
+                self.modulus = Some(period::modulus(copier, &self.motion.period, monitor)?);
             }
         }
         if work <= MOST_MEASURED && rule.is_two_state_3x3() {
-            self.measure_on_lists(copier, work, options, limits)?;
+            self.measure_on_lists(copier, work, options, monitor)?;
         }
         if self.population_range.is_none() {
             let phases = match options.period {
-                Some(_) => Phases::if_cheap(start, &self.motion, copier, limits)?,
-                None => Phases::if_affordable(start, &self.motion, copier, limits)?,
+                Some(_) => PhaseMeasures::if_cheap(start, &self.motion, copier, monitor)?,
+                None => PhaseMeasures::if_affordable(start, &self.motion, copier, monitor)?,
             };
             self.population_range = phases.and_then(|phases| phases.population_range(&[]));
         }
@@ -99,30 +99,30 @@ impl Periodic {
         copier: Copier,
         work: u64,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let (start, rule) = (copier.start, copier.start.rule());
         let (stepper, mut even) = (ListStepper::of(rule), copier.copy(start, Engine::Auto)?);
         let lead = u8::from(rule.is_odd_time(start.generation()));
-        limits.advance(&mut even, lead)?;
+        even.advance_under(lead, monitor)?;
         let (Some(cells), Some(period)) = (copier.try_list(&even)?, self.motion.period.to_u64())
         else {
             return Ok(());
         };
-        self.measure_changes(&stepper, &cells, period, limits)?;
+        self.measure_changes(&stepper, &cells, period, monitor)?;
         let splits = self.census.is_empty() && (work <= MOST_SPLIT || options.objects);
         if (self.apgcode.is_none() || splits)
-            && let Some(orbit) = Orbit::of(&stepper, &cells, period, limits)?
+            && let Some(orbit) = Orbit::of(&stepper, &cells, period, monitor)?
         {
             let classifier = Classifier::new(&stepper);
-            self.identify(&classifier, &orbit, limits)?;
+            self.identify(&classifier, &orbit, monitor)?;
             let whole = [Instances::one(orbit)];
             if splits {
-                self.census = classifier.count(&whole, limits)?.tallies(&stepper);
+                self.census = classifier.count(&whole, monitor)?.tallies(&stepper);
             }
             if splits && options.objects {
                 self.objects =
-                    classifier.objects(&whole, -i64::from(lead), start.generation(), limits)?;
+                    classifier.objects(&whole, -i64::from(lead), start.generation(), monitor)?;
             }
         }
         Ok(())
@@ -146,13 +146,13 @@ impl Periodic {
         stepper: &ListStepper,
         cells: &[Cell],
         period: u64,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let stands = !self.motion.moves();
         let (mut phase, mut changes, mut rotor) = (cells.to_vec(), 0u64, AHashSet::<Cell>::new());
         let (mut least, mut most) = (cells.len(), cells.len());
         for time in 0..period {
-            limits.spend(phase.len())?;
+            monitor.spend(phase.len())?;
             let next = stepper.step(&phase, time);
             for_each_difference(&phase, &next, |cell| {
                 changes += 1;
@@ -178,14 +178,16 @@ impl Periodic {
         &mut self,
         classifier: &Classifier,
         orbit: &Orbit,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let stepper = &classifier.stepper;
         self.apgcode = match stepper.grid {
-            None => Some(classifier.apgcode(orbit, limits)?),
-            Some(grid) => unfold::on_plane(stepper, grid, orbit, limits)?
-                .filter(|free| (free.period(), free.shift) == (orbit.period(), orbit.shift))
-                .map(|free| classifier.apgcode(&free, limits))
+            None => Some(classifier.apgcode(orbit, monitor)?),
+            Some(grid) => unfold::on_plane(stepper, grid, orbit, monitor)?
+                .filter(|free| {
+                    (free.period(), free.flight.shift) == (orbit.period(), orbit.flight.shift)
+                })
+                .map(|free| classifier.apgcode(&free, monitor))
                 .transpose()?,
         };
         self.name = self.apgcode.as_ref().and_then(|apgcode| names::find(stepper, apgcode));

@@ -13,37 +13,25 @@
 
 // `verdict` steps the whole pattern and records its populations (`run`, `populations`). Those only
 // suggest what to try. Verdicts come from cells: `period` compares whole patterns, `ash` and `linear`
-// take lists of cells apart (`stepper`, `clusters`, `orbit`), and `leap` works on the tree far ahead.
+// take lists of cells apart into objects, and `leap` works on the tree far ahead.
 mod ash;
-mod cell;
-mod census;
 mod change;
-mod classify;
-mod clusters;
 mod copies;
 mod findings;
 mod growth;
 mod horizon;
 mod leap;
-mod limits;
 mod linear;
 mod measures;
-mod motion;
-mod names;
-mod objects;
-mod orbit;
 mod period;
-mod phases;
+mod phase_measures;
 mod populations;
 mod record;
 mod rule_range;
 mod run;
 mod settling;
-mod split;
-mod stepper;
 #[cfg(test)]
 mod tests;
-mod unfold;
 mod verdict;
 
 use std::ops::ControlFlow;
@@ -51,19 +39,19 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-pub use findings::{Analysis, Ending, Growth, Limit, Linear, Periodic, Sample, Tally, Undecided};
-pub use motion::Motion;
-pub use names::apgcode_of;
-pub use objects::{Course, Object};
-#[cfg(feature = "pictures")]
-pub(crate) use period::recurrence;
+pub use crate::geometry::Motion;
+pub use crate::object::names::apgcode_of;
+pub use crate::object::{Course, Object, Tally};
+pub use findings::{
+    Analysis, Ending, Growth, Limit, Linear, Periodic, RuleRange, Sample, Undecided,
+};
 pub use record::Record;
-pub use rule_range::RuleRange;
-pub(crate) use {census::Classifier, classify::Cluster};
 
-use crate::{Error, Progress, Rect, Universe};
+use crate::base::{Error, Monitor, Progress};
+use crate::geometry::Rect;
+use crate::rule::endless_axes;
+use crate::universe::Universe;
 use copies::Copier;
-use limits::Limits;
 use run::SteppedRun;
 
 /// How far [`Universe::analyze_with`] looks. Start from the default and set fields.
@@ -109,33 +97,26 @@ impl Universe {
         options: &Options,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Analysis, Error> {
-        self.analyze_within(options, &mut Limits::new(self, options.timeout, &mut observer))
+        self.analyze_under(
+            options,
+            &mut self.monitor().timeout(options.timeout).observed_by(&mut observer),
+        )
     }
 
-    /// An analysis that the clock has no part in. After `work`, counted in cells summed over the
-    /// generations that they are stepped for, it is undecided with [`Limit::Generations`].
-    pub(crate) fn analyze_with_work(
+    pub(crate) fn analyze_under(
         &self,
-        work: u64,
-        max_generations: u64,
-        mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+        options: &Options,
+        monitor: &mut Monitor,
     ) -> Result<Analysis, Error> {
-        let limits = &mut Limits::new(self, None, &mut observer).with_work(work);
-        self.analyze_within(&Options { max_generations, ..Options::default() }, limits)
-    }
-
-    fn analyze_within(&self, options: &Options, limits: &mut Limits) -> Result<Analysis, Error> {
         if self.is_extinct() {
             return Ok(Analysis::Empty);
         }
         let Some((dx, dy)) = self.bounding_box().and_then(|bounds| self.far_offset(&bounds)) else {
-            return verdict::analyze(self, options, limits);
+            return verdict::analyze(self, options, monitor);
         };
-        let (mut near, mut settings) = (self.try_clone()?, self.settings().clone());
-        settings.memory -= self.memory_used().min(settings.memory / 2);
-        near.set_settings(&settings)?;
+        let mut near = self.working_copy(0)?;
         near.shift(&-&dx, &-&dy)?;
-        let mut analysis = verdict::analyze(&near, options, limits)?;
+        let mut analysis = verdict::analyze(&near, options, monitor)?;
         let (ash, objects) = match &mut analysis {
             Analysis::Settles(it) => (it.ash.as_mut(), &mut it.objects[..]),
             Analysis::Periodic(it) => (None, &mut it.objects[..]),
@@ -156,23 +137,61 @@ impl Universe {
         max_generations: u64,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<Motion>, Error> {
-        let limits = &mut Limits::new(self, None, &mut observer);
+        let monitor = &mut self.monitor().observed_by(&mut observer);
+        Ok(self.step_until_back(max_generations, u64::MAX, monitor)?.ok())
+    }
+
+    /// The motion, or else the generations within which it is not back. `max_work` is in cells,
+    /// summed over the generations.
+    pub(crate) fn step_until_back(
+        &self,
+        max_generations: u64,
+        max_work: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Result<Motion, u64>, Error> {
         let mut run = SteppedRun::new(Copier::new(self))?;
-        while run.age() < max_generations && !run.has_died() {
-            run.step(limits)?;
+        while run.age() < max_generations && run.work <= max_work && !run.has_died() {
+            run.step(monitor)?;
             if let Some(motion) = run.recurrence()? {
-                return Ok(Some(motion));
+                return Ok(Ok(motion));
             }
         }
-        Ok(None)
+        Ok(Err(if run.has_died() { max_generations } else { run.age() }))
+    }
+
+    /// The motion of a pattern whose period is so short that plain stepping is quicker than an analysis.
+    pub(crate) fn short_motion(&self, monitor: &mut Monitor) -> Result<Option<Motion>, Error> {
+        Ok(self.step_until_back(256, u64::MAX, monitor)?.ok())
+    }
+
+    /// The period and displacement of a pattern that must be periodic from its first generation.
+    pub(crate) fn motion(&self, monitor: &mut Monitor) -> Result<Motion, Error> {
+        self.object_box()?;
+        if let Some(motion) = self.short_motion(monitor)? {
+            return Ok(motion);
+        }
+        let options = Options::default();
+        let verdict = match self.analyze_with(&options, |_| monitor.flow())? {
+            Analysis::Periodic(periodic) => return Ok(periodic.motion),
+            Analysis::Undecided(undecided) => match undecided.limit {
+                _ if monitor.stop().is_some() => return Err(Error::Cancelled),
+                Limit::Memory => return Err(Error::OutOfMemory),
+                _ => "was not found to be",
+            },
+            _ => "is not",
+        };
+        Err(Error::Invalid(format!(
+            "the pattern {verdict} a still life, an oscillator or a spaceship in {}",
+            self.rule()
+        )))
     }
 
     /// Roughly where a pattern is along the endless axes, if that is far out for its size. A shift by
     /// a multiple of a large power of two leaves all smaller squares as they are, and so is cheap.
     fn far_offset(&self, bounds: &Rect) -> Option<(BigInt, BigInt)> {
-        let unit = BigInt::from(1) << bounds.width().max(bounds.height()).bits().max(32);
+        let unit = BigInt::from(1) << bounds.longer_side().bits().max(32);
         let rounded = |edge: &BigInt, is_endless: bool| edge / &unit * &unit * u8::from(is_endless);
-        let [along_x, along_y] = stepper::endless_axes(self.rule().grid());
+        let [along_x, along_y] = endless_axes(self.rule().grid());
         let (dx, dy) = (rounded(bounds.left(), along_x), rounded(bounds.top(), along_y));
         (dx.bits().max(dy.bits()) > 0).then_some((dx, dy))
     }

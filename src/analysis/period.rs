@@ -1,50 +1,17 @@
-//! Whether a whole pattern is back, as it was or turned. All of it compares trees, cell for cell.
+//! The least period, the mod and the symmetry of a whole pattern. All of it compares trees, cell for cell.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
-use super::Motion;
-use super::cell::{Cell, corners};
-use super::copies::{Copier, is_alive};
-use super::limits::Limits;
-use super::stepper::endless_axes;
-use crate::Orientation::{self, *};
-use crate::tree::each_cell;
-use crate::{Engine, Error, Rect, Universe};
+use super::copies::Copier;
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::Motion;
+use crate::geometry::Orientation::*;
+use crate::universe::Universe;
 
 /// Periods are factored by trial division up to here.
 const LARGEST_TRIAL: u32 = 1 << 22;
-
-pub fn standing(period: u64) -> Motion {
-    Motion { period: period.into(), dx: 0.into(), dy: 0.into() }
-}
-
-/// How `start` has moved, if `later` is the same pattern again.
-pub fn recurrence(start: &Universe, later: &Universe) -> Result<Option<Motion>, Error> {
-    let (Some(from), Some(to)) = (start.bounding_box(), later.bounding_box()) else {
-        let period = later.generation() - start.generation();
-        let is_back = start.rule().fills_empty_space() && start.same_cells(later)?;
-        return Ok(is_back.then(|| Motion { period, ..standing(0) }));
-    };
-    let motion = Motion {
-        period: later.generation() - start.generation(),
-        dx: to.left() - from.left(),
-        dy: to.top() - from.top(),
-    };
-    let [along_x, along_y] = endless_axes(start.rule().grid());
-    let is_possible = (from.width(), from.height()) == (to.width(), to.height())
-        && (along_x || motion.dx.is_zero())
-        && (along_y || motion.dy.is_zero())
-        && !start.rule().is_odd_time(&motion.period)
-        && !start.rule().is_odd_place(&motion.dx, &motion.dy);
-    let is_back = is_possible
-        && match motion.moves() {
-            true => is_copy(start, later, Identity)?,
-            false => start.same_cells(later)?,
-        };
-    Ok(is_back.then_some(motion))
-}
 
 /// The least period, if it divides `claimed`, and the mod. One jump passes every divisor that could
 /// be the next smaller period, and another is needed only if one is.
@@ -52,7 +19,7 @@ pub fn confirm(
     start: &Universe,
     claimed: &BigUint,
     copier: Copier,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<(Motion, Option<BigUint>)>, Error> {
     let (factors, is_complete) = factors(claimed);
     let mut stops: Vec<BigUint> = factors.iter().map(|factor| claimed / factor).collect();
@@ -65,9 +32,9 @@ pub fn confirm(
 
     let (mut later, mut modulus) = (copier.copy(start, Engine::Auto)?, None);
     for stop in stops {
-        limits.advance_to(&mut later, &(start.generation() + &stop))?;
-        match recurrence(start, &later)? {
-            Some(_) if stop < *claimed => return confirm(start, &stop, copier, limits),
+        later.advance_to(&(start.generation() + &stop), monitor)?;
+        match later.motion_since(start)? {
+            Some(_) if stop < *claimed => return confirm(start, &stop, copier, monitor),
             Some(_) if !is_complete => {
                 return Err(Error::Limit(format!(
                     "the pattern is back after {claimed} generations, but that has factors too \
@@ -117,11 +84,11 @@ pub fn factors(number: &BigUint) -> (Vec<BigUint>, bool) {
 }
 
 /// The mod of a pattern on the plane that has this least period.
-pub fn modulus(copier: Copier, period: &BigUint, limits: &mut Limits) -> Result<BigUint, Error> {
+pub fn modulus(copier: Copier, period: &BigUint, monitor: &mut Monitor) -> Result<BigUint, Error> {
     let start = copier.start;
     let mut later = copier.copy(start, Engine::Auto)?;
     for time in turning_times(start, period) {
-        limits.advance_to(&mut later, &(start.generation() + &time))?;
+        later.advance_to(&(start.generation() + &time), monitor)?;
         if is_turned_copy(start, &later)? {
             return Ok(time);
         }
@@ -141,7 +108,7 @@ fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
     let rule = start.rule();
     // Such a rule has no symmetries, and an odd shift is none either.
     if rule.tells_odd_cells() {
-        return Ok(recurrence(start, later)?.is_some());
+        return Ok(later.motion_since(start)?.is_some());
     }
     if rule.is_odd_time(start.generation()) != rule.is_odd_time(later.generation()) {
         return Ok(false);
@@ -150,41 +117,17 @@ fn is_turned_copy(start: &Universe, later: &Universe) -> Result<bool, Error> {
         return Ok(start.find_match(later)?.is_some());
     }
     for turn in rule.orientations() {
-        if is_copy(start, later, turn)? {
+        if start.becomes(later, turn)? {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// Whether one pattern, turned and moved, is the other.
-fn is_copy(ours: &Universe, theirs: &Universe, turn: Orientation) -> Result<bool, Error> {
-    /// Turning a whole tree is costly, so this many cells are tried first.
-    const TRIED: usize = 64;
-    let corners_of = |bounds: Rect| {
-        let near = |edge: &BigInt| edge.to_i64().filter(|edge| edge.unsigned_abs() < 1 << 60);
-        Some([
-            (near(bounds.left())?, near(bounds.top())?),
-            (near(bounds.right())?, near(bounds.bottom())?),
-        ])
-    };
-    if let Some(from) = ours.bounding_box().and_then(corners_of)
-        && let Some([to, _]) = theirs.bounding_box().and_then(corners_of)
-        && let Some([turned, _]) = corners(from.map(|corner| turn.apply(corner).into()))
-    {
-        let (tree, shift) = (theirs.tree()?, Cell::from(to) - turned);
-        let is_there = |cell| is_alive(&tree, Cell::from(turn.apply(cell)) + shift);
-        if !each_cell(ours.tree()?).take(TRIED).all(is_there) {
-            return Ok(false);
-        }
-    }
-    Ok(ours.find_match_among(theirs, &[turn])?.is_some())
-}
-
 /// Catagolue's name for the symmetry of a pattern. The suffix says whether the centre or the axis
 /// lies on a cell (1), on an edge (2) or on a corner (4).
-pub fn symmetry(pattern: &Universe, limits: &mut Limits) -> Result<&'static str, Error> {
-    let mut has = |turn| limits.poll().and_then(|()| is_copy(pattern, pattern, turn));
+pub fn symmetry(pattern: &Universe, monitor: &mut Monitor) -> Result<&'static str, Error> {
+    let mut has = |turn| monitor.poll().and_then(|()| pattern.becomes(pattern, turn));
     let sides = pattern.bounding_box().map(|bounds| [bounds.width(), bounds.height()]);
     let [even_width, even_height] =
         sides.unwrap_or_default().map(|side| usize::from(side.is_even()));

@@ -6,26 +6,16 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Analysis;
 use super::copies::{Copier, extent};
-use super::limits::Limits;
-use super::stepper::ListStepper;
-use crate::rule::CENTRE;
-use crate::{Engine, Error, Orientation, Rule};
+use super::{Analysis, RuleRange};
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::Orientation;
+use crate::object::ListStepper;
+use crate::rule::{CENTRE, Rule};
 
 /// The most cells, summed over the generations, that are gone through.
 const MOST_WORK: u64 = 500_000_000;
 const ALL_ALIVE: usize = 0o777;
-
-/// The least and the greatest rule in which a pattern evolves the same. So it does in all between.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub struct RuleRange {
-    /// Among isotropic rules.
-    pub isotropic: RangeInclusive<Rule>,
-    /// Among outer totalistic rules, if there is any.
-    pub totalistic: Option<RangeInclusive<Rule>>,
-}
 
 /// A birth or survival condition, such as `B3` or `S2a`.
 pub struct Condition {
@@ -62,7 +52,7 @@ pub fn add_to(
     analysis: &mut Analysis,
     age: u64,
     copier: Copier,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<(), Error> {
     // Ships can pass close to something after the lifespan. The proof that they no longer do, and the
     // search for engines, look at most twice the age ahead.
@@ -82,12 +72,16 @@ pub fn add_to(
         }
         _ => return Ok(()),
     };
-    *range = over(copier, generations.to_u64().unwrap_or(u64::MAX), limits)?.map(Box::new);
+    *range = over(copier, generations.to_u64().unwrap_or(u64::MAX), monitor)?.map(Box::new);
     Ok(())
 }
 
 /// The range over so many generations. `None` if the rule is not isotropic, or it is too much work.
-fn over(copier: Copier, generations: u64, limits: &mut Limits) -> Result<Option<RuleRange>, Error> {
+fn over(
+    copier: Copier,
+    generations: u64,
+    monitor: &mut Monitor,
+) -> Result<Option<RuleRange>, Error> {
     let (start, rule) = (copier.start, copier.start.rule());
     if !rule.is_two_state_3x3() || rule.orientations().len() < Orientation::ALL.len() {
         return Ok(None);
@@ -108,7 +102,7 @@ fn over(copier: Copier, generations: u64, limits: &mut Limits) -> Result<Option<
         if work.saturating_add(to_come) > MOST_WORK {
             return Ok(None);
         }
-        limits.spend(cells.len())?;
+        monitor.spend(cells.len())?;
         let is_inverted = rule.as_written().next(0) && (time % 2 == 1 || !blinks);
         let (table, mut next) = (stepper.table(time), Vec::with_capacity(cells.len()));
         stepper.scan(&cells, |block| {

@@ -1,11 +1,12 @@
 //! The pattern stepped one generation at a time, with a record of its populations.
 
 use super::copies::{Copier, capped_population};
-use super::limits::Limits;
 use super::populations::Populations;
-use super::stepper::ListStepper;
-use super::{Limit, Motion, Sample, Undecided, period};
-use crate::{Engine, Error, Universe};
+use super::{Limit, Sample, Undecided};
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::Motion;
+use crate::object::ListStepper;
+use crate::universe::Universe;
 
 pub struct SteppedRun<'a> {
     pub copier: Copier<'a>,
@@ -45,12 +46,12 @@ impl<'a> SteppedRun<'a> {
         self.populations.age()
     }
 
-    pub fn step(&mut self, limits: &mut Limits) -> Result<(), Error> {
-        self.copier.step(&mut self.now, limits)?;
+    pub fn step(&mut self, monitor: &mut Monitor) -> Result<(), Error> {
+        self.copier.step(&mut self.now, monitor)?;
         self.populations.push(capped_population(&self.now));
         let work = Self::work_for(self.populations.latest());
         self.work = self.work.saturating_add(work);
-        limits.charge(work)
+        monitor.charge(work)
     }
 
     pub fn has_died(&self) -> bool {
@@ -58,9 +59,9 @@ impl<'a> SteppedRun<'a> {
     }
 
     /// Goes on at a later age. The generations between must hold no new peak.
-    pub fn skip_to(&mut self, age: u64, limits: &mut Limits) -> Result<(), Error> {
+    pub fn skip_to(&mut self, age: u64, monitor: &mut Monitor) -> Result<(), Error> {
         let mut later = self.fork()?;
-        limits.advance(&mut later, age - self.age())?;
+        later.advance_under(age - self.age(), monitor)?;
         self.now = self.copier.copy(&later, self.now.settings().engine)?;
         self.populations.resume_at(age, capped_population(&self.now));
         Ok(())
@@ -72,12 +73,12 @@ impl<'a> SteppedRun<'a> {
     }
 
     /// The pattern as it was at an earlier age.
-    pub fn replay(&self, age: u64, limits: &mut Limits) -> Result<Universe, Error> {
+    pub fn replay(&self, age: u64, monitor: &mut Monitor) -> Result<Universe, Error> {
         // Tiles are the fastest for the young and chaotic patterns that this is mostly asked of.
         let is_short = self.populations.first_age() == 0;
         let engine = if is_short { self.now.settings().engine } else { Engine::Auto };
         let mut then = self.copier.copy(self.start(), engine)?;
-        limits.advance(&mut then, age)?;
+        then.advance_under(age, monitor)?;
         Ok(then)
     }
 
@@ -86,7 +87,7 @@ impl<'a> SteppedRun<'a> {
         if self.populations.latest() != self.first_population {
             return Ok(None);
         }
-        period::recurrence(self.start(), &self.now)
+        self.now.motion_since(self.start())
     }
 
     pub fn sample(&self, (age, population): (u64, u64)) -> Sample {

@@ -3,11 +3,10 @@
 use num_traits::ToPrimitive;
 
 use super::ash::Ash;
-use super::limits::Limits;
 use super::populations::Cycle;
 use super::run::SteppedRun;
 use super::{Analysis, Ending, Limit, Options, Periodic, Undecided, measures};
-use crate::Error;
+use crate::base::{Error, Monitor};
 
 const SHORTEST_WINDOW: u64 = 8;
 /// The age from which ash is also sought where the population is steady but has no cycle, as with
@@ -42,26 +41,26 @@ impl Settling {
         &mut self,
         run: &mut SteppedRun,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
         let Some(window) = run.stepper.and_then(|_| self.window_due(run)) else { return Ok(None) };
-        let Some(ash) = Ash::of(run, window, limits)? else { return Ok(None) };
+        let Some(ash) = Ash::of(run, window, monitor)? else { return Ok(None) };
         if let Some(encounter) = ash.encounter {
-            return self.await_encounter(run, &ash, encounter, options, limits);
+            return self.await_encounter(run, &ash, encounter, options, monitor);
         }
-        let Some(ending) = self.ending(run, &ash, options, limits)? else { return Ok(None) };
+        let Some(ending) = self.ending(run, &ash, options, monitor)? else { return Ok(None) };
         let motion = ash.common_motion().filter(|_| ending.lifespan == *run.start().generation());
         Ok(match motion {
             None => Some(Analysis::Settles(ending)),
             Some(motion) if ash.shares_a_hull() => {
-                measures::confirmed(run.copier, &motion.period, options, limits)?
+                measures::confirmed(run.copier, &motion.period, options, monitor)?
                     .map(Analysis::Periodic)
             }
             Some(motion) => {
                 let Ending { population_range, census, objects, .. } = ending;
                 let periodic =
                     Periodic { population_range, census, objects, ..Periodic::new(motion) };
-                Some(Analysis::Periodic(periodic.complete(run.copier, options, limits)?))
+                Some(Analysis::Periodic(periodic.complete(run.copier, options, monitor)?))
             }
         })
     }
@@ -100,14 +99,14 @@ impl Settling {
         run: &SteppedRun,
         ash: &Ash,
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Ending>, Error> {
         let floor = self.before_skip.as_ref().map_or(0, |&(landed, _)| landed);
-        let formed = ash.formed_at(run, floor, limits)?;
+        let formed = ash.formed_at(run, floor, monitor)?;
         match &self.before_skip {
             Some((_, ending)) if formed == floor => Ok(Some(ending.clone())),
             _ if formed > run.age() => Ok(None),
-            _ => ash.ending(run, formed, options, limits).map(Some),
+            _ => ash.ending(run, formed, options, monitor).map(Some),
         }
     }
 
@@ -118,7 +117,7 @@ impl Settling {
         ash: &Ash,
         (first, last): (i128, i128),
         options: &Options,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
         let age = run.age();
         let age_at = |time: i128| (time + i128::from(ash.age)).max(0).to_u64().unwrap_or(u64::MAX);
@@ -133,13 +132,13 @@ impl Settling {
         self.tries.1 = self.tries.1.saturating_sub(1);
         if let Some(cycle) = ash.period().to_u64()
             && age_at(first) > (age + LONGEST_WAIT).saturating_add(cycle)
-            && let Some(ending) = self.ending(run, ash, options, limits)?
+            && let Some(ending) = self.ending(run, ash, options, monitor)?
         {
             let landing = age_at(first) - 1;
             for _ in 0..cycle {
-                run.step(limits)?;
+                run.step(monitor)?;
             }
-            run.skip_to(landing, limits)?;
+            run.skip_to(landing, monitor)?;
             self.before_skip = Some((landing, ending));
         }
         Ok(None)

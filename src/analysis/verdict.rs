@@ -10,15 +10,16 @@ use num_traits::{ToPrimitive, Zero};
 use super::copies::{Copier, extent};
 use super::growth::{Curve, SURELY_NOT_LINEAR};
 use super::leap::{Leaper, OLDEST, period_of_ends};
-use super::limits::Limits;
 use super::run::SteppedRun;
 use super::settling::Settling;
-use super::stepper::endless_axes;
 use super::{
-    Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Tally, Undecided, linear, measures,
+    Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Undecided, linear, measures,
     rule_range,
 };
-use crate::{Error, Universe};
+use crate::base::{Error, Monitor};
+use crate::object::Tally;
+use crate::rule::endless_axes;
+use crate::universe::Universe;
 
 // Work is counted as `SteppedRun::work` does.
 /// Leaping begins after this much stepping. Each doubling of that lets it go 16 times as far.
@@ -36,21 +37,21 @@ const MOST_FOR_ENGINES: u64 = 2_000_000_000;
 pub fn analyze(
     start: &Universe,
     options: &Options,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Analysis, Error> {
     let copier = Copier::new(start);
-    let (mut analysis, age) = match decide(copier, options, limits) {
+    let (mut analysis, age) = match decide(copier, options, monitor) {
         Ok(decided) => decided,
-        Err(error) => (unseen(start, limits.limit_behind(error)?), 0),
+        Err(error) => (unseen(start, Limit::behind(error, monitor)?), 0),
     };
     if let Analysis::Settles(ending) = &mut analysis {
         let given = start.generation();
         ending.is_lifespan_exact = ending.lifespan > *given || given.is_zero();
     }
     if options.rule_range
-        && let Err(error) = rule_range::add_to(&mut analysis, age, copier, limits)
+        && let Err(error) = rule_range::add_to(&mut analysis, age, copier, monitor)
     {
-        limits.limit_behind(error)?;
+        Limit::behind(error, monitor)?;
     }
     Ok(analysis)
 }
@@ -59,25 +60,25 @@ pub fn analyze(
 fn decide(
     copier: Copier,
     options: &Options,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<(Analysis, u64), Error> {
     let likely = match &options.period {
         Some(period) if period.is_zero() => {
             return Err(Error::Limit("a period is at least 1".to_owned()));
         }
         Some(period) => Some(period.clone()),
-        None => period_of_ends(copier, limits)?
+        None => period_of_ends(copier, monitor)?
             .filter(|&it| it <= options.max_generations)
             .map(BigUint::from),
     };
-    limits.poll()?;
-    let confirm = |period| measures::confirmed(copier, &period, options, limits);
+    monitor.poll()?;
+    let confirm = |period| measures::confirmed(copier, &period, options, monitor);
     match likely.map(confirm).transpose()?.flatten() {
         Some(periodic) => Ok((Analysis::Periodic(periodic), 0)),
         None if options.period.is_some() => Ok((unseen(copier.start, Limit::Period), 0)),
         None => {
             let mut analyzer = Analyzer::new(copier, options)?;
-            Ok((analyzer.conclude(limits)?, analyzer.furthest_age()))
+            Ok((analyzer.conclude(monitor)?, analyzer.furthest_age()))
         }
     }
 }
@@ -119,11 +120,11 @@ impl<'a> Analyzer<'a> {
         self.run.age().max(self.leaper.as_ref().map_or(0, |leaper| leaper.furthest_age))
     }
 
-    fn conclude(&mut self, limits: &mut Limits) -> Result<Analysis, Error> {
-        let limit = match self.search(limits) {
+    fn conclude(&mut self, monitor: &mut Monitor) -> Result<Analysis, Error> {
+        let limit = match self.search(monitor) {
             Ok(Some(analysis)) => return Ok(analysis),
             Ok(None) => Limit::Generations,
-            Err(error) => limits.limit_behind(error)?,
+            Err(error) => Limit::behind(error, monitor)?,
         };
         let mut seen = self.run.undecided(limit);
         for sample in self.leaper.iter().flat_map(|leaper| leaper.curve.samples()) {
@@ -137,7 +138,7 @@ impl<'a> Analyzer<'a> {
         Ok(Analysis::Undecided(seen))
     }
 
-    fn search(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+    fn search(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         while self.run.age() < self.max_age {
             let on_record = self.run.age() - self.run.populations.first_age();
             let mut pause = self.max_age.min(self.run.age() + (on_record / 16).max(32));
@@ -145,12 +146,12 @@ impl<'a> Analyzer<'a> {
             let start = self.run.start();
             pause += u64::from(start.rule().is_odd_time(&(start.generation() + pause)));
             while self.run.age() < pause {
-                if let Some(analysis) = self.step(limits)? {
+                if let Some(analysis) = self.step(monitor)? {
                     return Ok(Some(analysis));
                 }
             }
             for test in [Self::try_leaps, Self::try_settling, Self::try_linear, Self::try_growth] {
-                if let Some(analysis) = test(self, limits)? {
+                if let Some(analysis) = test(self, monitor)? {
                     return Ok(Some(analysis));
                 }
             }
@@ -162,9 +163,9 @@ impl<'a> Analyzer<'a> {
         Ok(None)
     }
 
-    fn step(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+    fn step(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let run = &mut self.run;
-        run.step(limits)?;
+        run.step(monitor)?;
         if run.has_died() {
             return Ok(Some(Analysis::Dies(Ending::new(
                 Sample::of(&run.now),
@@ -175,23 +176,22 @@ impl<'a> Analyzer<'a> {
         let population_range =
             run.populations.range().map(|(least, most)| least.into()..=most.into());
         let periodic = Periodic { population_range, ..Periodic::new(motion) };
-        Ok(Some(Analysis::Periodic(periodic.complete(run.copier, self.options, limits)?)))
+        Ok(Some(Analysis::Periodic(periodic.complete(run.copier, self.options, monitor)?)))
     }
 
-    fn try_settling(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
-        self.settling.try_ash(&mut self.run, self.options, limits)
+    fn try_settling(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
+        self.settling.try_ash(&mut self.run, self.options, monitor)
     }
 
-    fn try_linear(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+    fn try_linear(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let age = self.run.age();
         if age >= self.next_linear.min(self.max_age)
             && let Some(stepper) = self.run.stepper.filter(|stepper| !stepper.is_finite())
             && let Some((period, gain)) = self.run.populations.steady_gain()
         {
             self.next_linear = age + age / 2;
-            return Ok(
-                linear::recognise(&self.run, &stepper, gain, period, limits)?.map(Analysis::Linear)
-            );
+            return Ok(linear::recognise(&self.run, &stepper, gain, period, monitor)?
+                .map(Analysis::Linear));
         }
         Ok(None)
     }
@@ -214,8 +214,8 @@ impl<'a> Analyzer<'a> {
         }
     }
 
-    fn try_leaps(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
-        let mut found = match self.leap(limits) {
+    fn try_leaps(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
+        let mut found = match self.leap(monitor) {
             // Stepping takes less, and may yet find an answer.
             Err(Error::OutOfMemory) if self.run.stepper.is_some() => {
                 (self.leaper, self.may_leap) = (None, false);
@@ -224,12 +224,12 @@ impl<'a> Analyzer<'a> {
             found => found?,
         };
         if let Some(Analysis::Settles(ending) | Analysis::Dies(ending)) = &mut found {
-            self.find_peak(ending, limits)?;
+            self.find_peak(ending, monitor)?;
         }
         Ok(found)
     }
 
-    fn leap(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+    fn leap(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let reach = self.reach();
         let leaper = match &mut self.leaper {
             _ if reach == 0 => return Ok(None),
@@ -239,7 +239,7 @@ impl<'a> Analyzer<'a> {
         while !leaper.is_done()
             && (leaper.age() < reach || leaper.curve.last_order() >= Some(SURELY_NOT_LINEAR))
         {
-            if let Some(analysis) = leaper.round(limits)? {
+            if let Some(analysis) = leaper.round(monitor)? {
                 return Ok(Some(analysis));
             }
         }
@@ -247,7 +247,7 @@ impl<'a> Analyzer<'a> {
     }
 
     /// Only stepping sees every population. The lifespan stands even if a limit ends that.
-    fn find_peak(&mut self, ending: &mut Ending, limits: &mut Limits) -> Result<(), Error> {
+    fn find_peak(&mut self, ending: &mut Ending, monitor: &mut Monitor) -> Result<(), Error> {
         let run = &mut self.run;
         let lifespan = (&ending.lifespan - run.start().generation()).to_u64().unwrap_or(u64::MAX);
         let population = ending.peak.population.to_u64().unwrap_or(u64::MAX);
@@ -255,9 +255,9 @@ impl<'a> Analyzer<'a> {
             lifespan.saturating_sub(run.age()).saturating_mul(SteppedRun::work_for(population));
         let is_ash = run.stepper.is_some() && !ending.census.iter().any(Tally::is_oversized);
         if work <= if is_ash { MOST_FOR_PEAK.1 } else { MOST_FOR_PEAK.0 } {
-            match (run.age()..lifespan).try_for_each(|_| run.step(limits)) {
+            match (run.age()..lifespan).try_for_each(|_| run.step(monitor)) {
                 Ok(()) => ending.is_peak_exact = true,
-                Err(error) => drop(limits.limit_behind(error)?),
+                Err(error) => drop(Limit::behind(error, monitor)?),
             }
         }
         let peak = run.peak(lifespan);
@@ -267,7 +267,7 @@ impl<'a> Analyzer<'a> {
         Ok(())
     }
 
-    fn try_growth(&mut self, _: &mut Limits) -> Result<Option<Analysis>, Error> {
+    fn try_growth(&mut self, _: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let run = &self.run;
         let Some(leaper) = self.leaper.as_ref().filter(|leaper| leaper.is_done()) else {
             return Ok(None);

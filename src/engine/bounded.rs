@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::rect::Rect;
+use crate::geometry::Rect;
 use crate::rule::Grid;
 
 /// The generations for which a pattern cannot tell the grid from the plane; `None` is for ever.

@@ -1,39 +1,37 @@
-//! A pattern's cells in the form that the last engine left them: a tree, tiles or a fine tree.
+//! A pattern's cells in the form that the last engine left them: a tree, tiles or a magnified tree.
 
 use num_bigint::BigUint;
 
-use super::fine::{self, FineTree};
+use super::magnified::{self, MagnifiedTree};
 use super::stepper::AnyStepper;
 use super::tiles::{self, Tiles};
-use crate::budget::Budget;
-use crate::error::OutOfMemory;
-use crate::rect::Rect;
+use crate::base::{Budget, OutOfMemory};
+use crate::geometry::Rect;
 use crate::rule::Grid;
 use crate::tree::{Square, Tree};
 
-/// About so many leaves of a fine tree have cells for each one of the stored tree that has.
-const FINE_LEAVES_PER_LEAF: usize = 8;
+/// About so many leaves of a magnified tree have cells for each one of the stored tree that has.
+const MAGNIFIED_LEAVES_PER_LEAF: usize = 8;
 
 pub struct Cells {
     tree: Tree,
     tiles: Option<Box<dyn Tiles>>,
     /// While there are tiles, it is kept only for the results that it remembers.
-    fine: Option<FineTree>,
-    /// The tiles or the fine tree have been stepped since the tree was made.
+    magnified: Option<MagnifiedTree>,
+    /// The tiles or the magnified tree have been stepped since the tree was made.
     tree_is_stale: bool,
 }
 
 impl Cells {
-    pub fn new(tree: Tree, budget: usize) -> Self {
-        tree.store.budget().set_limit(budget);
-        Self { tree, tiles: None, fine: None, tree_is_stale: false }
+    pub fn new(tree: Tree) -> Self {
+        Self { tree, tiles: None, magnified: None, tree_is_stale: false }
     }
 
-    pub fn set_budget(&mut self, budget: usize) -> Result<(), OutOfMemory> {
+    pub fn set_budget(&mut self, budget: &Budget) -> Result<(), OutOfMemory> {
         let tree = self.tree_mut()?;
-        tree.store.budget().set_limit(budget);
+        tree.store.budget().become_like(budget);
         tree.store.release_unused();
-        if tree.store.bytes() > budget {
+        if tree.store.bytes() > budget.limit() {
             tree.shrink();
         }
         Ok(())
@@ -44,30 +42,30 @@ impl Cells {
     }
 
     pub fn bytes(&self) -> usize {
-        let fine = self.fine.as_ref().map_or(0, |fine| fine.0.store.bytes());
-        self.tree.store.bytes() + fine + self.tiles.as_ref().map_or(0, |tiles| tiles.bytes())
+        let magnified = self.magnified.as_ref().map_or(0, |magnified| magnified.0.store.bytes());
+        self.tree.store.bytes() + magnified + self.tiles.as_ref().map_or(0, |tiles| tiles.bytes())
     }
 
     pub fn population(&mut self) -> BigUint {
-        match (&mut self.tiles, &self.fine) {
+        match (&mut self.tiles, &self.magnified) {
             (Some(tiles), _) => tiles.extent().population.into(),
-            (None, Some(fine)) => fine.population(),
+            (None, Some(magnified)) => magnified.population(),
             (None, None) => self.tree.population(),
         }
     }
 
     pub fn bounding_box(&mut self) -> Option<Rect> {
-        match (&mut self.tiles, &self.fine) {
+        match (&mut self.tiles, &self.magnified) {
             (Some(tiles), _) => tiles.extent().bounding_box(),
-            (None, Some(fine)) => fine.bounding_box(),
+            (None, Some(magnified)) => magnified.bounding_box(),
             (None, None) => self.tree.bounding_box(),
         }
     }
 
     /// Whether tiles could not hold the coordinates.
     pub fn are_too_far_out(&self) -> bool {
-        let level = match &self.fine {
-            Some(fine) => fine.0.root.level - fine::MAGNIFICATION_BITS,
+        let level = match &self.magnified {
+            Some(magnified) => magnified.0.root.level - magnified::MAGNIFICATION_BITS,
             None => self.tree.root.level,
         };
         self.tiles.is_none() && level > tiles::HIGHEST_LEVEL
@@ -84,10 +82,10 @@ impl Cells {
         }
         // Whoever asks for the tree needs some room to work with it, too.
         if self.budget().spare() < self.budget().limit() / 8 {
-            self.forget_fine_results();
+            self.forget_magnified_results();
         }
         self.rebuild_tree().or_else(|OutOfMemory| {
-            self.forget_fine_results();
+            self.forget_magnified_results();
             self.rebuild_tree()
         })?;
         self.tree_is_stale = false;
@@ -96,18 +94,18 @@ impl Cells {
 
     fn rebuild_tree(&mut self) -> Result<(), OutOfMemory> {
         self.tree.root = Square::EMPTY;
-        let make = |store: &mut _, _| match (&self.tiles, &mut self.fine) {
+        let make = |store: &mut _, _| match (&self.tiles, &mut self.magnified) {
             (Some(tiles), _) => tiles.to_square(store),
-            (None, Some(fine)) => fine.export(store),
+            (None, Some(magnified)) => magnified.export(store),
             (None, None) => unreachable!("only another form makes the tree stale"),
         };
         // Neither form is ever far enough out for any other error.
         self.tree.rebuild(make).or(Err(OutOfMemory))
     }
 
-    fn forget_fine_results(&mut self) {
-        self.fine.take_if(|_| self.tiles.is_some());
-        self.fine.iter_mut().for_each(|fine| fine.0.shrink());
+    fn forget_magnified_results(&mut self) {
+        self.magnified.take_if(|_| self.tiles.is_some());
+        self.magnified.iter_mut().for_each(|magnified| magnified.0.shrink());
     }
 
     /// The tree, to add other squares to. Its root must stay.
@@ -123,27 +121,29 @@ impl Cells {
     /// The tree, to change. Any other form is given up.
     pub fn tree_mut(&mut self) -> Result<&mut Tree, OutOfMemory> {
         self.update_tree()?;
-        (self.tiles, self.fine) = (None, None);
+        (self.tiles, self.magnified) = (None, None);
         Ok(&mut self.tree)
     }
 
     /// The tree for HashLife to step.
     pub fn hashed_mut(&mut self, stepper: &AnyStepper) -> Result<&mut Tree, OutOfMemory> {
-        if !stepper.needs_fine_tree() {
+        if !stepper.needs_magnified_tree() {
             return self.tree_mut();
         }
-        let fine = match self.fine.take_if(|_| self.tiles.is_none()) {
-            Some(fine) => fine,
+        let magnified = match self.magnified.take_if(|_| self.tiles.is_none()) {
+            Some(magnified) => magnified,
             None => {
                 self.update_tree()?;
                 self.tiles = None;
-                let mut fine =
-                    self.fine.take().map_or_else(|| FineTree::empty(self.budget()), Ok)?;
-                fine.import(&self.tree).or_else(|OutOfMemory| {
+                let mut magnified = self
+                    .magnified
+                    .take()
+                    .map_or_else(|| MagnifiedTree::empty(self.budget()), Ok)?;
+                magnified.import(&self.tree).or_else(|OutOfMemory| {
                     self.tree.shrink();
-                    fine.import(&self.tree)
+                    magnified.import(&self.tree)
                 })?;
-                fine
+                magnified
             }
         };
         self.tree_is_stale = true;
@@ -151,7 +151,7 @@ impl Cells {
             self.tree.root = Square::EMPTY;
             self.tree.shrink();
         }
-        Ok(&mut self.fine.insert(fine).0)
+        Ok(&mut self.magnified.insert(magnified).0)
     }
 
     /// The most memory for tiles. The rest is enough to turn them into a tree again, and to save it.
@@ -162,10 +162,12 @@ impl Cells {
     /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.
     pub fn tiles_needed(&self, most: usize, stepper: &AnyStepper) -> Option<usize> {
         let affordable = most.min(self.tile_budget() / stepper.tile_bytes_per_leaf());
-        match (&self.tiles, &self.fine) {
+        match (&self.tiles, &self.magnified) {
             (Some(tiles), _) => Some(tiles.count()).filter(|&count| count <= most),
-            (None, Some(fine)) => tiles::leaf_count(&fine.0, affordable * FINE_LEAVES_PER_LEAF)
-                .map(|leaves| leaves / FINE_LEAVES_PER_LEAF),
+            (None, Some(magnified)) => {
+                tiles::leaf_count(&magnified.0, affordable * MAGNIFIED_LEAVES_PER_LEAF)
+                    .map(|leaves| leaves / MAGNIFIED_LEAVES_PER_LEAF)
+            }
             (None, None) => tiles::leaf_count(&self.tree, affordable),
         }
     }
@@ -182,9 +184,8 @@ impl Cells {
             self.tree_is_stale = false;
         }
         // The collector leaves no room at all just before it runs, so a little may be borrowed.
-        let mut room = self.budget().reservation();
-        room.record(self.budget().spare() + self.budget().limit() / 32);
-        stepper.tiles(&self.tree, grid, threads, room).ok()
+        let budget = Budget::from(self.budget().spare() + self.budget().limit() / 32);
+        stepper.tiles(&self.tree, grid, threads, &budget).ok()
     }
 
     /// The tiles, to step.
@@ -202,13 +203,18 @@ impl Cells {
                 let hopeless = self.tile_budget() / stepper.tile_bytes_per_leaf() * 4;
                 tiles::leaf_count(&self.tree, hopeless).ok_or(OutOfMemory)?;
                 if self.budget().spare() < self.tile_budget() {
-                    self.fine = None;
+                    self.magnified = None;
                     self.tree.shrink();
                 }
-                let room = self.budget().reserve(self.tile_budget().min(self.budget().spare()))?;
-                stepper.tiles(&self.tree, grid, threads, room)?
+                let budget = Budget::within(Some(self.budget().clone()), self.tile_budget());
+                stepper.tiles(&self.tree, grid, threads, &budget)?
             }
         };
+        // Trees that were made on the way must not take the room that the tiles grow into.
+        if self.tree.store.bytes() > self.tile_budget() {
+            self.tree.root = Square::EMPTY;
+            self.tree.shrink();
+        }
         self.tree_is_stale = true;
         Ok(&mut **self.tiles.insert(tiles))
     }

@@ -8,20 +8,15 @@ use num_integer::Integer;
 
 use super::bounded;
 use super::cells::Cells;
-use super::chooser::{Chooser, roughly};
 use super::hashlife::{HashLife, Interruption, Step, Streams};
-use super::pacer::Pacer;
-use super::probe::LiveProbe;
-use super::recurrence::Recurrence;
-use super::reporter::{Observer, Reporter};
+use super::recurrence::{Landmarks, jump};
+use super::schedule::{Chooser, LiveProbe, Pacer, roughly};
 use super::stepper::AnyStepper;
 use super::tiles::{self, Tiles};
-use crate::error::OutOfMemory;
+use crate::base::{Budget, Engine, Error, Monitor, OutOfMemory, Pool, Progress, Settings};
 use crate::kernel::InstructionSet;
-use crate::pool::Pool;
-use crate::rule::Grid;
+use crate::rule::Rule;
 use crate::tree::MAX_LEVEL;
-use crate::{Engine, Error, Rule, Settings};
 
 /// Closer than this to the edge of a grid, HashLife's steps would be too small to pay.
 const LEAST_MARGIN: u32 = 256;
@@ -30,10 +25,13 @@ const LEAST_BITS_FOR_CYCLES: u64 = 12;
 /// No engine gets this many bits further than it has come by taking steps alone.
 const BITS_OUT_OF_REACH: u64 = 24;
 
+/// Counting the cells for a report can cost as much as a short step.
+const COUNTING_INTERVAL: Duration = Duration::from_millis(400);
+
 /// The engines, and what they have learnt about one pattern.
 pub struct Driver {
     engine: Engine,
-    grid: Option<Grid>,
+    rule: Rule,
     stepper: AnyStepper,
     pool: Pool,
     /// `None` if it cannot run the rule.
@@ -41,19 +39,20 @@ pub struct Driver {
     streams: Streams,
     pacer: Pacer,
     chooser: Chooser,
-    recurrence: Recurrence,
+    landmarks: Landmarks,
     /// Steps are aligned by their distance from this generation.
     origin: BigUint,
 }
 
+/// The engine that has the next turn.
 #[derive(Clone, Copy)]
-struct Turn {
+struct Pick {
     engine: Engine,
     /// There is no other engine to fall back on.
     is_forced: bool,
 }
 
-impl Turn {
+impl Pick {
     fn forced(engine: Engine) -> Self {
         Self { engine, is_forced: true }
     }
@@ -66,13 +65,24 @@ struct Advance<'a, 'b> {
     remaining: BigUint,
     /// Roughly how much further later calls will go.
     beyond: f64,
-    reporter: Reporter<'b>,
+    monitor: &'a mut Monitor<'b>,
+    /// When the population was last counted for the monitor.
+    counted: Instant,
 }
 
 impl Advance<'_, '_> {
     fn cover(&mut self, generations: &BigUint) {
         *self.generation += generations;
         self.remaining -= generations;
+    }
+
+    fn report(&mut self, engine: Engine, now: Instant) -> Result<(), Error> {
+        self.monitor.report(true, |progress| {
+            progress.stand_at(self.generation, engine, self.cells.bytes());
+            if now - self.counted >= COUNTING_INTERVAL {
+                (progress.population, self.counted) = (Some(self.cells.population()), now);
+            }
+        })
     }
 }
 
@@ -89,14 +99,14 @@ impl Driver {
         let origin = origin_at(generation, &stepper);
         Self {
             engine: settings.engine,
-            grid: rule.grid(),
+            rule: rule.clone(),
             hashlife: stepper.hashlife(rule.grid(), pool),
             streams: Streams::default(),
             stepper,
             pool,
             pacer: Pacer::with_leap(),
             chooser: Chooser::default(),
-            recurrence: Recurrence::default(),
+            landmarks: Landmarks::default(),
             origin,
         }
     }
@@ -105,7 +115,7 @@ impl Driver {
     pub fn start_afresh(&mut self, generation: &BigUint) {
         self.origin = origin_at(generation, &self.stepper);
         (self.pacer, self.chooser) = (Pacer::with_leap(), Chooser::default());
-        self.recurrence = Recurrence::default();
+        self.landmarks = Landmarks::default();
     }
 
     /// After an error, `cells` are those of `generation`, which is somewhere on the way. Later calls
@@ -116,7 +126,7 @@ impl Driver {
         generation: &mut BigUint,
         generations: BigUint,
         destination: &BigUint,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         if generations.bits() >= MAX_LEVEL.into() {
             return Err(Error::Limit(format!(
@@ -133,35 +143,29 @@ impl Driver {
             cells,
             generation,
             remaining: generations,
-            reporter: Reporter::new(observer, Instant::now()),
+            monitor,
+            counted: Instant::now(),
         };
         while advance.remaining != BigUint::ZERO {
-            let margin = self.grid.filter(|_| self.hashlife.is_some()).and_then(|grid| {
+            let margin = self.rule.grid().filter(|_| self.hashlife.is_some()).and_then(|grid| {
                 bounded::margin(grid, self.stepper.reach(), advance.cells.bounding_box().as_ref())
             });
-            let turn = self.next_turn(&mut advance, margin.as_ref());
+            let pick = self.pick_engine(&mut advance, margin.as_ref());
             let started = Instant::now();
-            let covered = if turn.engine == Engine::Tiles {
-                self.tiles_turn(&mut advance, turn)?
+            let covered = if pick.engine == Engine::Tiles {
+                self.tiles_turn(&mut advance, pick)?
             } else {
-                self.hashlife_turn(&mut advance, turn, margin)?
+                self.hashlife_turn(&mut advance, pick, margin)?
             };
             let now = Instant::now();
-            if !turn.is_forced {
+            if !pick.is_forced {
                 self.chooser.record(&covered, now - started);
             }
             if covered != BigUint::ZERO && advance.remaining.bits() > LEAST_BITS_FOR_CYCLES {
                 self.jump_if_back(&mut advance, now - started)?;
             }
             if advance.remaining != BigUint::ZERO {
-                let Advance { cells, generation, reporter, .. } = &mut advance;
-                reporter.count_if_due(now, || cells.population());
-                if reporter
-                    .report_if_due(now, generation, None, turn.engine, cells.bytes())
-                    .is_break()
-                {
-                    return Err(Error::Cancelled);
-                }
+                advance.report(pick.engine, now)?;
             }
         }
         Ok(())
@@ -169,10 +173,10 @@ impl Driver {
 
     fn jump_if_back(&mut self, advance: &mut Advance, turn: Duration) -> Result<(), Error> {
         if let Some(cycle) =
-            self.recurrence.look(advance.cells, advance.generation, self.grid, turn)
+            self.landmarks.look(advance.cells, advance.generation, &self.rule, turn)
         {
             let periods = &advance.remaining / &cycle.period;
-            match cycle.jump(advance.cells, &periods, self.grid) {
+            match jump(advance.cells, &cycle, &periods, self.rule.grid()) {
                 Err(Error::OutOfMemory) => return Ok(()),
                 jumped => jumped?,
             }
@@ -180,7 +184,7 @@ impl Driver {
             self.origin = origin_at(advance.generation, &self.stepper);
         }
         let done = &*advance.generation - &self.origin;
-        if self.recurrence.is_worth_waiting_for(turn)
+        if self.landmarks.is_worth_waiting_for(turn)
             && advance.remaining.bits() > done.bits() + BITS_OUT_OF_REACH
         {
             self.pacer.linger(&done);
@@ -188,16 +192,16 @@ impl Driver {
         Ok(())
     }
 
-    fn next_turn(&mut self, advance: &mut Advance, margin: Option<&BigUint>) -> Turn {
+    fn pick_engine(&mut self, advance: &mut Advance, margin: Option<&BigUint>) -> Pick {
         let is_near_edge = margin
             .is_some_and(|margin| *margin < LEAST_MARGIN.into() && *margin < advance.remaining);
         // Only a cycle can end such a run, and only HashLife's steps are long enough to find it.
         let needs_cycle = margin.is_some() && advance.remaining.bits() > 32;
         let Some(hashlife) = self.hashlife.as_mut().filter(|_| !is_near_edge) else {
-            return Turn::forced(Engine::Tiles);
+            return Pick::forced(Engine::Tiles);
         };
         match self.engine {
-            Engine::Auto if needs_cycle => Turn::forced(Engine::HashLife),
+            Engine::Auto if needs_cycle => Pick::forced(Engine::HashLife),
             Engine::Auto => {
                 let mut probe = LiveProbe {
                     cells: advance.cells,
@@ -205,7 +209,7 @@ impl Driver {
                     streams: &mut self.streams,
                     pool: self.pool,
                     stepper: &self.stepper,
-                    grid: self.grid,
+                    grid: self.rule.grid(),
                     generation: advance.generation,
                     remaining: &advance.remaining,
                 };
@@ -214,15 +218,15 @@ impl Driver {
                 if let Some(generations) = self.chooser.take_first_step() {
                     self.pacer = Pacer::starting_near(generations);
                 }
-                Turn { engine, is_forced: false }
+                Pick { engine, is_forced: false }
             }
-            engine => Turn::forced(engine),
+            engine => Pick::forced(engine),
         }
     }
 
-    fn tiles_turn(&mut self, advance: &mut Advance, turn: Turn) -> Result<BigUint, Error> {
+    fn tiles_turn(&mut self, advance: &mut Advance, pick: Pick) -> Result<BigUint, Error> {
         if advance.cells.are_too_far_out() {
-            if turn.is_forced {
+            if pick.is_forced {
                 return self.tiles_turn_near_origin(advance);
             }
             self.chooser.fall_back();
@@ -231,14 +235,14 @@ impl Driver {
         let from_odd = advance.generation.bit(0);
         let threads = self.pool.size();
         let burst = |tiles: &mut dyn Tiles| tiles.burst(&advance.remaining, from_odd, self.pool);
-        match advance.cells.tiles_mut(self.grid, &self.stepper, threads).and_then(burst) {
+        match advance.cells.tiles_mut(self.rule.grid(), &self.stepper, threads).and_then(burst) {
             Ok(covered) => {
                 advance.cover(&covered);
                 self.pacer = Pacer::default();
                 self.origin = origin_at(advance.generation, &self.stepper);
                 Ok(covered)
             }
-            Err(OutOfMemory) if turn.is_forced => Err(Error::OutOfMemory),
+            Err(OutOfMemory) if pick.is_forced => Err(Error::OutOfMemory),
             Err(OutOfMemory) => {
                 self.chooser.fall_back();
                 Ok(BigUint::ZERO)
@@ -250,7 +254,7 @@ impl Driver {
     fn tiles_turn_near_origin(&mut self, advance: &mut Advance) -> Result<BigUint, Error> {
         let tree = advance.cells.tree_mut()?;
         let bounds = tree.bounding_box().expect("an empty tree is not far out");
-        let sides = self.grid.map_or([0; 2], |grid| [grid.width, grid.height]);
+        let sides = self.rule.grid().map_or([0; 2], |grid| [grid.width, grid.height]);
         // Some rules tell odd cells from even ones.
         let offset = |edge: &BigInt, side| {
             if side == 0 { edge.prev_multiple_of(&2.into()) } else { BigInt::ZERO }
@@ -258,14 +262,18 @@ impl Driver {
         let (dx, dy) = (offset(bounds.left(), sides[0]), offset(bounds.top(), sides[1]));
         let mut near = tree.try_clone()?;
         near.rebuild(|store, root| store.shifted(root, &-&dx, &-&dy))?;
-        let mut near = Cells::new(near, tree.store.budget().spare());
+        near.store.budget().become_like(&Budget::within(
+            Some(tree.store.budget().clone()),
+            tree.store.budget().spare(),
+        ));
+        let mut near = Cells::new(near);
         if near.are_too_far_out() {
             let limit = tiles::HIGHEST_LEVEL - 1;
             return Err(Error::Limit(format!(
                 "tiles, which also step the edges of grids, have a limit of 2^{limit} cells across"
             )));
         }
-        let tiles = near.tiles_mut(self.grid, &self.stepper, self.pool.size())?;
+        let tiles = near.tiles_mut(self.rule.grid(), &self.stepper, self.pool.size())?;
         let covered = tiles.burst(&advance.remaining, advance.generation.bit(0), self.pool)?;
         let near = near.tree_mut()?;
         tree.rebuild(|store, _| {
@@ -279,7 +287,7 @@ impl Driver {
     fn hashlife_turn(
         &mut self,
         advance: &mut Advance,
-        turn: Turn,
+        pick: Pick,
         margin: Option<BigUint>,
     ) -> Result<BigUint, Error> {
         let from_odd = self.stepper.alternates() && advance.generation.bit(0);
@@ -303,14 +311,14 @@ impl Driver {
             generations: &generations,
             from_odd,
             poll: &mut |status| {
-                let now = Instant::now();
-                let step = Some((&generations, status.done));
-                is_cancelled = advance
-                    .reporter
-                    .report_if_due(now, advance.generation, step, turn.engine, status.bytes)
-                    .is_break();
+                let update = |progress: &mut Progress| {
+                    progress.stand_at(advance.generation, pick.engine, status.bytes);
+                    progress.step_target += &generations;
+                    progress.step_done = status.done.clamp(0.0, 1.0).into();
+                };
+                is_cancelled = advance.monitor.report(false, update).is_err();
                 if is_cancelled
-                    || self.pacer.gives_up(&generations, now - started, status.collections)
+                    || self.pacer.gives_up(&generations, started.elapsed(), status.collections)
                 {
                     ControlFlow::Break(())
                 } else {
@@ -318,7 +326,7 @@ impl Driver {
                 }
             },
         };
-        let outcome = match turn.engine {
+        let outcome = match pick.engine {
             Engine::Streams => self.streams.step(hashlife, tree, step),
             _ => hashlife.step(tree, step),
         };
@@ -334,7 +342,7 @@ impl Driver {
                 if interruption == Interruption::OutOfMemory {
                     tree.shrink();
                 }
-                if turn.engine == Engine::Streams && !turn.is_forced {
+                if pick.engine == Engine::Streams && !pick.is_forced {
                     self.chooser.fall_back();
                 } else if !self.pacer.back_off(&generations, started.elapsed()) {
                     return Err(Error::OutOfMemory);

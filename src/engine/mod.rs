@@ -2,16 +2,13 @@
 
 mod bounded;
 mod cells;
-mod chooser;
 mod driver;
-mod fine;
 mod hashlife;
+mod magnified;
 pub mod naive;
-mod pacer;
-mod probe;
-mod ranged;
+mod range_base;
 mod recurrence;
-mod reporter;
+mod schedule;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -19,4 +16,4 @@ mod tiles;
 
 pub use cells::Cells;
 pub use driver::Driver;
-pub use reporter::{Observer, Progress, Reporter};
+pub use recurrence::{Sighting, Signature};

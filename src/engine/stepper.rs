@@ -1,17 +1,14 @@
 //! Cells are stepped a bit each if the rule has two states and the 3 x 3 neighbourhood, and a byte
 //! each otherwise. The driver sees both through this type.
 
-use super::fine::FineBase;
 use super::hashlife::HashLife;
-use super::ranged::RangedBase;
+use super::magnified::MagnifiedBase;
+use super::range_base::RangeBase;
 use super::tiles::{Bits, Bytes, TileEngine, TileKind, Tiles};
-use crate::Rule;
-use crate::budget::Reservation;
-use crate::error::OutOfMemory;
+use crate::base::{Budget, OutOfMemory, Pool};
 use crate::kernel::bytes::ByteStepper;
 use crate::kernel::{InstructionSet, Stepper};
-use crate::pool::Pool;
-use crate::rule::Grid;
+use crate::rule::{Grid, Rule};
 use crate::tree::Tree;
 
 pub enum AnyStepper {
@@ -38,8 +35,8 @@ impl AnyStepper {
         if let Self::Bytes(stepper) = self { stepper.reach() as u32 } else { 1 }
     }
 
-    /// Whether HashLife works on a [`FineTree`](super::fine::FineTree).
-    pub fn needs_fine_tree(&self) -> bool {
+    /// Whether HashLife works on a [`MagnifiedTree`](super::magnified::MagnifiedTree).
+    pub fn needs_magnified_tree(&self) -> bool {
         matches!(self, Self::Bytes(stepper) if !stepper.is_range_rule())
     }
 
@@ -48,10 +45,10 @@ impl AnyStepper {
         Some(match self {
             Self::Bits(stepper) => HashLife::new(&**stepper, pool),
             Self::Bytes(stepper) if stepper.fills_empty_space() => return None,
-            Self::Bytes(stepper) if self.needs_fine_tree() => {
-                HashLife::new(&FineBase::new(stepper.clone()), pool)
+            Self::Bytes(stepper) if self.needs_magnified_tree() => {
+                HashLife::new(&MagnifiedBase::new(stepper.clone()), pool)
             }
-            Self::Bytes(stepper) => HashLife::new(&RangedBase::new(stepper, grid)?, pool),
+            Self::Bytes(stepper) => HashLife::new(&RangeBase::new(stepper, grid)?, pool),
         })
     }
 
@@ -68,15 +65,15 @@ impl AnyStepper {
         tree: &Tree,
         grid: Option<Grid>,
         threads: usize,
-        room: Reservation,
+        budget: &Budget,
     ) -> Result<Box<dyn Tiles>, OutOfMemory> {
         Ok(match self {
             Self::Bits(stepper) => {
-                Box::new(TileEngine::new(tree, Bits::new(stepper, grid), threads, room)?)
+                Box::new(TileEngine::new(tree, Bits::new(stepper, grid), threads, budget)?)
             }
             Self::Bytes(stepper) => {
-                let kind = Bytes::new(stepper, grid, room.bytes());
-                Box::new(TileEngine::new(tree, kind, threads, room)?)
+                let kind = Bytes::new(stepper, grid, budget.spare());
+                Box::new(TileEngine::new(tree, kind, threads, budget)?)
             }
         })
     }

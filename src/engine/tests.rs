@@ -13,8 +13,10 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::naive;
+use crate::base::{Engine, Error, Kernel, Progress, Settings};
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{Engine, Error, Kernel, Rule, Settings, Universe};
+use crate::universe::Universe;
 
 type Cell = (i64, i64);
 
@@ -35,7 +37,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn settings(engine: Engine, threads: usize, memory: usize) -> Settings {
-    Settings { engine, threads: NonZeroUsize::new(threads), memory, kernel: None }
+    Settings { engine, threads: NonZeroUsize::new(threads), memory, ..Settings::default() }
 }
 
 fn universe(cells: &[Cell], rule: &Rule, generation: u64, settings: &Settings) -> Universe {
@@ -290,8 +292,9 @@ fn a_cancelled_advance_goes_on_to_the_same_cells() {
         let (mut broken, mut stops) =
             (universe(&cells, &Rule::default(), 0, &settings(engine, 2, AMPLE)), 0);
         while stops < 5 && *broken.generation() < target {
-            let outcome =
-                broken.advance_with(&target - broken.generation(), |_| ControlFlow::Break(()));
+            let mut answers = [ControlFlow::Continue(())].into_iter();
+            let observer = |_: &Progress| answers.next().unwrap_or(ControlFlow::Break(()));
+            let outcome = broken.advance_with(&target - broken.generation(), observer);
             stops += usize::from(matches!(outcome, Err(Error::Cancelled)));
         }
         broken.advance(&target - broken.generation()).unwrap();

@@ -3,49 +3,19 @@
 //! `z` begins the next strip. A character from `0` to `v` is one column, with its lowest bit on top.
 //! `w` is two empty columns, `x` three, and `y` with a digit `d` of base 36 is 4 + d.
 
-use super::draft::{Draft, Placement};
+use super::attributes::{Anchoring, Attributes};
+use super::detect::apgcode::{WITHOUT_CELLS, split_rule, strips};
 use super::error::quoted;
 use super::text::Text;
-use crate::Error;
-use crate::bits::ones;
+use crate::base::Error;
+use crate::base::bits::ones;
 use crate::tree::{Scatter, Tree};
-
-pub(super) const WITHOUT_CELLS: &str = "only the apgcodes that begin with xs, xp or xq hold cells";
 
 const STRIP: i64 = 5;
 const LONGEST_GAP: i64 = 4 + 35;
 
-/// The code in a line, and the rule after it, as in the address of a page of Catagolue.
-pub fn split_rule(line: &str) -> (&str, Option<&str>) {
-    let line = line.trim();
-    let line = line
-        .split_once("/object/")
-        .filter(|_| line.starts_with("http"))
-        .map_or(line, |(_, code)| code);
-    line.split_once('/')
-        .map_or((line, None), |(code, rule)| (code, Some(rule.trim_end_matches('/'))))
-}
-
-/// What follows the `_`, if `code` begins with one of these classes and a number.
-fn after_class<'a>(code: &'a str, classes: &[&str]) -> Option<&'a str> {
-    let (class, rest) = code.split_once('_')?;
-    let number = classes.iter().find_map(|kind| class.strip_prefix(kind))?;
-    (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some(rest)
-}
-
-/// What follows the class and the `_`, if `line` begins with a code.
-pub(super) fn strips(line: &str) -> Option<&str> {
-    after_class(split_rule(line).0, &["xs", "xp", "xq"])
-}
-
-/// Whether `line` is a code that only names a kind of growth or an oversized object.
-pub(super) fn is_without_cells(line: &str) -> bool {
-    let code = split_rule(line).0;
-    after_class(code, &["yl"]).is_some() || code.starts_with("zz_") || code.starts_with("ov_")
-}
-
-pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    let mut cells = Scatter::new(draft.budget)?;
+pub(super) fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
+    let mut cells = Scatter::new(attributes.budget())?;
     if let Some(line) = text.next_line()? {
         let code = strips(line.text).ok_or_else(|| line.start.error(WITHOUT_CELLS))?;
         let (mut x, mut y, mut in_gap, mut population) = (0, 0, false, 0u64);
@@ -71,7 +41,7 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         }
         let (whole, rule) = split_rule(line.text);
         if let Some(name) = rule.filter(|name| !name.is_empty()) {
-            draft.set_rule(name, line.position_of(name));
+            attributes.set_rule(name, line.position_of(name));
         }
         let claimed = whole.strip_prefix("xs").and_then(|rest| rest.split('_').next());
         if let Some(claimed) = claimed.filter(|claimed| claimed.parse() != Ok(population)) {
@@ -80,9 +50,9 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
                 format!("the apgcode has {population} cells, but its prefix says {claimed}");
             return Err(line.error(whole, message));
         }
-        draft.add_name(whole);
+        attributes.add_name(whole);
     }
-    draft.placement = Placement::Drawn(None);
+    attributes.anchoring = Anchoring::Drawn(None);
     cells.finish()
 }
 
@@ -121,7 +91,7 @@ pub fn encode(cells: &[(i64, i64)]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Universe;
+    use crate::universe::Universe;
 
     #[test]
     fn known_codes_are_encoded_as_they_are_decoded() {

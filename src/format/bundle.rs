@@ -8,14 +8,15 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::draft::Found;
+use super::attributes::Found;
 use super::error::{in_file, quoted, refusal};
 use super::note::Remark;
 use super::options::Wanted;
-use super::reader::read_first;
 use super::rules::Rules;
+use super::sequence::read_first;
 use super::{Format, Note, limits};
-use crate::Error;
+use crate::base::Error;
+use crate::base::text::decoded;
 
 pub struct Bundle {
     archive: ZipArchive<Cursor<Vec<u8>>>,
@@ -51,7 +52,7 @@ impl Bundle {
                 "rule" => {
                     let mut bytes = Vec::new();
                     let room = (limits::RULE_FILES + 1 - rule_bytes) as u64;
-                    let mut entry = archive.by_index(index).map_err(damaged)?.take(room);
+                    let mut entry = decoded(archive.by_index(index).map_err(damaged)?).take(room);
                     rule_bytes += entry.read_to_end(&mut bytes).map_err(damaged)?;
                     if rule_bytes > limits::RULE_FILES {
                         return Err(too_large("has rule files", limits::RULE_FILES));
@@ -184,7 +185,7 @@ fn has_pattern_extension(name: &str) -> bool {
 fn under_its_name(entry: &str, text: &str) -> String {
     let file = entry.rsplit(['/', '\\']).next().unwrap_or(entry);
     let name = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let text = text.trim_start_matches('\u{feff}');
+
     let first_end = text.find(['\r', '\n']).unwrap_or(text.len());
     let rest = if text.starts_with("@RULE") { &text[first_end..] } else { &format!("\n{text}") };
     format!("@RULE {}{rest}", name.replace(char::is_control, "_"))

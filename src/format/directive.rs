@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 use super::error::quoted;
 use super::limits;
 use super::text::Line;
-use crate::{Error, Rule};
+use crate::base::Error;
+use crate::rule::Rule;
 
 /// The word after a `#`, and the text after the one space that follows it.
 pub fn split_tag(after_hash: &str) -> (&str, &str) {

@@ -1,37 +1,17 @@
 //! Faults in a file, and where they are.
 
-use crate::Error;
-
-/// A file is not a pattern that can be read. It displays as the cause alone, without the place.
-#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct ParseError {
-    message: String,
-    position: Option<Position>,
-}
-
-impl ParseError {
-    /// The line of the fault, from 1, unless it concerns the whole file.
-    pub fn line(&self) -> Option<usize> {
-        self.position.map(|position| position.line)
-    }
-
-    /// The column of the fault, in characters from 1, unless it concerns the whole file.
-    pub fn column(&self) -> Option<usize> {
-        self.position.map(|position| position.column)
-    }
-}
+use crate::base::{Error, ParseError};
 
 /// A fault of the whole file.
 pub fn refusal(message: impl Into<String>) -> Error {
-    Error::Parse(ParseError { message: message.into(), position: None })
+    Error::Parse(ParseError { message: message.into(), place: None })
 }
 
 /// Says that a fault lies in a file that the one being read holds or includes.
 pub fn in_file(name: &str, error: Error) -> Error {
     let name = quoted(name);
     match error {
-        Error::Parse(ParseError { message, position: Some(Position { line, column }) }) => {
+        Error::Parse(ParseError { message, place: Some((line, column)) }) => {
             refusal(format!("in {name}, line {line}, column {column}: {message}"))
         }
         Error::Parse(_) | Error::Io(_) => refusal(format!("in {name}: {error}")),
@@ -61,7 +41,7 @@ impl Position {
 
     #[cold]
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error::Parse(ParseError { message: message.into(), position: Some(self) })
+        Error::Parse(ParseError { message: message.into(), place: Some((self.line, self.column)) })
     }
 }
 

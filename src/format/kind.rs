@@ -78,7 +78,7 @@ impl Format {
         self.labels().2[0]
     }
 
-    /// Whether [`Universe::write`](crate::Universe::write) accepts it.
+    /// Whether [`Universe::write`](crate::universe::Universe::write) accepts it.
     pub fn is_writable(self) -> bool {
         !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode | Self::Xlife)
     }

@@ -40,7 +40,7 @@ pub const INCLUDE_DEPTH: usize = 64;
 pub const DELAY: u64 = 100_000;
 
 /// Refuses the text of a rule file that has grown too long by this place.
-pub fn check_rule_file(text: &str, at: Position) -> Result<(), crate::Error> {
+pub fn check_rule_file(text: &str, at: Position) -> Result<(), crate::base::Error> {
     if text.len() > RULE_FILES {
         return Err(at.error(format!("the rule is past the limit of {} MiB", RULE_FILES >> 20)));
     }

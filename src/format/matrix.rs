@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use num_traits::ToPrimitive;
 
 use super::output::{Output, Pattern};
-use super::{Format, picture, size};
-use crate::{Error, Metadata};
+use super::{Format, Metadata, picture, size};
+use crate::base::Error;
 
 /// The text of a matrix.
 struct Punctuation {

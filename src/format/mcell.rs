@@ -5,15 +5,16 @@ use std::ops::ControlFlow;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
+use super::attributes::{Anchoring, Attributes, shift};
 use super::directive::{split_tag, strip_prefix_any_case};
-use super::draft::{Draft, Placement, shift};
 use super::error::{Position, quoted};
+use super::lines::read_lines;
 use super::note::Remark;
-use super::prose::read_lines;
 use super::runs::{Dialect, Runs};
 use super::text::{Line, Text};
+use crate::base::Error;
+use crate::rule::Rule;
 use crate::tree::{Builder, Tree};
-use crate::{Error, Rule};
 
 /// The families whose rules are written as Golly writes them.
 const KNOWN_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
@@ -36,26 +37,26 @@ struct HeaderTags {
     wrap: Value,
 }
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+pub fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
     let mut tags = HeaderTags::default();
     while let Some(line) = text.peek_line()?.filter(|line| cells_of(line).is_none()) {
-        tags.read(&line, draft)?;
+        tags.read(&line, attributes)?;
         text.skip_line()?;
     }
-    let dialect = tags.set_rule(draft)?;
-    let states = draft.settle_rule()?;
+    let dialect = tags.set_rule(attributes)?;
+    let states = attributes.settle_rule()?;
 
-    let mut tree = Tree::with_states(draft.budget, states)?;
+    let mut tree = Tree::with_states(attributes.budget(), states)?;
     let builder = Builder::new(&mut tree.store, &BigInt::ZERO, &BigInt::ZERO);
     let mut runs = Runs::new(builder, dialect, states);
     let mut end = text.position();
     let is_cells = |line: &str| line.starts_with("#L");
-    read_lines(text, draft, is_cells, |line, draft| {
+    read_lines(text, attributes, is_cells, |line, attributes| {
         let Some(cells) = cells_of(line) else {
             if strip_prefix_any_case(line.text.trim(), "#MCell").is_some() {
                 return Ok(ControlFlow::Break(()));
             }
-            return tags.read(line, draft).map(ControlFlow::Continue);
+            return tags.read(line, attributes).map(ControlFlow::Continue);
         };
         let rest = &cells[runs.feed(cells, line.position_of(cells))?..];
         end = line.position_of(rest);
@@ -68,16 +69,16 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
     tree.root = runs.builder.finish()?;
 
     // Tags may also follow the cells, but these have been read by then.
-    if tags.set_rule(draft)? != dialect || draft.settle_rule()? > states {
+    if tags.set_rule(attributes)? != dialect || attributes.settle_rule()? > states {
         return Err(end.error("a rule with more than two states has to come before the cells"));
     }
-    if let (Some(grid), Some(cells)) = (draft.rule.grid(), tree.bounding_box()) {
+    if let (Some(grid), Some(cells)) = (attributes.rule.grid(), tree.bounding_box()) {
         let centring =
             |first: i64, side: i64, taken: BigInt| (side + 1 - taken).div_floor(&2.into()) + first;
         let dx = centring(grid.left(), grid.width, cells.width().into());
         shift(&mut tree, dx, centring(grid.top(), grid.height, cells.height().into()))?;
     }
-    draft.placement = Placement::Free(None);
+    attributes.anchoring = Anchoring::Free(None);
     Ok(tree)
 }
 
@@ -97,7 +98,7 @@ fn from_votes(votes: &str) -> Option<String> {
 }
 
 impl HeaderTags {
-    fn read(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
+    fn read(&mut self, line: &Line, attributes: &mut Attributes) -> Result<(), Error> {
         let content = line.text.trim();
         let Some(after_hash) = content.strip_prefix('#') else {
             let fault = || line.error(content, "each line of an MCell file begins with '#'");
@@ -114,15 +115,15 @@ impl HeaderTags {
         }
         let tag = split_tag(after_hash).0;
         if tag.len() <= 1 {
-            draft.add_tagged(after_hash);
+            attributes.add_tagged(after_hash);
         } else if !COSMETIC.iter().any(|it| strip_prefix_any_case(tag, it).is_some()) {
-            draft.note_once(Remark::NotUnderstood { what: quoted(content) });
+            attributes.note_once(Remark::NotUnderstood { what: quoted(content) });
         }
         Ok(())
     }
 
     /// Returns how the rule numbers its states.
-    fn set_rule(&self, draft: &mut Draft) -> Result<Dialect, Error> {
+    fn set_rule(&self, attributes: &mut Attributes) -> Result<Dialect, Error> {
         let game = self.game.as_ref().map_or("Life", |(game, _)| game);
         let is_game = |name: &str| game.eq_ignore_ascii_case(name);
         let (rule, at) = self.rule.clone().unwrap_or(("23/3".to_owned(), Position::START));
@@ -134,20 +135,21 @@ impl HeaderTags {
             || KNOWN_GAMES.into_iter().any(is_game);
         let is_outranked = |golly: &Position| is_run && self.rule.is_some() && at.line < golly.line;
         if let Some((name, at)) = self.golly.as_ref().filter(|(_, at)| !is_outranked(at)) {
-            draft.set_rule(name, *at);
+            attributes.set_rule(name, *at);
         } else if history.is_some() {
-            draft.set_rule("LifeHistory", at);
+            attributes.set_rule("LifeHistory", at);
         } else if rule.starts_with(LIFE_TABLE) {
-            draft.set_rule("B3/S23", at);
+            attributes.set_rule("B3/S23", at);
         } else if is_game("Vote for Life") {
             let name =
                 from_votes(&rule).ok_or_else(|| at.error("a Vote rule is a row of digits"))?;
-            draft.set_rule(&name, at);
+            attributes.set_rule(&name, at);
         } else if KNOWN_GAMES.into_iter().any(is_game) {
             if self.rule.is_some() {
-                draft.set_rule(&rule, at);
+                attributes.set_rule(&rule, at);
             }
-        } else if let Some((_, at)) = self.game.as_ref().filter(|_| !draft.is_rule_replaced()) {
+        } else if let Some((_, at)) = self.game.as_ref().filter(|_| !attributes.is_rule_replaced())
+        {
             let game = quoted(game);
             return Err(at.error(format!("rules of MCell's {game} family are not supported")));
         }
@@ -158,7 +160,7 @@ impl HeaderTags {
             let on_grid: Rule = on_grid.parse().map_err(|_| {
                 at.error(format!("a board's size should be like 40x30, not {}", quoted(size)))
             })?;
-            draft.grid = on_grid.grid();
+            attributes.grid = on_grid.grid();
         }
         let is_renumbered = history.is_some_and(|rest| rest.starts_with(','));
         Ok(if is_renumbered { Dialect::MCellHistory } else { Dialect::MCell })

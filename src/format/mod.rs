@@ -1,41 +1,43 @@
 //! Pattern files: one module per format, and telling them apart.
 //!
 //! Reading flows one way: [`text`] turns bytes into tidy text, [`detect`] finds the format and where
-//! it starts, and its reader streams the cells into a tree and the rest into a
-//! [`Draft`](draft::Draft). [`reader`] does that for each pattern of a file.
+//! it starts, and its reader streams the cells into a tree and the rest into its
+//! [`Attributes`](attributes::Attributes). [`sequence`] does that for each pattern of a file.
 
+mod afterword;
 pub(crate) mod apgcode;
-mod between;
+mod attributes;
 mod board;
 mod bundle;
-mod detect;
+pub(crate) mod detect;
 mod directive;
-mod draft;
 mod error;
 mod kind;
 mod life;
 mod limits;
+mod lines;
 mod macrocell;
 mod matrix;
 mod mcell;
+mod metadata;
 mod note;
 mod options;
 mod output;
 mod picture;
-mod prose;
 mod reader;
 mod rle;
 mod rules;
 mod runs;
+mod sequence;
 mod size;
 mod text;
 
 use std::io::Write;
 
-pub(crate) use draft::Found;
-pub use error::ParseError;
+pub(crate) use attributes::Found;
 pub use kind::Format;
 pub(crate) use macrocell::peek_generation;
+pub use metadata::Metadata;
 pub use note::Note;
 pub(crate) use options::Wanted;
 pub use options::{ReadOptions, RuleChoice};
@@ -44,7 +46,7 @@ pub(crate) use reader::Reader;
 pub(crate) use rules::WALL;
 pub(crate) use size::estimate;
 
-use crate::Error;
+use crate::base::Error;
 use output::Output;
 
 pub(crate) fn write(

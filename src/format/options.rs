@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::{Rule, Settings};
+use crate::base::Settings;
+use crate::rule::Rule;
 
-/// Choices for [`Universe::read`](crate::Universe::read). Start from the default and set fields.
+/// Choices for [`Universe::read`](crate::universe::Universe::read). Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -21,7 +22,7 @@ pub struct ReadOptions {
     pub rule_dirs: Vec<PathBuf>,
     /// Runs a History or Super pattern with its marks, and a two-state rule as its History rule.
     /// Otherwise marks that the pattern does not need to evolve are
-    /// [set aside](crate::Universe::restore_marks) until it is saved.
+    /// [set aside](crate::universe::Universe::restore_marks) until it is saved.
     pub marks: bool,
 }
 

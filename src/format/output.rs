@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Write};
 use num_bigint::BigUint;
 
 use super::note::Remark;
-use super::{Note, limits};
+use super::{Metadata, Note, limits};
+use crate::geometry::Rect;
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{Metadata, Rect, Rule};
 
 /// Golly cuts long lines into pieces and would read the later ones as cells or directives.
 pub const COMMENT_WIDTH: usize = 4000;

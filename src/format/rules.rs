@@ -4,9 +4,9 @@ use ahash::AHashMap;
 
 use super::note::Remark;
 use super::{ReadOptions, RuleChoice, limits};
-use crate::rule::{Grid, Origin, RuleFinder};
+use crate::base::{Error, RuleError};
+use crate::rule::{Grid, Origin, Rule, RuleFinder};
 use crate::tree::{Tree, planes_for};
-use crate::{Error, Rule, RuleError};
 
 /// The state of History and Super rules that kills its neighbours, so that no base rule can do.
 pub const WALL: u8 = 6;

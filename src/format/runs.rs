@@ -7,7 +7,7 @@
 use super::error::Position;
 use super::limits;
 use super::rules::check_state;
-use crate::Error;
+use crate::base::Error;
 use crate::tree::Builder;
 
 /// Bytes in a group. At most 9 cells for every two of them fit a word with room to spare.

@@ -5,10 +5,11 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::directive::stated_rule;
 use super::output::Pattern;
-use super::{Format, limits};
-use crate::rule::{Grid, Topology};
+use super::{Format, Metadata, limits};
+use crate::base::Error;
+use crate::geometry::Rect;
+use crate::rule::{Grid, Rule, Topology};
 use crate::tree::{Id, PerSquare, Store};
-use crate::{Error, Metadata, Rect, Rule};
 
 /// The rectangle that a plaintext file or a board shows. A board shows its whole grid, and at
 /// least one cell.

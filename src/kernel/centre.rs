@@ -6,7 +6,7 @@
 
 use super::stepper::Stepper;
 use super::window::Window;
-use crate::bits::span;
+use crate::base::bits::span;
 
 /// Cells between the centre and each edge, and so the most generations.
 const BORDER: usize = Window::SIDE / 4;

@@ -5,16 +5,18 @@
 //! time on eight vectors.
 
 use std::ops::Range;
-#[cfg(target_arch = "x86_64")]
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-#[cfg(target_arch = "x86_64")]
-use super::emitter::MachineCode;
 use super::lanes::{Band, Lanes, for_each_count};
 use super::network::{CENTRE_INPUT, COUNT_INPUTS, Gate, INPUTS, Operation};
 use super::window::Window;
+
+#[cfg(target_arch = "x86_64")]
+use std::sync::Arc;
+
+#[cfg(target_arch = "x86_64")]
+use super::emitter::MachineCode;
 
 /// Words before and after the band in a plane: room for the widest vector.
 const MARGIN: usize = 8;

@@ -8,23 +8,7 @@ use super::neon;
 use super::portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512, sse2};
-
-/// The vector instructions that step the cells. All give the same cells.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// 512-bit vectors on x86-64.
-    Avx512,
-    /// 256-bit vectors on x86-64.
-    Avx2,
-    /// For any processor: SSE2 on x86-64, and plain Rust elsewhere.
-    Portable,
-    /// 128-bit vectors on 64-bit Arm.
-    Neon,
-    /// The logic of AVX-512 in plain Rust, which gets wrong all that kernels do not promise.
-    #[cfg(test)]
-    Strict,
-}
+use crate::base::Kernel;
 
 impl Kernel {
     const ALL: &[Self] = &[

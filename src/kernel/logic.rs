@@ -5,13 +5,15 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::circuit::Circuit;
-use super::instructions::{InstructionSet, Kernel};
+use super::instructions::InstructionSet;
 use super::lanes::{Band, Lanes, Work, for_each_count};
 use super::synthesis;
 use super::window::Window;
+use crate::base::Kernel;
+use crate::rule::Table;
+
 #[cfg(target_arch = "x86_64")]
 use super::{shuffle::Shuffle, vbmi::Lookup};
-use crate::rule::Table;
 
 #[derive(Clone)]
 pub enum Logic {

@@ -38,6 +38,6 @@ mod tests;
 mod vbmi;
 mod window;
 
-pub use instructions::{InstructionSet, Kernel};
+pub use instructions::InstructionSet;
 pub use stepper::Stepper;
 pub use window::Window;

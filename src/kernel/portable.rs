@@ -4,6 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::lanes::{Lanes, Work};
+
 #[cfg(test)]
 use super::{lanes::Count, ternary};
 

@@ -7,7 +7,8 @@ use fastrand::Rng;
 use super::circuit::Circuit;
 use super::logic::{Advance, Logic};
 use super::lookup::{self, ColumnBytes};
-use super::{InstructionSet, Kernel, Stepper, Window, portable, strict, synthesis};
+use super::{InstructionSet, Stepper, Window, portable, strict, synthesis};
+use crate::base::Kernel;
 use crate::rule::{CENTRE, Rule, Table};
 
 fn instruction_sets() -> impl Iterator<Item = InstructionSet> {

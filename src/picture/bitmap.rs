@@ -1,7 +1,7 @@
 //! Pixels as inks, which a palette turns into colours and a terminal into characters.
 
 use super::size::Size;
-use crate::orientation::Orientation;
+use crate::geometry::Orientation;
 
 /// What a pixel shows. From [`FAINTEST`] to [`LIVE`] it holds more and more live cells. The inks
 /// after that are the colours of a rule with more than two states.

@@ -8,11 +8,9 @@ use num_traits::ToPrimitive;
 
 use super::hint::Hint;
 use super::part::Part;
-use super::running::{self, Observer, Status};
 use super::shot::Shot;
-use crate::analysis::{Motion, recurrence};
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::{Error, Monitor};
+use crate::geometry::{Motion, Rect};
 use crate::universe::Universe;
 
 pub const MOST_FRAMES: u32 = 100_000;
@@ -43,9 +41,9 @@ impl Film {
         universe: &Universe,
         part: &Part,
         times: Vec<BigUint>,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<Self, Error> {
-        Self::unmeasured(times, None).measured(universe, part, observer)
+        Self::unmeasured(times, None).measured(universe, part, monitor)
     }
 
     /// Frames that are `every` apart. Unless their number is given, they make one loop if they can.
@@ -54,7 +52,7 @@ impl Film {
         part: &Part,
         frames: Option<u32>,
         every: &BigUint,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<Self, Error> {
         let times = |frames: u32| (0..frames).map(|frame| every * frame).collect();
         let is_fixed = part.window().is_some();
@@ -63,11 +61,11 @@ impl Film {
             None if *every <= LONGEST_PERIOD.into() => SEARCH_FOR_FRAMES,
             _ => SEARCH_FOR_CAMERA,
         };
-        let (mut motion, searched) = look_for_period(universe, work, observer)?;
+        let (mut motion, searched) = look_for_period(universe, work, monitor)?;
         let frames = frames.or(universe.is_extinct().then_some(1));
         if frames.is_none() && motion.is_none() {
             let mut film = Self::unmeasured(times(USUAL_FRAMES), None);
-            motion = film.measure(universe, part, true, observer)?;
+            motion = film.measure(universe, part, true, monitor)?;
             if motion.is_none() {
                 let generations = (every * (USUAL_FRAMES - 1)).max(searched.into());
                 return Ok(Self {
@@ -83,7 +81,7 @@ impl Film {
         let hint = Hint::NoPeriod { generations: LONGEST_PERIOD.into(), frames: USUAL_FRAMES };
         let film =
             Self::unmeasured(times(frames.unwrap_or(USUAL_FRAMES)), motion.filter(Motion::moves));
-        Self { hint: frames.is_none().then_some(hint), ..film }.measured(universe, part, observer)
+        Self { hint: frames.is_none().then_some(hint), ..film }.measured(universe, part, monitor)
     }
 
     fn unmeasured(times: Vec<BigUint>, motion: Option<Motion>) -> Self {
@@ -94,11 +92,11 @@ impl Film {
         mut self,
         universe: &Universe,
         part: &Part,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<Self, Error> {
         match part.window() {
             Some(window) => self.area = Some(window.clone()),
-            None => drop(self.measure(universe, part, false, observer)?),
+            None => drop(self.measure(universe, part, false, monitor)?),
         }
         Ok(self)
     }
@@ -110,14 +108,14 @@ impl Film {
         start: &Universe,
         part: &Part,
         ends_at_return: bool,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<Option<Motion>, Error> {
-        let mut universe = running::working_copy(start, 0)?;
+        let mut universe = start.working_copy(0)?;
         for (frame, time) in self.times.iter().enumerate() {
-            self.advance(&mut universe, frame, "measuring", observer)?;
+            self.advance(&mut universe, frame, "measuring", monitor)?;
             if ends_at_return
                 && frame > 0
-                && let Some(motion) = recurrence(start, &universe)?
+                && let Some(motion) = universe.motion_since(start)?
             {
                 return Ok(Some(motion));
             }
@@ -139,13 +137,14 @@ impl Film {
         universe: &mut Universe,
         frame: usize,
         action: &str,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let frames = self.times.len();
-        let action = format!("{action} frame {} of {frames}", frame + 1);
-        let status = Status { action, share: Some(frame as f64 / frames as f64) };
-        let generations = &self.times[frame] - &self.times[frame.saturating_sub(1)];
-        running::advance(universe, generations, &status, observer)
+        monitor.begin(
+            format!("{action} frame {} of {frames}", frame + 1),
+            Some(frame as f64 / frames as f64),
+        );
+        universe.advance_under(&self.times[frame] - &self.times[frame.saturating_sub(1)], monitor)
     }
 
     /// The camera glides by pixels, and is a whole number of cells on after each period.
@@ -157,35 +156,17 @@ impl Film {
     }
 }
 
-/// Steps a copy until it is back, or until its populations add up to `work`. Gives the generations
-/// that it got through as well.
+/// Steps a copy until it is back, or until its populations add up to `work`. If it is not back,
+/// it gives the generations that it got through.
 fn look_for_period(
     start: &Universe,
     work: u64,
-    observer: Observer,
+    monitor: &mut Monitor,
 ) -> Result<(Option<Motion>, u64), Error> {
-    let mut done = start.population();
-    if start.is_extinct() || &done * 2u8 > work.into() {
+    if start.is_extinct() || start.population() * 2u8 > work.into() {
         return Ok((None, 0));
     }
-    let status = Status { action: "looking for a period".to_owned(), share: None };
-    let mut later = running::working_copy(start, 0)?;
-    for age in 1..=LONGEST_PERIOD {
-        running::advance(&mut later, 1u8.into(), &status, observer)?;
-        done += later.population();
-        let motion = recurrence(start, &later)?;
-        if motion.is_some() || done > work.into() {
-            return Ok((motion, age));
-        }
-    }
-    Ok((None, LONGEST_PERIOD))
-}
-
-impl Motion {
-    /// The cells covered to the right and down in this many generations at an even pace, rounded
-    /// down: how far a camera moves that follows it.
-    pub fn travel(&self, generations: &BigInt) -> [BigInt; 2] {
-        let period = BigInt::from(self.period.clone());
-        [&self.dx, &self.dy].map(|cells| (cells * generations).div_floor(&period))
-    }
+    monitor.begin("looking for a period".to_owned(), None);
+    let found = start.step_until_back(LONGEST_PERIOD, work, monitor)?;
+    Ok(found.map_or_else(|searched| (None, searched), |motion| (Some(motion), 0)))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 /// Something that would make a picture better.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -11,7 +11,7 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 //!
-//! A picture that is too large or too small to make is refused with [`Error::Limit`](crate::Error::Limit).
+//! A picture that is too large or too small to make is refused with [`Error::Limit`](crate::base::Error::Limit).
 
 // A `Shot` is a grid of pixels at some `Zoom`. It turns the rasteriser's densities into a `Bitmap`
 // of inks, which a `Palette` turns into colours, or `Glyphs` into characters.
@@ -22,7 +22,6 @@ mod image;
 mod palette;
 mod part;
 mod plot;
-mod running;
 mod shot;
 mod size;
 mod text;
@@ -34,6 +33,6 @@ pub use image::{ImageFormat, ImageOptions};
 pub use palette::Theme;
 pub use part::Part;
 pub use plot::{Chart, PlotOptions};
-pub use running::Status;
+
 pub use text::{Character, Glyphs, Screen, TextOptions};
 pub use zoom::Zoom;

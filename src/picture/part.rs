@@ -2,8 +2,8 @@
 
 use super::hint::Hint;
 use super::zoom::Zoom;
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::universe::Universe;
 
 /// A bounded grid up to this size is shown whole, however little of it is alive.
@@ -54,7 +54,7 @@ impl Part {
         if *self != Self::All || !zoom.is_reduced() {
             return Ok(None);
         }
-        let side = |area: Rect| area.width().max(area.height());
+        let side = |area: Rect| area.longer_side();
         let boxes = universe.core_box()?.zip(universe.bounding_box());
         Ok(boxes
             .and_then(|(core, all)| (side(core) * SPECK < side(all)).then_some(Hint::SmallCore)))

@@ -9,11 +9,11 @@ use num_traits::ToPrimitive;
 
 use super::bitmap::{Bitmap, GRID_LINE, OUTSIDE};
 use super::palette::Palette;
-use super::size::{Point, Size};
+use super::size::Size;
 use super::zoom::Zoom;
-use crate::error::Error;
+use crate::base::Error;
+use crate::geometry::{Point, Rect};
 use crate::raster::Viewport;
-use crate::rect::Rect;
 use crate::universe::Universe;
 
 /// There are more squares than dots, so they are measured in bands of about this many.

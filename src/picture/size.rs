@@ -3,12 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::error::Error;
-use crate::settings::Settings;
-use crate::text::{abridged, byte_size};
+use crate::base::text::{abridged, byte_size};
+use crate::base::{Error, Settings};
+use crate::geometry::Point;
 
-/// `x` and `y`, of a cell or of a pixel.
-pub type Point = [BigInt; 2];
 /// Width and height.
 pub type Size = [u32; 2];
 

@@ -1,6 +1,6 @@
 //! Text from a file, made fit for a picture.
 
-use crate::text::printable;
+use crate::base::text::printable;
 use crate::universe::Universe;
 
 /// What to call a pattern, with none of the characters that a terminal obeys or XML cannot hold.

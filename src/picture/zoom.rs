@@ -10,9 +10,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::size::{Point, Size};
+use super::size::Size;
+use crate::geometry::{Point, Rect};
 use crate::raster::Viewport;
-use crate::rect::Rect;
 
 /// The cell at which the rasteriser's squares begin, at every scale.
 const ORIGIN: [u8; 2] = [0, 1];

@@ -3,12 +3,12 @@
 //! First close in on the smallest window that holds a majority of the cells. That cuts through the
 //! cluster, so then widen it for as long as there are more cells nearby.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use super::viewport::Viewport;
 use super::walk::weigh_pixels;
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::tree::Tree;
 
 /// Pixels along the side of each picture.
@@ -31,17 +31,17 @@ pub fn core_box(tree: &Tree) -> Result<Option<Rect>, Error> {
     let mut view = survey(&bounds)?;
     let majority = MAJORITY * view.weights.iter().copied().map(f64::from).sum::<f64>();
     let mut core = view.smallest_window(majority);
-    while longer_side(&core) * 4u8 < longer_side(&view.viewport.area()) {
+    while core.longer_side() * 4u8 < view.viewport.area().longer_side() {
         view = survey(&core)?;
         core = view.smallest_window(majority);
     }
 
     loop {
-        let reach = BigInt::from((longer_side(&core) / 2u8).max(LEAST_REACH.into()));
+        let reach = BigInt::from((core.longer_side() / 2u8).max(LEAST_REACH.into()));
         let Some(near) = widen_within(&core, &reach, &bounds) else { break };
         let Some(found) = survey(&near)?.live_cells() else { break };
         // Pixels round outward, so a slight gain is no sign of new cells.
-        let has_grown = longer_side(&found) * 16u8 > longer_side(&core) * 17u8;
+        let has_grown = found.longer_side() * 16u8 > core.longer_side() * 17u8;
         core = found;
         if !has_grown {
             break;
@@ -57,10 +57,6 @@ fn widen_within(area: &Rect, reach: &BigInt, bounds: &Rect) -> Option<Rect> {
         (area.right() + reach).min(bounds.right().clone()),
         (area.bottom() + reach).min(bounds.bottom().clone()),
     )
-}
-
-fn longer_side(area: &Rect) -> BigUint {
-    area.width().max(area.height())
 }
 
 /// A picture whose pixels are in proportion to their live cells.

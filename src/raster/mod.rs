@@ -10,8 +10,8 @@ mod walk;
 
 pub use viewport::Viewport;
 
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::universe::Universe;
 
 impl Universe {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::rect::Rect;
+use crate::geometry::Rect;
 use crate::tree::MAX_LEVEL;
 
 /// A grid of pixels, each a square of 2^scale by 2^scale cells.
@@ -50,7 +50,7 @@ impl Viewport {
     /// The finest viewport that covers `area` with at most this many pixels. If there is none, as
     /// can happen with a side of one pixel, it covers the top left of `area`.
     pub fn fit(area: &Rect, max_width: u32, max_height: u32) -> Self {
-        let bits = area.width().max(area.height()).bits().min(Self::MAX_SCALE.into()) as u32;
+        let bits = area.longer_side().bits().min(Self::MAX_SCALE.into()) as u32;
         (bits.saturating_sub(u32::BITS + 1)..=bits)
             .filter_map(|scale| Self::covering(area, scale))
             .find(|viewport| viewport.width <= max_width && viewport.height <= max_height)

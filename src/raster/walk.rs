@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::states::{StateLayer, commonest};
 use super::viewport::Viewport;
-use crate::error::Error;
+use crate::base::Error;
 use crate::tree::{Id, Leaf, Store, Tree, descend};
 
 /// The side of a square, as a power of two in pixels, from which on positions fit an `i64`.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::error::Fault;
 use super::table::{HEXAGONAL, MOORE, VON_NEUMANN, oriented};
 use super::{Base, CENTRE, Spelling, Table};
-use crate::Orientation;
+use crate::geometry::Orientation;
 
 /// For 0 to 4 neighbours, each letter with one arrangement that it stands for. The arrangements of
 /// 8 - n neighbours are the complements of those of n.
@@ -153,7 +153,7 @@ impl std::fmt::Display for Conditions {
                 f.write_char('-')?;
             }
             let listed = if negated || missing == 0 { missing } else { set };
-            for at in crate::bits::ones(listed.into()) {
+            for at in crate::base::bits::ones(listed.into()) {
                 f.write_char(self.shapes(count)[at as usize].0)?;
             }
         }

@@ -1,22 +1,22 @@
 //! All of a rule but its grid.
 
+use super::appearance::Appearance;
 use super::error::Fault;
 use super::family::{Base, Family, Marks, Spelling};
-use super::looks::Looks;
 use super::range::{RangeRule, Stored};
 
 pub(super) struct Definition {
     pub name: String,
     pub family: Family,
-    pub looks: Looks,
+    pub appearance: Appearance,
     pub file_text: Option<String>,
     pub file_comes_with_golly: bool,
 }
 
 impl Definition {
     pub fn new(name: String, family: Family) -> Self {
-        let looks = Looks::of(&family);
-        Self { name, family, looks, file_text: None, file_comes_with_golly: false }
+        let appearance = Appearance::of(&family);
+        Self { name, family, appearance, file_text: None, file_comes_with_golly: false }
     }
 
     pub fn two_state(base: Base) -> Self {

@@ -2,19 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::text::printable;
-
-/// A rule string that is malformed, or a rule file that is missing or broken.
-#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
-#[error("rule '{rule}' {}", printable(&fault.to_string()))]
-pub struct RuleError {
-    rule: String,
-    fault: Fault,
-}
+use crate::base::RuleError;
+use crate::base::text::printable;
 
 impl RuleError {
     pub(super) fn new(rule: &str, fault: Fault) -> Self {
-        Self { rule: printable(&shortened(rule)).into(), fault }
+        Self(printable(&format!("rule '{}' {fault}", shortened(rule))).into())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The families of rules, each with what a stepper needs to know of it.
 
+use super::error::Fault;
 use super::map::{self, BitOrder};
 use super::range::Stored;
 use super::table::{HEXAGONAL, MOORE, VON_NEUMANN};
@@ -141,6 +142,12 @@ pub(super) enum Spelling {
 }
 
 impl Base {
+    /// Reads what follows `MAP`.
+    pub(super) fn of_map(text: &str, order: BitOrder) -> Result<Self, Fault> {
+        map::parse(text, order)
+            .map(|(table, neighbours)| Self::new(table, neighbours, Spelling::Map))
+    }
+
     pub(super) fn new(written: Table, neighbours: usize, spelling: Spelling) -> Self {
         const ALL: usize = 0o777;
         let tables = match (written.next(0), written.next(ALL)) {
@@ -175,7 +182,7 @@ impl Base {
             Spelling::Counts { birth, survival } => {
                 format!("B{birth}/S{survival}{}", self.neighbourhood_letter())
             }
-            Spelling::Map => map::name(self, BitOrder::TwoState),
+            Spelling::Map => map::name(&self.written, self.neighbours, BitOrder::TwoState),
             Spelling::Wolfram(number) => format!("W{number}"),
             Spelling::Range(name) => name.clone(),
         }
@@ -186,7 +193,10 @@ impl Base {
             Spelling::Counts { birth, survival } => {
                 format!("{survival}/{birth}/{states}{}", self.neighbourhood_letter())
             }
-            _ => format!("{}/{states}", map::name(self, BitOrder::MoreStates)),
+            _ => format!(
+                "{}/{states}",
+                map::name(&self.written, self.neighbours, BitOrder::MoreStates)
+            ),
         }
     }
 
@@ -198,7 +208,7 @@ impl Base {
                 "Life".to_owned()
             }
             Spelling::Counts { .. } | Spelling::Range(_) => self.name(),
-            _ => map::name(self, BitOrder::MoreStates),
+            _ => map::name(&self.written, self.neighbours, BitOrder::MoreStates),
         };
         base + marks.suffix()
     }

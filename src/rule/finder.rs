@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::error::Fault;
 use super::file::{self, RuleFile};
-use super::{Definition, Rule, RuleError, foreign, names, parse, suffix};
+use super::{Definition, Rule, foreign, names, parse, suffix};
+use crate::base::RuleError;
 
 /// Where rule files are looked for, and whether marks are kept.
 ///
@@ -85,7 +86,7 @@ impl RuleFinder {
                     let own = Self { search_system: false, ..self.clone() }.search_path(origin);
                     let file = own.files(&definition.name).next();
                     if let Some(Ok(file)) = file {
-                        file.recolour(&mut definition.looks);
+                        file.recolour(&mut definition.appearance);
                     }
                 }
                 return Ok(definition);

@@ -78,3 +78,8 @@ impl Grid {
         Some((wrap(x, w) + self.left(), wrap(y, h) + self.top()))
     }
 }
+
+/// Whether x, and y, go on for ever. Only along such an axis does a shift change nothing.
+pub fn endless_axes(grid: Option<Grid>) -> [bool; 2] {
+    grid.map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
+}

@@ -3,8 +3,8 @@
 use super::Rule;
 use super::family::Family;
 use super::table::{CENTRE, HEXAGONAL, Table};
-use crate::bits::ones;
-use crate::turn::Turn;
+use crate::base::bits::ones;
+use crate::geometry::Turn;
 
 /// The cells of a neighbourhood that are on the hexagonal grid.
 pub const HEXAGON: usize = HEXAGONAL | CENTRE;

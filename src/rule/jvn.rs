@@ -10,8 +10,8 @@
 //!
 //! A cell tells only seven kinds of neighbour apart, so the tree is built from one state of each.
 
+use super::appearance::Appearance;
 use super::decision::TreeBuilder;
-use super::looks::Looks;
 use super::{DecisionTree, Definition, Family};
 
 const ORDINARY: u8 = 9;
@@ -35,8 +35,8 @@ pub(super) fn named(name: &str) -> Option<Definition> {
         _ => return None,
     };
     let definition = Definition::new(name.into(), Family::Tree(tree(variant, states)));
-    let looks = Looks::von_neumann(states.into()).named((0..states).map(state_name));
-    Some(Definition { looks, ..definition })
+    let appearance = Appearance::von_neumann(states.into()).named((0..states).map(state_name));
+    Some(Definition { appearance, ..definition })
 }
 
 fn state_name(state: u8) -> String {

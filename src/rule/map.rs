@@ -1,8 +1,8 @@
 //! MAP rules: the next state for every neighbourhood, in base64.
 
+use super::Table;
 use super::error::Fault;
 use super::table::{HEXAGONAL, MOORE, VON_NEUMANN};
-use super::{Base, Spelling, Table};
 
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -27,8 +27,8 @@ fn index_of(cells: usize, layout: &[usize]) -> usize {
     layout.iter().fold(0, |index, bit| index << 1 | cells >> bit & 1)
 }
 
-/// Reads what follows `MAP`.
-pub(super) fn parse(text: &str, order: BitOrder) -> Result<Base, Fault> {
+/// Reads what follows `MAP`, as a table and the neighbours that it sees.
+pub(super) fn parse(text: &str, order: BitOrder) -> Result<(Table, usize), Fault> {
     let text = text.trim_end_matches('=');
     let neighbours = match text.len() {
         86 => MOORE,
@@ -44,14 +44,14 @@ pub(super) fn parse(text: &str, order: BitOrder) -> Result<Base, Fault> {
         let index = index_of(cells, layout(neighbours, order));
         sextets[index / 6] >> (5 - index % 6) & 1 != 0
     });
-    Ok(Base::new(table, neighbours, Spelling::Map))
+    Ok((table, neighbours))
 }
 
 /// Without padding, and with the spare bits of the last character 0.
-pub(super) fn name(base: &Base, order: BitOrder) -> String {
-    let layout = layout(base.neighbours, order);
+pub(super) fn name(table: &Table, neighbours: usize, order: BitOrder) -> String {
+    let layout = layout(neighbours, order);
     let mut sextets = vec![0; (1usize << layout.len()).div_ceil(6)];
-    for cells in (0..512).filter(|&cells| base.written.next(cells)) {
+    for cells in (0..512).filter(|&cells| table.next(cells)) {
         let index = index_of(cells, layout);
         sextets[index / 6] |= 1 << (5 - index % 6);
     }

@@ -1,5 +1,6 @@
 //! Rules: their names and files, the transitions that these stand for, and the grid.
 
+mod appearance;
 mod counts;
 mod decision;
 mod definition;
@@ -12,7 +13,6 @@ mod foreign;
 mod grid;
 mod hexagon;
 mod jvn;
-mod looks;
 mod map;
 mod names;
 mod parse;
@@ -28,19 +28,20 @@ use std::sync::{Arc, LazyLock};
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use decision::DecisionTree;
-use definition::Definition;
-use error::Fault;
-pub use error::RuleError;
-use family::Spelling;
+
 pub(crate) use family::{Base, Family, Marks};
 pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
-pub(crate) use grid::{Grid, Topology};
+pub(crate) use grid::{Grid, Topology, endless_axes};
 pub(crate) use hexagon::HEXAGON;
 pub(crate) use range::{Counts, RangeRule, Shape, Stored};
 pub(crate) use table::{CENTRE, Table};
 
-use crate::Orientation;
+use crate::base::RuleError;
+use crate::geometry::{Orientation, Rect};
+use definition::Definition;
+use error::Fault;
+use family::Spelling;
 
 /// A rule with its grid. It displays as its canonical name, and is cheap to clone.
 ///
@@ -96,12 +97,12 @@ impl Rule {
 
     /// The red, green and blue of a state: from the rule's file, or else as Golly has them.
     pub fn colour(&self, state: u8) -> [u8; 3] {
-        self.definition.looks.colour(state)
+        self.definition.appearance.colour(state)
     }
 
     /// What a state is called, if it has a name.
     pub fn state_name(&self, state: u8) -> Option<&str> {
-        self.definition.looks.name(state)
+        self.definition.appearance.name(state)
     }
 
     /// The text of the rule file that defines this rule, if one does. It begins with `@RULE` and the
@@ -113,7 +114,7 @@ impl Rule {
     /// The transitions of a two-state rule from a file, which its name does not fix, as a MAP.
     pub(crate) fn file_map(&self) -> Option<String> {
         let base = self.family().base().filter(|_| self.file_text().is_some())?;
-        Some(map::name(base, map::BitOrder::TwoState))
+        Some(map::name(&base.written, base.neighbours, map::BitOrder::TwoState))
     }
 
     /// Whether Golly knows the rule by its name alone: it has no file, or one that Golly ships.
@@ -291,5 +292,28 @@ impl std::fmt::Display for Rule {
 impl std::fmt::Debug for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Rule({self})")
+    }
+}
+
+impl Rect {
+    /// The cells of a rule's grid, or `None` on the unbounded plane. Along an infinite side it
+    /// reaches as far as `view`.
+    ///
+    /// ```
+    /// use life_explorer::Rect;
+    ///
+    /// let view = Rect::new(0, 0, 1, 1).unwrap().widened(2u8).translated(&10.into(), &20.into());
+    /// assert_eq!(Rect::of_grid(&"B3/S23:T7,0".parse()?, &view), Rect::new(-3, 18, 7, 5));
+    /// # Ok::<(), life_explorer::RuleError>(())
+    /// ```
+    pub fn of_grid(rule: &Rule, view: &Self) -> Option<Self> {
+        let grid = rule.grid()?;
+        let edges = |first: i64, size: i64, seen: [&BigInt; 2]| match size {
+            0 => seen.map(Clone::clone),
+            _ => [first, first + size - 1].map(BigInt::from),
+        };
+        let [left, right] = edges(grid.left(), grid.width, [view.left(), view.right()]);
+        let [top, bottom] = edges(grid.top(), grid.height, [view.top(), view.bottom()]);
+        Self::from_edges(left, top, right, bottom)
     }
 }

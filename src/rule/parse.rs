@@ -2,7 +2,7 @@
 
 use super::digits::{is_number, split_number};
 use super::error::Fault;
-use super::map::{self, BitOrder};
+use super::map::BitOrder;
 use super::table::MOORE;
 use super::{Base, CENTRE, Definition, Family, Marks, Spelling, Table, counts, jvn, range};
 
@@ -92,9 +92,9 @@ fn counts_with_states(text: &str) -> Result<(Base, usize), Fault> {
 }
 
 fn map_with_states(text: &str, order: BitOrder) -> Result<(Base, usize), Fault> {
-    match (map::parse(text, order), text.rsplit_once('/')) {
+    match (Base::of_map(text, order), text.rsplit_once('/')) {
         (Err(_), Some((base, states))) if is_number(states) => {
-            Ok((map::parse(base, BitOrder::MoreStates)?, state_count(states)?))
+            Ok((Base::of_map(base, BitOrder::MoreStates)?, state_count(states)?))
         }
         (whole, _) => Ok((whole?, 2)),
     }

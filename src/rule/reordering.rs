@@ -4,7 +4,7 @@
 use ahash::AHashMap;
 
 use super::decision::{DecisionTree, Offset, TreeBuilder};
-use crate::turn::Turn;
+use crate::geometry::Turn;
 
 const MOST_LINKS: usize = 1 << 22;
 

@@ -1,6 +1,6 @@
 //! A rule as the next state for each of the 512 neighbourhoods.
 
-use crate::Orientation;
+use crate::geometry::Orientation;
 
 /// The centre cell's bit in a neighbourhood.
 pub const CENTRE: usize = 0o020;
@@ -39,7 +39,7 @@ impl Table {
 
 /// A neighbourhood turned or mirrored about its centre.
 pub fn oriented(neighbourhood: usize, orientation: Orientation) -> usize {
-    crate::bits::ones(neighbourhood as u64).fold(0, |image, bit| {
+    crate::base::bits::ones(neighbourhood as u64).fold(0, |image, bit| {
         let (x, y) = orientation.apply((1 - i64::from(bit % 3), 1 - i64::from(bit / 3)));
         image | 1 << (3 * (1 - y) + 1 - x)
     })

@@ -6,7 +6,6 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::exact::{Exact, Fate};
@@ -17,7 +16,7 @@ use super::quick::Quick;
 use super::scoreboard::Scoreboard;
 use super::soup;
 use super::supply::Batch;
-use crate::{Error, Settings};
+use crate::base::{Control, Error, Settings};
 
 const VERIFIED_EVERY: u64 = 1000;
 /// How long before the quick path's bound the analysis for an exact lifespan starts, at first.
@@ -58,7 +57,10 @@ impl<'a> SoupCounter<'a> {
         always_verified: Range<u64>,
     ) -> Self {
         let threads = NonZeroUsize::new(1);
-        let settings = Settings { memory: memory / 4 * 3, threads, ..options.settings.clone() };
+        // Only the calling thread answers to the caller's control.
+        let control = Control::default();
+        let settings =
+            Settings { memory: memory / 4 * 3, threads, control, ..options.settings.clone() };
         let empty_haul = Haul::with_root(options, root);
         Self {
             options,
@@ -133,7 +135,7 @@ impl<'a> SoupCounter<'a> {
         let bound = self.quick.as_mut().and_then(|quick| quick.settle(cells, objects, counts));
         let settled_by = match bound {
             Some(bound) => bound,
-            None => match self.exact.fate(cells, &scoreboard.is_stopping)? {
+            None => match self.exact.fate(cells, &scoreboard.control)? {
                 Fate::Settles { lifespan, census } => {
                     self.counts = self.objects.number(census);
                     lifespan
@@ -175,7 +177,7 @@ impl<'a> SoupCounter<'a> {
     ) -> Result<(), Error> {
         // A soup that had settled by then would have no generations left.
         let shortly_before = lifespan.saturating_sub(1) / 2 * 2;
-        let agrees = match self.exact.naive_fate(cells, shortly_before, &scoreboard.is_stopping) {
+        let agrees = match self.exact.naive_fate(cells, shortly_before, &scoreboard.control) {
             Ok(Fate::Settles { lifespan: left, census }) => {
                 shortly_before + left == lifespan
                     && summed(&self.objects.number(census)) == summed(&self.counts)
@@ -231,7 +233,7 @@ impl<'a> SoupCounter<'a> {
             let (wanted, objects) = (bound.saturating_sub(run_up), &mut self.objects);
             let later = self.quick.as_mut().and_then(|it| it.cells_near(&soup, wanted, objects));
             let (start, cells) = later.unwrap_or_else(|| (0, soup.clone()));
-            match self.exact.fate(&cells, &AtomicBool::new(false))? {
+            match self.exact.fate(&cells, &Control::default())? {
                 Fate::Settles { lifespan: 0, .. } if start > 0 => run_up *= 4,
                 Fate::Settles { lifespan, .. } => return Ok(start + lifespan),
                 Fate::Unsettled(_) => return Err(self.miscount(number)),

@@ -1,13 +1,12 @@
 //! The exact path: a soup's fate as an analysis finds it, within a limit of work.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use num_traits::ToPrimitive;
 
-use crate::analysis::{Analysis, Limit, Tally};
-use crate::{Engine, Error, Rule, Settings, Universe};
+use crate::analysis::{Analysis, Limit, Options};
+use crate::base::{Control, Engine, Error, Monitor, Progress, Settings};
+use crate::object::Tally;
+use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// In live cells, summed over the generations. Lidka takes 5 x 10^7.
 const WORK: u64 = 500_000_000;
@@ -29,10 +28,10 @@ pub struct Exact {
 }
 
 impl Exact {
-    /// The error is [`Error::Cancelled`] once `is_stopping` is set.
-    pub fn fate(&self, cells: &[(i64, i64)], is_stopping: &AtomicBool) -> Result<Fate, Error> {
+    /// The error is [`Error::Cancelled`] if the control stops it.
+    pub fn fate(&self, cells: &[(i64, i64)], control: &Control) -> Result<Fate, Error> {
         let soup = Universe::from_cells(cells.iter().copied(), &self.rule, &self.settings)?;
-        fate_of(&soup, is_stopping)
+        fate_of(&soup, control)
     }
 
     /// The fate of what the naive stepper makes of the cells in so many generations.
@@ -40,23 +39,21 @@ impl Exact {
         &self,
         cells: &[(i64, i64)],
         generations: u64,
-        is_stopping: &AtomicBool,
+        control: &Control,
     ) -> Result<Fate, Error> {
         let naive = Settings { engine: Engine::Naive, ..self.settings.clone() };
         let mut soup = Universe::from_cells(cells.iter().copied(), &self.rule, &naive)?;
-        soup.advance_with(generations, |_| flow(is_stopping))?;
+        soup.advance_under(generations, &mut Monitor::new(control.clone(), Progress::default()))?;
         soup.set_settings(&self.settings)?;
-        fate_of(&soup, is_stopping)
+        fate_of(&soup, control)
     }
 }
 
-fn flow(is_stopping: &AtomicBool) -> ControlFlow<()> {
-    if is_stopping.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
 /// The lifespan counts from the universe's generation.
-fn fate_of(soup: &Universe, is_stopping: &AtomicBool) -> Result<Fate, Error> {
-    Ok(match soup.analyze_with_work(WORK, MOST_GENERATIONS, |_| flow(is_stopping))? {
+fn fate_of(soup: &Universe, control: &Control) -> Result<Fate, Error> {
+    let options = Options { max_generations: MOST_GENERATIONS, ..Options::default() };
+    let monitor = &mut Monitor::new(control.clone(), Progress::default()).allowing(WORK);
+    Ok(match soup.analyze_under(&options, monitor)? {
         Analysis::Empty => Fate::Settles { lifespan: 0, census: Vec::new() },
         Analysis::Periodic(periodic) => Fate::Settles { lifespan: 0, census: periodic.census },
         Analysis::Dies(ending) | Analysis::Settles(ending) => Fate::Settles {

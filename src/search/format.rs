@@ -5,7 +5,7 @@
 //! still written. So two hauls of one rule and symmetry add up just if their formats are equal.
 
 use super::soup::{Symmetry, mirror};
-use crate::Orientation;
+use crate::geometry::Orientation;
 use crate::rule::{Rule, Topology};
 
 pub const FIRST: u32 = 1;

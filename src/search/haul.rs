@@ -8,7 +8,10 @@ use super::coverage::{Coverage, SoupRange};
 use super::format;
 use super::options::Options;
 use super::soup::{self, Symmetry};
-use crate::{Error, ReadOptions, Rule, Universe};
+use crate::base::Error;
+use crate::format::ReadOptions;
+use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// The soups that are named for each object.
 pub const SAMPLES: usize = 3;

@@ -139,7 +139,9 @@ impl Fields {
         Ok(Haul {
             rule: self.rule,
             rule_map: self.rule_map,
-            symmetry: symmetry.transpose().map_err(|error: crate::Error| error.to_string())?,
+            symmetry: symmetry
+                .transpose()
+                .map_err(|error: crate::base::Error| error.to_string())?,
             census: self.census.into_iter().map(find).collect::<Result<_, String>>()?,
             longest: self.longest.into_iter().map(lived).collect::<Result<_, String>>()?,
             unsettled: self.unsettled.into_iter().map(unsettled).collect::<Result<_, String>>()?,

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::atomic_file::AtomicFile;
+use crate::base::AtomicFile;
 
 /// The sole right to replace a haul's file, until this is dropped or the process ends.
 ///

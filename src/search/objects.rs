@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::haul::SAMPLES;
-use crate::analysis::Tally;
+use crate::object::Tally;
 
 /// Objects by their numbers, each with a count.
 pub type Counts = Vec<(u32, u64)>;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::soup::Symmetry;
+use crate::base::{Error, Settings};
 use crate::rule::Rule;
-use crate::{Error, Settings};
 
 /// What to search. Start from the default and set fields.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -7,7 +7,7 @@ use super::options::Options;
 use super::status::{Outcome, Status};
 use super::supply::Supply;
 use super::threads::Team;
-use crate::Error;
+use crate::base::Error;
 use crate::universe::Universe;
 
 /// A search ends early if most of its first so many soups do not settle.

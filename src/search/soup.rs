@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::bits::ones;
-use crate::{Error, Rule, Settings, Universe};
+use crate::base::bits::ones;
+use crate::base::{Error, Settings};
+use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// One of Catagolue's 20 ways to lay out a soup. It parses from and displays as its name.
 ///
@@ -140,7 +142,7 @@ pub fn file(cells: &[(i64, i64)], name: &str, rule: &Rule) -> Result<String, Err
         low.zip(high).map_or(0, |(low, high)| high - low + 1)
     };
     let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
-    let (name, runs) = (crate::text::printable(name), rle(cells)?);
+    let (name, runs) = (crate::base::text::printable(name), rle(cells)?);
     Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
 }
 
@@ -158,7 +160,7 @@ pub fn centre(cells: &mut [(i64, i64)]) {
 fn rle(cells: &[(i64, i64)]) -> Result<String, Error> {
     let mut text = Vec::new();
     Universe::from_cells(cells.iter().copied(), &Rule::default(), &Settings::default())?
-        .write(&mut text, crate::Format::Rle)?;
+        .write(&mut text, crate::format::Format::Rle)?;
     let text = String::from_utf8_lossy(&text);
     Ok(text.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
 }

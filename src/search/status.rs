@@ -20,7 +20,7 @@ pub struct Status<'a> {
 pub enum Outcome {
     /// Every soup is counted.
     Finished,
-    /// The observer asked to stop.
+    /// The observer, or the control of the settings, asked to stop.
     Stopped,
     /// Most of the first 16 soups do not settle, so no more were run.
     Explodes,

@@ -7,7 +7,9 @@ use num_traits::ToPrimitive;
 
 use super::haul::{Haul, SoupId};
 use super::soup;
-use crate::{Error, Rule, Universe};
+use crate::base::Error;
+use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// The most soups that a thread takes at once: a few milliseconds' worth.
 const LARGEST_BATCH: u64 = 64;

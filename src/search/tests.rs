@@ -1,12 +1,12 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
 
 use super::exact::{Exact, Fate};
 use super::objects::{Objects, summed};
 use super::quick::Quick;
 use super::*;
-use crate::{Kernel, Settings, Universe};
+use crate::base::{Control, Kernel, Settings};
+use crate::universe::Universe;
 
 fn options(rule: &str, symmetry: &str, soups: u64) -> Options {
     let (rule, symmetry) = (rule.parse().unwrap(), symmetry.parse().ok());
@@ -30,8 +30,7 @@ fn decided(rule: &str, kernel: Kernel, soups: impl Iterator<Item = Vec<(i64, i64
     let (mut objects, mut counts) = (Objects::default(), Vec::new());
     let is_decided = |soup: &Vec<_>| {
         let Some(bound) = quick.settle(soup, &mut objects, &mut counts) else { return false };
-        let Ok(Fate::Settles { lifespan, census }) = exact.fate(soup, &AtomicBool::new(false))
-        else {
+        let Ok(Fate::Settles { lifespan, census }) = exact.fate(soup, &Control::default()) else {
             panic!("{rule}: {soup:?} does not settle");
         };
         assert_eq!(summed(&counts), summed(&objects.number(census)), "{rule}: {soup:?}");
@@ -90,7 +89,7 @@ fn the_longest_lived_soups_have_the_lifespans_of_an_analysis() {
     let exact = Exact { rule: options.rule.clone(), settings: Settings::default() };
     let lifespan = |number| {
         let soup = Symmetry::default().soup(&format!("k_test{number}"));
-        let Ok(Fate::Settles { lifespan, .. }) = exact.fate(&soup, &AtomicBool::new(false)) else {
+        let Ok(Fate::Settles { lifespan, .. }) = exact.fate(&soup, &Control::default()) else {
             panic!("{number}")
         };
         (std::cmp::Reverse(lifespan), number)

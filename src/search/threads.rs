@@ -13,7 +13,7 @@ use super::options::Options;
 use super::scoreboard::Scoreboard;
 use super::status::Status;
 use super::supply::Supply;
-use crate::Error;
+use crate::base::Error;
 
 const OBSERVER_INTERVAL: Duration = Duration::from_millis(50);
 const DELIVERY_INTERVAL: Duration = Duration::from_secs(1);
@@ -87,7 +87,10 @@ impl<'a> Team<'a> {
                 }
                 let status =
                     Status { haul, done: scoreboard.done.load(Relaxed), total: self.total };
-                if !scoreboard.is_stopping.load(Relaxed) && (self.observer)(&status).is_break() {
+                if !scoreboard.is_stopping.load(Relaxed)
+                    && ((self.observer)(&status).is_break()
+                        || self.options.settings.control.check().is_err())
+                {
                     end(Ok(ControlFlow::Break(())));
                 }
             }

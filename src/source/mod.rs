@@ -3,7 +3,6 @@
 //! To add a form, give it a variant of [`Source`], tell it in [`Source::resolve`] and give its
 //! text in `open`.
 
-mod read;
 mod similar;
 mod soup;
 
@@ -12,10 +11,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::base::{Error, folder_of};
 use crate::catalog::{self, Entry};
-use crate::format::apgcode::split_rule;
+use crate::format::{ReadOptions, Wanted, detect};
+use crate::rule::Rule;
 use crate::search::Symmetry;
-use crate::{Error, ReadOptions, Rule, Universe};
+use crate::universe::{Loaded, Universe, first_pattern, patterns};
 
 /// Where a pattern comes from.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -23,7 +24,7 @@ use crate::{Error, ReadOptions, Rule, Universe};
 pub enum Source {
     /// Standard input, written `-`.
     Stdin,
-    /// A file in any [`Format`](crate::Format).
+    /// A file in any [`Format`](crate::format::Format).
     File(PathBuf),
     /// A pattern of the [`catalog`].
     BuiltIn(&'static Entry),
@@ -77,7 +78,7 @@ impl Source {
         if let Some(soup) = soup::resolve(&text) {
             return soup;
         }
-        if is_inline(&text) {
+        if detect::is_inline(&text) {
             return Ok(Self::Inline(text.into_owned()));
         }
         let (kind, message) = match found {
@@ -116,10 +117,34 @@ impl Source {
         match self {
             Self::File(path) => Some(stem_of(path)),
             Self::BuiltIn(entry) => Some(entry.key().as_ref()),
-            Self::Inline(text) if is_apgcode(text) => Some(text.as_ref()),
+            Self::Inline(text) if detect::apgcode::is_code(text) => Some(text.as_ref()),
             Self::Soup { id, .. } => Some(id.as_ref()),
             Self::Stdin | Self::Inline(_) => None,
         }
+    }
+
+    /// [Reads](Universe::read) the pattern.
+    pub fn read(&self, options: &ReadOptions) -> Result<Loaded, Error> {
+        let (mut input, size) = self.open()?;
+        first_pattern(&mut input, (&self.label(), size), &self.beside(options))
+    }
+
+    /// [Reads each pattern](Universe::read_all) of the source.
+    pub fn read_all(
+        &self,
+        options: &ReadOptions,
+    ) -> Result<impl Iterator<Item = Result<Loaded, Error>> + use<>, Error> {
+        let (input, size) = self.open()?;
+        Ok(patterns(input, (&self.label(), size), &self.beside(options), Wanted::All))
+    }
+
+    /// The options, with the folder where a file's rule and includes are looked for.
+    fn beside(&self, options: &ReadOptions) -> ReadOptions {
+        let mut options = options.clone();
+        if let Self::File(path) = self {
+            options.folder.get_or_insert_with(|| folder_of(path).into());
+        }
+        options
     }
 
     /// The bytes, and their number if it is known.
@@ -150,27 +175,4 @@ fn stem_of(path: &Path) -> &OsStr {
     let stem = path.file_stem().unwrap_or_default();
     let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     if is_gzip { Path::new(stem).file_stem().unwrap_or(stem) } else { stem }
-}
-
-/// Whether text that names no file is meant as a pattern, so that a mistake in it is reported as
-/// one, and not as a missing file.
-fn is_inline(text: &str) -> bool {
-    let text = text.trim();
-    let only_runs = text.contains('o') && text.chars().all(|c| "bo$0123456789".contains(c));
-    let has_header = text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim().starts_with('='));
-    let has_rows = text.contains('$') && Path::new(text).extension().is_none();
-    let is_text = text.ends_with('!') || text.contains('\n') || text.starts_with("[[");
-    let (code, rule) = split_rule(text);
-    let is_code = is_apgcode(code) && !rule.is_some_and(|rule| rule.contains('.'));
-    only_runs || has_header || has_rows || is_text || is_code
-}
-
-/// Also those that hold no cells, which the reader then explains.
-fn is_apgcode(text: &str) -> bool {
-    text.split_once('_').is_some_and(|(prefix, rest)| {
-        let number = ["xs", "xp", "xq", "yl"].iter().find_map(|kind| prefix.strip_prefix(kind));
-        (number.is_some_and(|number| number.parse::<u64>().is_ok())
-            || ["ov", "zz"].contains(&prefix))
-            && rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    })
 }

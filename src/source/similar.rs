@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use super::{Source, is_bare, stem_of};
-use crate::atomic_file::folder_of;
-use crate::{Format, catalog};
+use crate::base::folder_of;
+use crate::catalog;
+use crate::format::Format;
 
 const FILES_SEARCHED: usize = 10_000;
 const ALIKE: f64 = 0.82;

@@ -2,7 +2,7 @@
 //! `hashsoup/SYMMETRY/ID/RULE`. The cells follow from the id, so nothing is downloaded.
 
 use super::Source;
-use crate::Error;
+use crate::base::Error;
 use crate::search::Symmetry;
 
 /// `None` unless the text is meant as a soup.
@@ -33,15 +33,7 @@ fn soup(symmetry: &str, id: &str, rule: Option<&String>) -> Result<Source, Error
 
 /// A part of an address with its `%2B` and the like spelled out.
 fn unescaped(part: &str) -> String {
-    let mut pieces = part.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned()
 }
 
 pub fn label(symmetry: Symmetry, id: &str) -> String {

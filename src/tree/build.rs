@@ -10,8 +10,7 @@ use super::band::Band;
 use super::states::plane_bits;
 use super::strip::Strip;
 use super::{Id, Leaf, MAX_LEVEL, MIN_ROOT_LEVEL, Square, Store};
-use crate::budget::Reservation;
-use crate::error::{Error, OutOfMemory};
+use crate::base::{Error, OutOfMemory, Reservation};
 
 /// The most columns or rows that a builder may be led across.
 pub const MAX_EXTENT: u128 = 10u128.pow(36);

@@ -5,8 +5,7 @@ use std::hash::Hash;
 use ahash::AHashMap;
 
 use super::{Id, Store};
-use crate::budget::{Budget, Reservation};
-use crate::error::OutOfMemory;
+use crate::base::{Budget, OutOfMemory, Reservation};
 
 /// A map, by default to squares of a store, which grows only while the budget has room.
 pub struct Cache<K, V = Id> {

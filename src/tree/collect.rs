@@ -57,7 +57,7 @@ impl Marks {
 
     fn members_after_zero(&self) -> impl Iterator<Item = u32> {
         let members =
-            |(&word, first): (&u64, u32)| crate::bits::ones(word).map(move |bit| first + bit);
+            |(&word, first): (&u64, u32)| crate::base::bits::ones(word).map(move |bit| first + bit);
         self.words.iter().zip((0..).step_by(64)).flat_map(members).skip(1)
     }
 }

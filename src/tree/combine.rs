@@ -4,7 +4,7 @@
 use super::cache::Cache;
 use super::stack::descend;
 use super::{Id, Leaf, Square, Store};
-use crate::error::OutOfMemory;
+use crate::base::{Error, Monitor, OutOfMemory};
 
 /// A way to make one pattern of two. A cell is *in* a pattern if its state there is not 0.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -54,11 +54,20 @@ impl Store {
         b: Square,
         how: Combination,
     ) -> Result<Square, OutOfMemory> {
-        self.combine_with(a, b, how, &mut || Ok(()))
+        self.combine_roots(a, b, how, &mut || Ok(()))
     }
 
-    /// Like [`combine`](Self::combine), but stops with any error that `poll` gives.
-    pub fn combine_with<E: From<OutOfMemory>>(
+    pub fn combine_under(
+        &mut self,
+        a: Square,
+        b: Square,
+        how: Combination,
+        monitor: &mut Monitor,
+    ) -> Result<Square, Error> {
+        self.combine_roots(a, b, how, &mut || monitor.poll())
+    }
+
+    fn combine_roots<E: From<OutOfMemory>>(
         &mut self,
         a: Square,
         b: Square,

@@ -7,9 +7,8 @@ use super::cache::Cache;
 use super::stack::descend;
 use super::transform::Cut;
 use super::{Combination, Id, Leaf, Quad, Store, Tree};
-use crate::error::{Error, OutOfMemory};
-use crate::orientation::Orientation;
-use crate::rect::Rect;
+use crate::base::{Error, OutOfMemory};
+use crate::geometry::{Orientation, Rect};
 
 struct Comparison<'a> {
     ours: &'a Store,
@@ -126,7 +125,7 @@ impl Tree {
     /// The cells whose states differ.
     pub fn difference(&self, other: &Self) -> Result<Self, OutOfMemory> {
         let planes = self.store.planes().max(other.store.planes());
-        let mut store = Store::with_planes(self.store.budget().limit(), planes)?;
+        let mut store = Store::with_planes(self.store.budget().sibling(), planes)?;
         let ours = store.import(&self.store, self.root)?;
         let theirs = store.import(&other.store, other.root)?;
         let root = store.combine(ours, theirs, Combination::ExclusiveOr)?;

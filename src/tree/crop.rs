@@ -9,8 +9,8 @@ use super::cache::Cache;
 use super::stack::descend;
 use super::transform::within_leaf;
 use super::{Id, Leaf, Square, Store, Tree};
-use crate::error::{Error, OutOfMemory};
-use crate::rect::Rect;
+use crate::base::{Error, OutOfMemory};
+use crate::geometry::Rect;
 
 /// Left, top, right and bottom, inclusive, as distances from the root's corner.
 #[derive(Default)]
@@ -141,7 +141,7 @@ impl Tree {
 
     /// An empty tree for the same states, with a budget of its own of the same size.
     pub fn empty_like(&self) -> Result<Self, OutOfMemory> {
-        let store = Store::with_planes(self.store.budget().limit(), self.store.planes())?;
+        let store = Store::with_planes(self.store.budget().sibling(), self.store.planes())?;
         Ok(Self { store, root: Square::EMPTY })
     }
 

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::cache::Cache;
 use super::stack::descend;
 use super::{Id, Store, Tree};
-use crate::error::OutOfMemory;
+use crate::base::OutOfMemory;
 
 /// The first half of a SHA-256. The tag keeps leaves, nodes and roots apart.
 #[inline(never)]

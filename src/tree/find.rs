@@ -11,8 +11,8 @@ use super::cache::Cache;
 use super::places::{GroupId, Groups, NO_PLACES, Place, Places};
 use super::stack::descend;
 use super::template::{Block, Template};
-use super::{Id, Leaf, Poll, Quad, Store, Tree};
-use crate::Error;
+use super::{Id, Leaf, Quad, Store, Tree};
+use crate::base::{Error, Monitor};
 
 /// The recursion over blocks, down to the level at which a block is searched.
 struct Search<'a> {
@@ -78,17 +78,17 @@ fn probes_in(block: &Block, templates: &[Template]) -> Vec<Place> {
 
 impl Tree {
     /// Where each template matches. None has a side above 2^60.
-    pub fn find(&self, templates: &[Template], poll: Poll) -> Result<Places, Error> {
+    pub fn find(&self, templates: &[Template], monitor: &mut Monitor) -> Result<Places, Error> {
         let store = &self.store;
         let mut probes = Search::new(store, Leaf::LEVEL);
         let mut rows = Block::default();
-        let mut scan = |leaves: Quad, poll: Poll| {
-            poll()?;
+        let mut scan = |leaves: Quad, monitor: &mut Monitor| {
+            monitor.poll()?;
             rows.load(store, leaves);
             Ok(probes_in(&rows, templates))
         };
         if templates.iter().all(Template::is_all_probe) {
-            return probes.everywhere(self, &mut |leaves| scan(leaves, poll));
+            return probes.everywhere(self, &mut |leaves| scan(leaves, monitor));
         }
 
         let side = templates.iter().map(|template| template.side).max().unwrap_or_default();
@@ -99,7 +99,7 @@ impl Tree {
                 // The part of the block from this square on.
                 let rest =
                     [0, 1, 2, 3].map(|to| if at & to == 0 { block[at | to] } else { Id::EMPTY });
-                let group = probes.within(rest, level, &mut |leaves| scan(leaves, poll))?;
+                let group = probes.within(rest, level, &mut |leaves| scan(leaves, monitor))?;
                 let corner = (((at % 2) as i64) << level, ((at / 2) as i64) << level);
                 probes.groups.for_each((group, level), corner, &mut |Place { x, y, form }| {
                     let (template, first_square) = (&templates[form], 0..1 << level);
@@ -110,7 +110,7 @@ impl Tree {
                     {
                         found.push(Place { x, y, form });
                     }
-                    poll()
+                    monitor.poll()
                 })?;
             }
             Ok(found)

@@ -7,8 +7,8 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::region::{Region, View};
-use crate::error::OutOfMemory;
-use crate::sync::{AtomicU32, AtomicU64, Zeroable, spin};
+use crate::base::OutOfMemory;
+use crate::base::sync::{AtomicU32, AtomicU64, Zeroable, spin};
 
 const SLOTS: usize = 6;
 /// The most entries per bucket, on average. Fuller buckets overflow too often.

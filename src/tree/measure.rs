@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::stack::descend;
 use super::{Id, Leaf, Square, Store, Tree};
-use crate::rect::Rect;
+use crate::geometry::{Cell, Rect};
 
 impl Store {
     /// The live cells of a square, or `u32::MAX` if there are at least that many. The count is
@@ -131,5 +131,21 @@ impl Tree {
         let within_leaves =
             outermost.iter().map(|&id| (side.leaf_margin)(&cells(self.store.leaf(id)))).min();
         (margin + within_leaves.unwrap_or(0)).into()
+    }
+}
+
+impl Tree {
+    /// One cell of a tree below level 127, without big integers.
+    pub fn is_alive(&self, cell: Cell) -> bool {
+        let half = 1i128 << (self.root.level.min(126) - 1);
+        let [x, y] = [i128::from(cell.x) + half, i128::from(cell.y) - 1 + half];
+        if (x | y) >> self.root.level.min(126) != 0 {
+            return false;
+        }
+        let mut id = self.root.id;
+        for level in (Leaf::LEVEL..self.root.level.min(126)).rev() {
+            id = self.store.children(id)[(2 * (y >> level & 1) + (x >> level & 1)) as usize];
+        }
+        self.store.leaf(id).rows[y as usize % Leaf::SIDE] >> (x as usize % Leaf::SIDE) & 1 != 0
     }
 }

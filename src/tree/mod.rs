@@ -14,6 +14,7 @@ mod compare;
 mod crop;
 mod digest;
 mod find;
+mod fingerprint;
 mod hash;
 mod index;
 mod joins;
@@ -55,10 +56,9 @@ pub use scatter::Scatter;
 pub use stack::descend;
 pub use states::{States, pack, planes_for, state_at, unpack};
 pub use store::{Interner, Room, Store};
-use tags::Tags;
 pub use template::Template;
 
-use crate::error::{Error, OutOfMemory};
+use crate::base::{Budget, Error, OutOfMemory};
 
 /// A root is never a leaf.
 pub const MIN_ROOT_LEVEL: u32 = Leaf::LEVEL + 1;
@@ -76,9 +76,6 @@ impl Error {
         ))
     }
 }
-
-/// Called often during long work, which stops with the error that it gives.
-pub type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Error>;
 
 /// A square with its level, which the empty id alone does not tell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -149,7 +146,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn empty(budget: usize) -> Result<Self, OutOfMemory> {
+    pub fn empty(budget: impl Into<Budget>) -> Result<Self, OutOfMemory> {
         Ok(Self { store: Store::new(budget)?, root: Square::EMPTY })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::sync::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, Zeroable};
+use crate::base::sync::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, Zeroable};
 
 /// The name of a square in a [`Store`](super::Store). Equal cells have equal ids.
 ///

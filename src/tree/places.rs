@@ -8,9 +8,8 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 use super::cache::Cache;
-use crate::Rect;
-use crate::budget::{Budget, Reservation};
-use crate::error::OutOfMemory;
+use crate::base::{Budget, OutOfMemory, Reservation};
+use crate::geometry::Rect;
 
 /// A cell, counted from the corner of its group, and what is there. They sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -142,7 +141,7 @@ impl Cropper<'_> {
         let kept = match self.groups.get(id).clone() {
             Group::List(places) => {
                 let is_kept = |at: &Place| {
-                    let cell = Rect::of_cell(&(left + at.x), &(top + at.y));
+                    let cell = Rect::of_cell(&[left + at.x, top + at.y]);
                     self.windows[at.form].as_ref().is_some_and(|it| it.union(&cell) == *it)
                 };
                 self.groups.list(places.iter().copied().filter(is_kept).collect())?

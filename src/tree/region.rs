@@ -9,8 +9,7 @@ use std::ptr::NonNull;
 use bytemuck::Zeroable;
 use memmap2::{MmapOptions, MmapRaw};
 
-use crate::budget::Budget;
-use crate::error::OutOfMemory;
+use crate::base::{Budget, OutOfMemory};
 
 pub const HUGE_PAGE: usize = 2 << 20;
 /// Mapping and unmapping cost more than clearing this many bytes.
@@ -170,7 +169,11 @@ impl Pages {
         #[cfg(target_os = "linux")]
         // SAFETY: this advice changes no byte, and merely fails if the region has since moved.
         unsafe {
-            libc::madvise(self.0.start as *mut _, self.0.len(), libc::MADV_POPULATE_WRITE);
+            let _ = rustix::mm::madvise(
+                self.0.start as *mut _,
+                self.0.len(),
+                rustix::mm::Advice::LinuxPopulateWrite,
+            );
         }
     }
 }

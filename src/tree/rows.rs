@@ -12,8 +12,9 @@ use super::build::MAX_EXTENT;
 use super::states::state_at;
 use super::strip::{Segment, Strip};
 use super::{Id, Leaf, Square, Tree};
-use crate::bits::ones;
-use crate::{Error, Rect};
+use crate::base::Error;
+use crate::base::bits::ones;
+use crate::geometry::Rect;
 
 /// What strips may take even when the store has used up its budget.
 const LEAST_ROOM: usize = 4 << 20;
@@ -45,7 +46,7 @@ impl Tree {
         frame: &Rect,
         mut visit: impl FnMut(Run) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let side = frame.width().max(frame.height());
+        let side = frame.longer_side();
         debug_assert!(side <= MAX_EXTENT.into());
         if self.root.id.is_empty() {
             return Ok(());

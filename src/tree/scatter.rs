@@ -1,7 +1,7 @@
 //! Building a tree from cells that arrive in any order.
 
 use super::{Builder, Combination, Tree};
-use crate::error::{Error, OutOfMemory};
+use crate::base::{Budget, Error, OutOfMemory};
 
 /// Takes cells within half of [`MAX_EXTENT`](super::MAX_EXTENT) of the origin. Of two at one place,
 /// the later counts.
@@ -14,11 +14,11 @@ pub struct Scatter {
 impl Scatter {
     const BATCH: usize = 1 << 16;
 
-    pub fn new(budget: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(budget: impl Into<Budget>) -> Result<Self, OutOfMemory> {
         Self::with_states(budget, 2)
     }
 
-    pub fn with_states(budget: usize, states: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_states(budget: impl Into<Budget>, states: usize) -> Result<Self, OutOfMemory> {
         Ok(Self { tree: Tree::with_states(budget, states)?, batch: Vec::new() })
     }
 
@@ -68,7 +68,7 @@ impl Tree {
     /// The tree of these `(x, y)` cells, which may come in any order.
     pub fn from_cells(
         cells: impl IntoIterator<Item = (i64, i64)>,
-        budget: usize,
+        budget: impl Into<Budget>,
     ) -> Result<Self, Error> {
         Self::from_states(cells.into_iter().map(|(x, y)| (x, y, 1)), budget, 2)
     }
@@ -76,7 +76,7 @@ impl Tree {
     /// The tree of these `(x, y, state)` cells, for a rule with so many states.
     pub fn from_states(
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
-        budget: usize,
+        budget: impl Into<Budget>,
         states: usize,
     ) -> Result<Self, Error> {
         let mut scatter = Scatter::with_states(budget, states)?;

@@ -5,12 +5,13 @@ use num_bigint::{BigInt, BigUint};
 use super::cache::Cache;
 use super::places::{Group, GroupId, Groups, NO_PLACES, Place, Places};
 use super::stack::descend;
-use super::{Combination, Id, Leaf, MAX_LEVEL, Poll, Square, Store, Tree};
-use crate::{Error, Rect};
+use super::{Combination, Id, Leaf, MAX_LEVEL, Square, Store, Tree};
+use crate::base::{Error, Monitor};
+use crate::geometry::Rect;
 
 /// A group is drawn in a square whose corner stands for the corner of `frame` at the group's first
 /// cell, so that no copy reaches above it or to its left.
-struct Stamper<'a> {
+struct Stamper<'a, 'm> {
     store: &'a mut Store,
     groups: &'a Groups,
     stamps: Vec<Square>,
@@ -20,10 +21,10 @@ struct Stamper<'a> {
     drawn: Cache<GroupId>,
     moved: Cache<Place>,
     unions: Cache<(Id, Id)>,
-    poll: Poll<'a>,
+    monitor: &'a mut Monitor<'m>,
 }
 
-impl Stamper<'_> {
+impl Stamper<'_, '_> {
     /// The level of the drawing of a group of this level.
     fn level_for(&self, level: u32) -> u32 {
         let last = ((BigUint::from(1u8) << level) - 1u8) * self.pitch + &self.extent - 1u8;
@@ -73,8 +74,10 @@ impl Stamper<'_> {
     }
 
     fn add(&mut self, drawing: Id, part: Id) -> Result<Id, Error> {
-        (self.poll)()?;
-        self.store.combine_squares(drawing, part, Combination::Union, &mut self.unions, self.poll)
+        self.monitor.poll()?;
+        self.store.combine_squares(drawing, part, Combination::Union, &mut self.unions, &mut || {
+            self.monitor.poll()
+        })
     }
 }
 
@@ -86,13 +89,13 @@ impl Store {
         places: &Places,
         stamps: &[Tree],
         pitch: &BigUint,
-        poll: Poll,
+        monitor: &mut Monitor,
     ) -> Result<Square, Error> {
         let boxes = stamps.iter().filter_map(Tree::bounding_box);
         let Some(frame) = boxes.reduce(|all, next| all.union(&next)) else {
             return Ok(Square::EMPTY);
         };
-        let extent = frame.width().max(frame.height());
+        let extent = frame.longer_side();
         let level = ((&extent - 1u8).bits() as u32).max(Leaf::LEVEL);
         if level > MAX_LEVEL || pitch.bits() + u64::from(places.level) > MAX_LEVEL.into() {
             return Err(Error::too_far_out());
@@ -110,7 +113,7 @@ impl Store {
             moved: Cache::new(),
             unions: Cache::new(),
             store: self,
-            poll,
+            monitor,
         };
         let level = stamper.level_for(places.level);
         let id = descend(places.level + level, || stamper.draw(places.root, places.level))?;
@@ -141,7 +144,7 @@ impl Store {
         &mut self,
         root: Square,
         window: &Rect,
-        poll: Poll,
+        monitor: &mut Monitor,
     ) -> Result<Places, Error> {
         let frame = self.filled(window)?;
         let root = self.padded(root, frame.level)?;
@@ -149,23 +152,23 @@ impl Store {
         let mut groups = Groups::new(self.budget());
         let [dead, live] = [0, 1].map(|form| groups.list(vec![Place { x: 0, y: 0, form }]));
         let cache = Cache::new();
-        let mut lister = CellLister { store: self, groups, cells: [dead?, live?], cache, poll };
+        let mut lister = CellLister { store: self, groups, cells: [dead?, live?], cache, monitor };
         let group = descend(root.level, || lister.square(root.id, frame.id))?;
         Ok(Places { groups: lister.groups, root: group, level: root.level, corner: root.corner() })
     }
 }
 
 /// Splits squares down to single cells, so that equal parts of leaves are drawn once too.
-struct CellLister<'a> {
+struct CellLister<'a, 'm> {
     store: &'a Store,
     groups: Groups,
     /// The groups of one dead cell and of one live cell.
     cells: [GroupId; 2],
     cache: Cache<(Id, Id), GroupId>,
-    poll: Poll<'a>,
+    monitor: &'a mut Monitor<'m>,
 }
 
-impl CellLister<'_> {
+impl CellLister<'_, '_> {
     fn square(&mut self, id: Id, frame: Id) -> Result<GroupId, Error> {
         if frame.is_empty() {
             return Ok(NO_PLACES);
@@ -174,7 +177,7 @@ impl CellLister<'_> {
             return Ok(group);
         }
         let group = if frame.is_leaf() {
-            (self.poll)()?;
+            self.monitor.poll()?;
             self.part_of_leaf([id, frame].map(|id| self.store.leaf(id)), 0, 0, Leaf::SIDE)?
         } else {
             let mut quadrants = [NO_PLACES; 4];

@@ -9,9 +9,8 @@ use num_bigint::BigUint;
 use super::cache::Cache;
 use super::stack::descend;
 use super::{Id, Leaf, Square, Store, Tree};
-use crate::bits::ones;
-use crate::budget::Budget;
-use crate::error::OutOfMemory;
+use crate::base::bits::ones;
+use crate::base::{Budget, OutOfMemory};
 
 /// The cells of a leaf, by row and then column.
 pub type States = [[u8; Leaf::SIDE]; Leaf::SIDE];
@@ -128,7 +127,7 @@ impl Tree {
     /// what `map` gives.
     pub fn map_states(&self, states: usize, map: impl Fn(u8) -> u8) -> Result<Self, OutOfMemory> {
         let map = std::array::from_fn(|state| if state == 0 { 0 } else { map(state as u8) });
-        let mut store = Store::with_planes(self.store.budget().limit(), planes_for(states))?;
+        let mut store = Store::with_planes(self.store.budget().sibling(), planes_for(states))?;
         let id = descend(self.root.level, || {
             store.import_mapped(&self.store, self.root.id, &map, &mut Cache::new())
         })?;

@@ -1,12 +1,12 @@
 //! Every leaf and node, each kept once, within a memory budget.
 
+use ahash::AHashMap;
+
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages};
 use super::table::{BLOCK, Entry, InternTable, Writer};
-use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad, Tags};
-use crate::budget::{Budget, Reservation};
-use crate::error::OutOfMemory;
-use crate::pool::Pool;
+use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad};
+use crate::base::{Budget, OutOfMemory, Pool, Reservation};
 
 const FIRST_CAPACITY: usize = 128;
 
@@ -17,7 +17,8 @@ pub struct Store {
     /// The tables may grow to these lengths before the budget is asked again.
     allowed: Room,
     reservation: Reservation,
-    pub(super) tags: Tags,
+    /// For the tag of a number of generations and one more bit, the tag of both. See `tags.rs`.
+    pub(super) tags: AHashMap<(u16, u16), u16>,
     /// Squares that a collection keeps if it has room to spare, and else replaces by the empty one.
     pub landmarks: Vec<Id>,
     /// For growing and collecting.
@@ -45,7 +46,7 @@ impl Store {
             leaves: InternTable::new(FIRST_CAPACITY, planes)?,
             allowed: Room::default(),
             reservation: budget.into().reservation(),
-            tags: Tags::default(),
+            tags: AHashMap::new(),
             landmarks: Vec::new(),
             pool: Pool::new(1),
             epoch: 0,

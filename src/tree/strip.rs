@@ -1,7 +1,7 @@
 //! One row of squares of one level, with equal neighbours counted instead of listed.
 
 use super::{Id, Room, Store};
-use crate::error::OutOfMemory;
+use crate::base::OutOfMemory;
 
 /// The columns `start..end` all hold the square `id`, which is not empty.
 #[derive(Clone, Copy)]

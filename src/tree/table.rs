@@ -6,16 +6,12 @@
 #![allow(unsafe_code)]
 
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-
-use bytemuck::Zeroable;
 
 use super::index::{Index, IndexView, Probe};
 use super::region::{HUGE_PAGE, Pages, Region, View};
-use crate::budget::Budget;
-use crate::error::OutOfMemory;
-use crate::pool::Pool;
+use crate::base::sync::{AtomicUsize, Zeroable};
+use crate::base::{Budget, OutOfMemory, Pool};
 
 /// Places that a writer takes at a time. Those it has not used yet stay blank.
 pub const BLOCK: usize = 32;
@@ -33,13 +29,13 @@ pub trait Entry: Zeroable + Sync + Sized {
 }
 
 pub struct InternTable<E> {
-    shared: Shared<E>,
+    contents: Contents<E>,
     cursors: Vec<Cursor>,
     /// The places before this have been handed out by [`InternTable::pages_due`].
     prepared: usize,
 }
 
-struct Shared<E> {
+struct Contents<E> {
     entries: Region<E>,
     planes: usize,
     index: Index,
@@ -60,27 +56,27 @@ struct Cursor {
 
 impl<E: Entry> InternTable<E> {
     pub fn new(capacity: usize, planes: usize) -> Result<Self, OutOfMemory> {
-        let shared = Shared {
+        let contents = Contents {
             entries: Region::new(capacity * planes)?,
             planes,
             index: Index::for_entries(capacity)?,
             taken: Counter(AtomicUsize::new(1)),
         };
-        Ok(Self { shared, cursors: vec![Cursor::default()], prepared: 0 })
+        Ok(Self { contents, cursors: vec![Cursor::default()], prepared: 0 })
     }
 
     /// Places in use, blank ones included.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.shared.taken.0.load(Relaxed)
+        self.contents.taken.0.load(Relaxed)
     }
 
     pub fn planes(&self) -> usize {
-        self.shared.planes
+        self.contents.planes
     }
 
     pub fn capacity(&self) -> usize {
-        self.shared.entries.len() / self.planes()
+        self.contents.entries.len() / self.planes()
     }
 
     pub fn entry_bytes(&self) -> usize {
@@ -94,29 +90,29 @@ impl<E: Entry> InternTable<E> {
 
     #[inline(always)]
     pub fn get(&self, place: u32) -> &[E] {
-        self.shared.view().get(place)
+        self.contents.view().get(place)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, place: u32) {
-        self.shared.view().prefetch(place);
+        self.contents.view().prefetch(place);
     }
 
     /// The pages just beyond those in use, if the table is large and has nearly reached new ones.
     pub fn pages_due(&mut self) -> Option<Pages> {
         let (page, used) = (HUGE_PAGE / size_of::<E>(), self.len() * self.planes());
-        let wanted = (used.next_multiple_of(page) + 2 * page).min(self.shared.entries.len());
+        let wanted = (used.next_multiple_of(page) + 2 * page).min(self.contents.entries.len());
         let first = self.prepared.max(used.next_multiple_of(page));
         (used > page / 4 && first < wanted).then(|| {
             self.prepared = wanted;
-            self.shared.entries.pages(first..wanted)
+            self.contents.entries.pages(first..wanted)
         })
     }
 
     /// The only writer, which needs no atomic read-modify-write.
     #[inline(always)]
     pub fn writer(&mut self) -> Writer<'_, E> {
-        Writer { table: self.shared.view(), cursor: &mut self.cursors[0], shared: false }
+        Writer { table: self.contents.view(), cursor: &mut self.cursors[0], shared: false }
     }
 
     /// A writer for each of `count` threads.
@@ -124,7 +120,7 @@ impl<E: Entry> InternTable<E> {
         if self.cursors.len() < count {
             self.cursors.resize_with(count, Cursor::default);
         }
-        let table = self.shared.view();
+        let table = self.contents.view();
         self.cursors[..count].iter_mut().map(move |cursor| Writer { table, cursor, shared: true })
     }
 
@@ -136,8 +132,8 @@ impl<E: Entry> InternTable<E> {
         pool: Pool,
     ) -> Result<(), OutOfMemory> {
         let index = Index::for_entries(capacity)?;
-        self.shared.entries.resize(capacity * self.planes(), budget)?;
-        self.shared.index = index;
+        self.contents.entries.resize(capacity * self.planes(), budget)?;
+        self.contents.index = index;
         self.fill_index(pool);
         Ok(())
     }
@@ -147,34 +143,35 @@ impl<E: Entry> InternTable<E> {
     /// is now. The index is left empty, for [`Self::fill_index`].
     pub fn compact(&mut self, kept: impl Iterator<Item = u32>, capacity: usize, budget: &Budget) {
         let (planes, capacity) = (self.planes(), capacity.min(self.capacity()));
-        let entries = self.shared.entries.as_mut_slice();
+        let entries = self.contents.entries.as_mut_slice();
         let mut len = 1;
         for place in kept {
             (0..planes)
                 .for_each(|at| entries.swap(len * planes + at, place as usize * planes + at));
             len += 1;
         }
-        (*self.shared.taken.0.get_mut(), self.prepared) = (len, 0);
+        self.contents.taken.0.store(len, Relaxed);
+        self.prepared = 0;
         for cursor in &mut self.cursors {
             (cursor.next, cursor.end) = (0, 0);
         }
         // If the system refuses, the table is merely smaller or larger than wished.
-        let _ = self.shared.entries.resize(len * planes, budget);
-        let _ = self.shared.entries.resize(capacity * planes, budget);
-        if self.shared.index.reset(self.capacity()).is_err() {
-            self.shared.index.clear();
+        let _ = self.contents.entries.resize(len * planes, budget);
+        let _ = self.contents.entries.resize(capacity * planes, budget);
+        if self.contents.index.reset(self.capacity()).is_err() {
+            self.contents.index.clear();
         }
     }
 
     /// Every entry but the blank one, to change while the index is empty.
     pub fn entries_mut(&mut self) -> &mut [E] {
         let used = self.planes()..self.len() * self.planes();
-        &mut self.shared.entries.as_mut_slice()[used]
+        &mut self.contents.entries.as_mut_slice()[used]
     }
 
     pub fn fill_index(&mut self, pool: Pool) {
         const JOB: usize = 8192;
-        let (table, len) = (self.shared.view(), self.len());
+        let (table, len) = (self.contents.view(), self.len());
         let threads = pool.threads_for(len, 2 * JOB);
         pool.share(0..threads, (0..len).step_by(JOB), |_, first| {
             table.index_entries(first..len.min(first + JOB), threads > 1);
@@ -182,7 +179,7 @@ impl<E: Entry> InternTable<E> {
     }
 }
 
-impl<E: Entry> Shared<E> {
+impl<E: Entry> Contents<E> {
     #[inline(always)]
     fn view(&self) -> TableView<'_, E> {
         let Self { entries, planes, index, taken } = self;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Id, Leaf, Quad, Store};
-use crate::bits::ones;
+use crate::base::bits::ones;
 
 const SIDE: i64 = Leaf::SIDE as i64;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rows::Run;
 use super::*;
-use crate::{Orientation, Rect};
+use crate::geometry::{Orientation, Rect};
 
 type Map = BTreeMap<(i64, i64), u8>;
 

@@ -5,8 +5,8 @@ use num_bigint::{BigInt, BigUint, Sign};
 use super::cache::Cache;
 use super::stack::descend;
 use super::{Id, Leaf, MAX_LEVEL, Quad, Square, Store, Tree};
-use crate::error::{Error, OutOfMemory};
-use crate::orientation::{Orientation, Reflections};
+use crate::base::{Error, OutOfMemory};
+use crate::geometry::{Orientation, Reflections};
 
 impl Store {
     /// The trimmed root with every cell moved by `(dx, dy)`. The caller refuses a result above
@@ -179,7 +179,7 @@ fn reflected(mut leaf: Leaf, by: Reflections) -> Leaf {
     if by.transpose {
         let rows = std::mem::replace(&mut leaf, Leaf::EMPTY).rows;
         for (y, row) in rows.into_iter().enumerate() {
-            crate::bits::ones(row.into()).for_each(|x| leaf.rows[x as usize] |= 1 << y);
+            crate::base::bits::ones(row.into()).for_each(|x| leaf.rows[x as usize] |= 1 << y);
         }
     }
     if by.negate_x {

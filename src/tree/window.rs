@@ -9,8 +9,8 @@ use super::stack::descend;
 use super::states::plane_bits;
 use super::transform::within_leaf;
 use super::{Id, Leaf, MAX_LEVEL, MIN_ROOT_LEVEL, Square, Store, Tree, state_at};
-use crate::error::{Error, OutOfMemory};
-use crate::rect::Rect;
+use crate::base::{Error, OutOfMemory};
+use crate::geometry::Rect;
 
 /// The level of the smallest root that has room for a cell.
 fn level_to_hold(x: &BigInt, y: &BigInt) -> u64 {
@@ -180,7 +180,7 @@ impl Tree {
         if self.cell(x, y) == state {
             return Ok(());
         }
-        let level = level_around(&Rect::of_cell(x, y))?;
+        let level = level_around(&Rect::of_cell(&[x.clone(), y.clone()]))?;
         self.rebuild(|store, root| {
             let root = store.padded(root, level)?;
             let id = descend(root.level, || {

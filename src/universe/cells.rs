@@ -1,15 +1,16 @@
 //! Making a universe from cells, and reading and changing them. A state of 0 is a dead cell.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Universe, check_fit};
+use crate::base::{Error, Settings};
 use crate::engine::Cells;
+use crate::geometry::Rect;
+use crate::rule::Rule;
 use crate::tree::{Combination, Scatter, Tree, each_cell, each_state, planes_for};
-use crate::{Error, Progress, Rect, Rule, Settings};
 
 fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
     if usize::from(state) < rule.states() {
@@ -38,7 +39,7 @@ impl Universe {
 
     /// A universe with no cells, and the rule, generation and settings of this one.
     pub fn cleared(&self) -> Result<Self, Error> {
-        let tree = Tree::with_states(self.settings.memory, self.rule.states())?;
+        let tree = Tree::with_states(self.settings.budget(), self.rule.states())?;
         Self::from_tree(tree, self.rule.clone(), self.generation.clone(), &self.settings)
     }
 
@@ -68,7 +69,7 @@ impl Universe {
         rule: &Rule,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let mut scatter = Scatter::with_states(settings.memory, rule.states())?;
+        let mut scatter = Scatter::with_states(settings.budget(), rule.states())?;
         for (x, y, state) in cells {
             check_state(state, rule)?;
             scatter.add_state(x.into(), y.into(), state)?;
@@ -90,7 +91,7 @@ impl Universe {
     ) -> Result<(), Error> {
         let (x, y) = (x.into(), y.into());
         check_state(state, &self.rule)?;
-        check_fit((state != 0).then(|| Rect::of_cell(&x, &y)), &self.rule)?;
+        check_fit((state != 0).then(|| Rect::of_cell(&[x.clone(), y.clone()])), &self.rule)?;
         self.edit(|tree| tree.set_cell(&x, &y, state))
     }
 
@@ -127,7 +128,7 @@ impl Universe {
         self.check_states(rule)?;
         if planes_for(rule.states()) != planes_for(self.rule.states()) {
             let tree = self.tree()?.map_states(rule.states(), |state| state)?;
-            self.cells = Cells::new(tree, self.settings.memory).into();
+            self.cells = Cells::new(tree).into();
         }
         self.replace_rule(rule.clone())
     }
@@ -135,24 +136,13 @@ impl Universe {
     /// Combines the other's cells into these, whatever its rule. It fails, and nothing changes, if
     /// the result would have a state that this rule lacks, or not fit its grid.
     pub fn combine(&mut self, other: &Self, how: Combination) -> Result<(), Error> {
-        self.combine_with(other, how, |_| ControlFlow::Continue(()))
-    }
-
-    /// Like [`combine`](Self::combine), but calls `observer` many times a second. If it breaks, the
-    /// result is [`Error::Cancelled`].
-    pub fn combine_with(
-        &mut self,
-        other: &Self,
-        how: Combination,
-        mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
         if matches!(how, Combination::Union | Combination::ExclusiveOr) {
             other.check_states(&self.rule)?;
         }
-        let (other, mut poll) = (other.tree()?, self.poller(&mut observer));
+        let (other, monitor) = (other.tree()?, &mut self.monitor().doing("combining"));
         self.edit_within_grid(|store, root| {
             let theirs = store.import(&other.store, other.root)?;
-            store.combine_with(root, theirs, how, &mut poll)
+            store.combine_under(root, theirs, how, monitor)
         })
     }
 

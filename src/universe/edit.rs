@@ -4,9 +4,10 @@
 use num_bigint::BigInt;
 
 use super::{Universe, check_fit};
-use crate::rule::{Grid, Topology};
+use crate::base::{Error, Settings};
+use crate::geometry::{HexRotation, Orientation, Point, Rect, Turn};
+use crate::rule::{Grid, Rule, Topology};
 use crate::tree::Tree;
-use crate::{Error, HexRotation, Orientation, Rect, Rule, Turn};
 
 /// The most cells for which a match is sought under hexagonal rotations, which list them.
 const MOST_ROTATED: u32 = 1 << 22;
@@ -50,16 +51,24 @@ impl Universe {
         Ok(copy)
     }
 
-    /// A copy with the same cells, rule, generation, metadata and settings. It has a memory budget
-    /// of its own, and none of the remembered results.
+    /// A copy with the same cells, rule, generation, metadata and settings. It has none of the
+    /// remembered results.
     pub fn try_clone(&self) -> Result<Self, Error> {
-        let tree = self.tree()?.try_clone()?;
+        let tree = self.walk(|tree| Ok(tree.try_clone()?))?;
         Ok(Self { aside: self.aside.clone(), ..self.with_tree(tree)? })
+    }
+
+    /// A copy to work on, which together with this universe and so many other bytes stays within its memory.
+    pub(crate) fn working_copy(&self, other_bytes: usize) -> Result<Self, Error> {
+        let (mut copy, memory) =
+            (self.try_clone()?, self.spare_memory().saturating_sub(other_bytes));
+        copy.set_settings(&Settings { memory, ..self.settings.clone() })?;
+        Ok(copy)
     }
 
     /// A copy of the cells inside a window, at a cost that follows what is inside it.
     pub fn cropped(&self, window: &Rect) -> Result<Self, Error> {
-        let tree = self.tree()?.cropped(window)?;
+        let tree = self.walk(|tree| Ok(tree.cropped(window)?))?;
         let mut part = Self { aside: self.aside.clone(), ..self.with_tree(tree)? };
         part.aside.outdate();
         Ok(part)
@@ -84,28 +93,24 @@ impl Universe {
     }
 
     /// The rule after [`orient`](Self::orient), and how far the bounding box's corner moves.
-    fn turned_with_board(&self, orientation: Orientation) -> (Rule, [BigInt; 2]) {
-        let is_board =
-            |grid: &Grid| grid.topology == Topology::Plane && grid.width * grid.height > 0;
+    fn turned_with_board(&self, orientation: Orientation) -> (Rule, Point) {
+        let is_board = |grid: &Grid| grid.topology == Topology::Plane && grid.is_finite();
         let Some(board) = self.rule.grid().filter(is_board) else {
             return (self.rule.clone(), Default::default());
         };
-        let turn = orientation.reflections();
         let (width, height) = (board.height, board.width);
-        let turned = if turn.transpose { Grid { width, height, ..board } } else { board };
-        let shift = self.bounding_box().map(|cells| {
-            // The dead cells before and after the box, along each axis.
-            let mut margins = [
-                [cells.left() - board.left(), board.left() + board.width - 1 - cells.right()],
-                [cells.top() - board.top(), board.top() + board.height - 1 - cells.bottom()],
-            ];
-            margins.rotate_left(turn.transpose.into());
-            [
-                turned.left() + &margins[0][usize::from(turn.negate_x)] - cells.left(),
-                turned.top() + &margins[1][usize::from(turn.negate_y)] - cells.top(),
-            ]
+        let turned = if orientation.reflections().transpose {
+            Grid { width, height, ..board }
+        } else {
+            board
+        };
+        let rule = self.rule.with_grid(Some(turned));
+        let shift = self.bounding_box().and_then(|cells| {
+            let (frame, image) =
+                (Rect::of_grid(&self.rule, &cells)?, Rect::of_grid(&rule, &cells)?);
+            Some(cells.shift_with(&frame, orientation, &image))
         });
-        (self.rule.with_grid(Some(turned)), shift.unwrap_or_default())
+        (rule, shift.unwrap_or_default())
     }
 
     fn transform(
@@ -163,7 +168,7 @@ impl Universe {
     }
 
     /// What "any orientation" means: the symmetries of a hexagonal rule, or else the square's.
-    pub(super) fn turns(&self) -> Vec<Turn> {
+    pub(crate) fn turns(&self) -> Vec<Turn> {
         match self.rule.is_hexagonal() {
             true => self.rule.symmetries(),
             false => Orientation::ALL.map(Turn::from).into(),

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -13,9 +12,10 @@ use num_traits::ToPrimitive;
 
 use super::Universe;
 use super::marks::Aside;
-use crate::format::{self, Found, Pattern, Reader, Wanted};
-use crate::text::{abridged, byte_size};
-use crate::{AtomicFile, Combination, Error, Format, Note, ReadOptions, Settings};
+use crate::base::text::{abridged, byte_size};
+use crate::base::{AtomicFile, Controlled, Error, Settings};
+use crate::format::{self, Format, Found, Note, Pattern, ReadOptions, Reader, Wanted};
+use crate::tree::Combination;
 
 /// What [`Universe::read`] found.
 #[non_exhaustive]
@@ -77,12 +77,14 @@ pub struct SaveOptions {
     /// A file that would take more bytes, before gzip, is refused with [`Error::Limit`]. Macrocell
     /// never is, since its size follows the pattern's in memory.
     pub max_size: Option<u64>,
+    /// False for work that has to be saved even though the [`Control`] has asked to stop.
+    pub is_stoppable: bool,
 }
 
 impl SaveOptions {
     /// This format, not packed, and of any size.
     pub fn new(format: Format) -> Self {
-        Self { format, is_gzip: false, max_size: None }
+        Self { format, is_gzip: false, max_size: None, is_stoppable: true }
     }
 
     /// The `format`, or else that of the path's extension, and gzip if the path ends in `.gz`.
@@ -113,23 +115,35 @@ impl SaveOptions {
     }
 }
 
-fn patterns<R: Read>(
+/// `label` names the input in reports of progress, and `size` is its number of bytes.
+pub fn patterns<R: Read>(
     input: R,
+    (label, size): (&str, Option<u64>),
     options: &ReadOptions,
     wanted: Wanted,
 ) -> impl Iterator<Item = Result<Loaded, Error>> + use<R> {
-    let (mut reader, settings) = (Reader::new(input, options, wanted), options.settings.clone());
+    let settings = options.settings.clone();
+    let input = Controlled::new(input, &settings.control, format!("reading {label}"), size);
+    let mut reader = Reader::new(input, options, wanted);
     std::iter::from_fn(move || {
         Some(reader.next().transpose()?.and_then(|found| Loaded::new(found, &settings)))
     })
+}
+
+pub fn first_pattern(
+    input: &mut dyn Read,
+    origin: (&str, Option<u64>),
+    options: &ReadOptions,
+) -> Result<Loaded, Error> {
+    let first = patterns(input, origin, options, Wanted::First).next();
+    first.unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()))
 }
 
 impl Universe {
     /// Reads a pattern in any [`Format`], which is told by its content: plain, gzipped or in a zip
     /// bundle. The input is streamed, and needs no buffering.
     pub fn read(mut input: impl Read, options: &ReadOptions) -> Result<Loaded, Error> {
-        let first = patterns::<&mut dyn Read>(&mut input, options, Wanted::First).next();
-        first.unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()))
+        first_pattern(&mut input, ("a pattern", None), options)
     }
 
     /// [Reads](Self::read) each pattern of a file or pipe that may hold many: files one after
@@ -153,7 +167,7 @@ impl Universe {
         input: R,
         options: &ReadOptions,
     ) -> impl Iterator<Item = Result<Loaded, Error>> + use<R> {
-        patterns(input, options, Wanted::All)
+        patterns(input, ("patterns", None), options, Wanted::All)
     }
 
     /// [Reads](Self::read) a file, with the default options but for its folder, and drops the notes.
@@ -171,57 +185,24 @@ impl Universe {
     /// Writes the pattern, not gzipped, and flushes. The notes say what the format could not hold.
     ///
     /// Only macrocell is sure to be small: see [`estimate_size`](Self::estimate_size).
-    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Note>, Error> {
-        self.write_with(output, format, |_| ControlFlow::Continue(()))
-    }
-
-    /// Like [`write`](Self::write), but tells `observer` the bytes written so far. If it breaks, the
-    /// result is [`Error::Cancelled`].
-    pub fn write_with(
-        &self,
-        output: impl Write,
-        format: Format,
-        mut observer: impl FnMut(u64) -> ControlFlow<()>,
-    ) -> Result<Vec<Note>, Error> {
-        self.write_as(output, &SaveOptions::new(format), |done, _| observer(done))
-    }
-
-    /// Like [`write_with`](Self::write_with), with options. `observer` is also told about how many
-    /// bytes there will be, before gzip, if that is known.
-    pub fn write_as(
-        &self,
-        mut output: impl Write,
-        options: &SaveOptions,
-        mut observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
-    ) -> Result<Vec<Note>, Error> {
-        self.write_observed(&mut output, options, &mut observer)
+    pub fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<Note>, Error> {
+        self.write_as(&mut output, &SaveOptions::new(format))
     }
 
     /// Writes a file in the format of its extension, gzipped if that is followed by `.gz`. An old
     /// file is replaced only when the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Note>, Error> {
-        self.save_with(path, |_| ControlFlow::Continue(()))
+        self.save_as(&path, &SaveOptions::for_path(path.as_ref(), None)?)
     }
 
-    /// Like [`save`](Self::save), with an observer as for [`write_with`](Self::write_with).
-    pub fn save_with(
-        &self,
-        path: impl AsRef<Path>,
-        mut observer: impl FnMut(u64) -> ControlFlow<()>,
-    ) -> Result<Vec<Note>, Error> {
-        let options = SaveOptions::for_path(path.as_ref(), None)?;
-        self.save_as(path, &options, |done, _| observer(done))
-    }
-
-    /// Like [`save`](Self::save), with options and an observer as for [`write_as`](Self::write_as).
+    /// Like [`save`](Self::save), with options.
     pub fn save_as(
         &self,
         path: impl AsRef<Path>,
         options: &SaveOptions,
-        observer: impl FnMut(u64, Option<u64>) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
         let mut file = AtomicFile::create(path)?;
-        let notes = self.write_as(&mut file, options, observer)?;
+        let notes = self.write_as(&mut file, options)?;
         file.commit()?;
         Ok(notes)
     }
@@ -234,15 +215,17 @@ impl Universe {
         live.as_ref().unwrap_or(self).as_pattern(false, |it| format::estimate(it, format))
     }
 
-    fn write_observed(
+    /// Like [`write`](Self::write), with options.
+    pub fn write_as(
         &self,
         output: &mut dyn Write,
         options: &SaveOptions,
-        observer: &mut dyn FnMut(u64, Option<u64>) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
+        let control = &self.settings.control;
+        let control = if options.is_stoppable { control } else { &control.unstoppable() };
         let (format, has_aside) = (options.format, !matches!(self.aside, Aside::Nothing));
         let (stand_in, lacks_marks) = if format.holds_states() {
-            let marked = self.marked(|_| observer(0, None))?;
+            let marked = self.marked_under(control)?;
             let is_outdated = has_aside && marked.is_none();
             (marked, is_outdated)
         } else {
@@ -252,11 +235,12 @@ impl Universe {
         };
         stand_in.as_ref().unwrap_or(self).as_pattern(lacks_marks, |pattern| {
             let total = options.checked_size(pattern)?;
-            let mut write = |output: &mut dyn Write| {
-                let observer = |done| observer(done, total);
-                let mut observed = Observed { output, observer, done: 0, is_cancelled: false };
-                let outcome = format::write(pattern, format, &mut observed);
-                if observed.is_cancelled { Err(Error::Cancelled) } else { outcome }
+            let write = |output: &mut dyn Write| {
+                format::write(
+                    pattern,
+                    format,
+                    &mut Controlled::new(output, control, "writing".into(), total),
+                )
             };
             if !options.is_gzip {
                 return write(output);
@@ -277,28 +261,6 @@ impl Universe {
         let (rule, generation, metadata) = (self.rule(), self.generation(), self.metadata());
         let bounds = tree.bounding_box();
         with(&Pattern { tree: &tree, bounds, rule, generation, metadata, lacks_marks })
-    }
-}
-
-/// A writer that asks an observer before each write.
-struct Observed<W, F> {
-    output: W,
-    observer: F,
-    done: u64,
-    is_cancelled: bool,
-}
-
-impl<W: Write, F: FnMut(u64) -> ControlFlow<()>> Write for Observed<W, F> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_cancelled || (self.observer)(self.done).is_break() {
-            self.is_cancelled = true;
-            return Err(io::Error::other(Error::Cancelled));
-        }
-        self.output.write(bytes).inspect(|&count| self.done += count as u64)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
     }
 }
 

@@ -1,12 +1,10 @@
 //! Rotating a pattern on the hexagonal grid. That shears the tree's squares, so it goes by a list
 //! of the cells.
 
-use std::ops::ControlFlow;
-
 use super::Universe;
-use super::shape::Phases;
+use crate::base::Error;
+use crate::geometry::{Cell, HexRotation, Orientation, Turn};
 use crate::tree::Tree;
-use crate::{Error, HexRotation, Orientation, Turn};
 
 impl Universe {
     /// Like [`orient`](Self::orient), for the turns of a hexagonal rule too. For those that the square
@@ -26,7 +24,7 @@ impl Universe {
 
     /// Keeps the corner of the bounding box. Gives the way to where a rotation about that corner
     /// would have taken the new one.
-    pub(super) fn rotate_hexagonally(&mut self, rotation: HexRotation) -> Result<[i64; 2], Error> {
+    pub(crate) fn rotate_hexagonally(&mut self, rotation: HexRotation) -> Result<Cell, Error> {
         if rotation != HexRotation::None && !self.rule.is_hexagonal() {
             let rule = &self.rule;
             return Err(Error::Invalid(format!(
@@ -34,12 +32,15 @@ impl Universe {
             )));
         }
         let Some(bounds) = self.bounding_box().filter(|_| rotation != HexRotation::None) else {
-            return Ok([0; 2]);
+            return Ok(Cell::ZERO);
         };
-        let listed =
-            Phases::first(self.on_plane_of(&self.rule)?, &mut |_| ControlFlow::Continue(()))?;
-        let shape = listed.shapes[0].turned(Turn { hex_rotation: rotation, ..Turn::default() });
-        let cells = Tree::from_states(shape.at([0; 2]), self.settings.memory, self.rule.states())?;
+        let mut object = self.on_plane_of(&self.rule)?;
+        object.shift(&-bounds.left(), &-bounds.top())?;
+        let mut memory = object.tree()?.store.budget().reservation();
+        let shape =
+            object.shape(&mut memory)?.turned(Turn { hex_rotation: rotation, ..Turn::default() });
+        let cells =
+            Tree::from_states(shape.at(Cell::ZERO), self.settings.budget(), self.rule.states())?;
         self.edit_within_grid(|store, _| {
             let root = store.import(&cells.store, cells.root)?;
             Ok(store.shifted(root, bounds.left(), bounds.top())?)

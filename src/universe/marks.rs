@@ -3,14 +3,12 @@
 //! Odd states follow the base rule. So a pattern is read as its live cells in that rule, which is
 //! what measures and analysis see, and the marked cells wait beside it at the generation of the file.
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use num_traits::CheckedSub;
 
 use super::Universe;
-use crate::Error;
-use crate::engine::Progress;
+use crate::base::{Control, Error, Monitor, Progress};
 use crate::format::WALL;
 use crate::rule::Rule;
 use crate::tree::Combination;
@@ -36,30 +34,26 @@ impl Universe {
     /// Goes over to the History or Super rule that the pattern was read from, and steps its marks up
     /// to this generation. Saving as RLE or macrocell does that to a copy.
     ///
-    /// Returns false if no marks were set aside, or if the cells have been edited without them. If
-    /// `observer` breaks, the result is [`Error::Cancelled`].
+    /// Returns false if no marks were set aside, or if the cells have been edited without them.
     ///
     /// ```
-    /// # use std::ops::ControlFlow;
     /// let mut blinker: life_explorer::Universe = "x = 3, y = 1, rule = LifeHistory\n3A!".parse()?;
     /// blinker.advance(1u8)?;
     /// assert_eq!(blinker.population(), 3u8.into());
-    /// blinker.restore_marks(|_| ControlFlow::Continue(()))?;
+    /// blinker.restore_marks()?;
     /// assert_eq!(blinker.population(), 5u8.into());
     /// # Ok::<(), life_explorer::Error>(())
     /// ```
-    pub fn restore_marks(
-        &mut self,
-        observer: impl FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Result<bool, Error> {
-        Ok(self.marked(observer)?.map(|marked| *self = marked).is_some())
+    pub fn restore_marks(&mut self) -> Result<bool, Error> {
+        Ok(self.marked()?.map(|marked| *self = marked).is_some())
     }
 
     /// A copy as [`restore_marks`](Self::restore_marks) would leave it, if there are marks.
-    pub fn marked(
-        &self,
-        observer: impl FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Result<Option<Self>, Error> {
+    pub fn marked(&self) -> Result<Option<Self>, Error> {
+        self.marked_under(&self.settings.control)
+    }
+
+    pub(super) fn marked_under(&self, control: &Control) -> Result<Option<Self>, Error> {
         let Aside::Marks(shared) = &self.aside else { return Ok(None) };
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let mut marked = lock().try_clone()?;
@@ -67,7 +61,9 @@ impl Universe {
         marked.set_settings(&self.settings)?;
         marked.metadata.clone_from(&self.metadata);
         if behind.bits() > 0 {
-            marked.advance_with(behind, observer)?;
+            let monitor = Monitor::new(control.clone(), Progress::default());
+            marked.drive(behind, &mut monitor.doing("stepping the marks"))?;
+            marked.make_room()?;
             // A series of snapshots goes on from the latest, unless a copy is still at an earlier one.
             if Arc::strong_count(shared) == 1 {
                 *lock() = marked.try_clone()?;
@@ -115,7 +111,7 @@ impl Universe {
     }
 
     fn mapped(&self, rule: Rule, map: impl Fn(u8) -> u8) -> Result<Self, Error> {
-        let tree = self.tree()?.map_states(rule.states(), map)?;
+        let tree = self.walk(|tree| Ok(tree.map_states(rule.states(), &map)?))?;
         let copy = Self::from_tree(tree, rule, self.generation.clone(), &self.settings)?;
         Ok(Self { metadata: self.metadata.clone(), ..copy })
     }

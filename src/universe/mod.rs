@@ -1,16 +1,14 @@
 //! The type that users of the library hold: cells, rule and generation.
 
 mod advance;
+mod background;
 mod cells;
-mod collide;
-mod compose;
 mod edit;
 mod files;
-mod find;
 mod hexagon;
 mod marks;
-mod metafy;
-mod seam;
+mod recurrence;
+mod series;
 mod shape;
 mod verify;
 mod work;
@@ -19,14 +17,17 @@ use std::cell::{Ref, RefCell};
 
 use num_bigint::BigUint;
 
-pub use compose::{Contact, Placement};
+pub use background::{check_in_step, check_same_rule};
 pub use edit::Match;
-pub use files::{Loaded, SaveOptions};
-pub use find::{FindOptions, Occurrence, Occurrences};
+pub use files::{Loaded, SaveOptions, first_pattern, patterns};
+pub use series::Series;
 
+use crate::base::{Error, Settings};
 use crate::engine::{Cells, Driver};
+use crate::format::Metadata;
+use crate::geometry::Rect;
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{Error, Metadata, Rect, Rule, Settings};
 
 /// A pattern under a rule, at some generation.
 pub struct Universe {
@@ -54,8 +55,9 @@ impl Universe {
         settings: &Settings,
     ) -> Result<Self, Error> {
         check_fit(tree.bounding_box(), &rule)?;
+        tree.store.budget().become_like(&settings.budget());
         Ok(Self {
-            cells: RefCell::new(Cells::new(tree, settings.memory)),
+            cells: RefCell::new(Cells::new(tree)),
             driver: None,
             rule,
             generation,
@@ -77,6 +79,11 @@ impl Universe {
         &self.generation
     }
 
+    /// Calls the cells those of the next generation.
+    pub(crate) fn skip_a_generation(&mut self) {
+        self.generation += 1u8;
+    }
+
     /// Name, author and comments.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
@@ -94,7 +101,7 @@ impl Universe {
 
     /// Changes the settings from now on.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Error> {
-        self.cells.get_mut().set_budget(settings.memory)?;
+        self.cells.get_mut().set_budget(&settings.budget())?;
         self.driver = None;
         self.settings = settings.clone();
         Ok(())
@@ -112,6 +119,12 @@ impl Universe {
             .map_or_else(|| self.cells.borrow_mut().bounding_box(), |tree| tree.bounding_box())
     }
 
+    /// What the universe leaves of its memory for copies that work beside it. One that was advanced
+    /// may have filled all of it with remembered results, and still leaves a quarter.
+    pub(crate) fn spare_memory(&self) -> usize {
+        self.settings.memory - self.memory_used().min(self.settings.memory / 4 * 3)
+    }
+
     /// Whether there are no cells and never will be. A rule file on a finite grid can fill empty space.
     pub(crate) fn is_extinct(&self) -> bool {
         self.bounding_box().is_none() && !self.rule.fills_empty_space()
@@ -120,6 +133,15 @@ impl Universe {
     /// The bytes that cells and remembered results take now.
     pub fn memory_used(&self) -> usize {
         self.cells.borrow().bytes()
+    }
+
+    /// Frees what the engines have remembered if that takes much of the memory, for the work that
+    /// comes after an advance.
+    pub fn make_room(&mut self) -> Result<(), Error> {
+        if self.memory_used() > self.settings.memory / 4 {
+            self.cells.get_mut().tree_mut()?.shrink();
+        }
+        Ok(())
     }
 
     /// The cells as a tree, which has to be built first if they are on tiles.

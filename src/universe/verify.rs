@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use num_bigint::{BigInt, BigUint};
 
 use super::Universe;
-use crate::engine::Observer;
+use crate::base::{Engine, Error, Monitor, Progress};
 use crate::engine::naive::{CellMap, states_of};
 use crate::tree::Tree;
-use crate::{Engine, Error, Progress};
 
 impl Universe {
     /// Like [`advance_with`](Self::advance_with), but also runs a naive stepper that shares no code
@@ -22,22 +21,20 @@ impl Universe {
         generations: impl Into<BigUint>,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.verify(generations.into(), &mut observer, |universe, generations, observer| {
-            universe.advance_with(generations, observer)
-        })
+        self.verify(generations.into(), &mut self.monitor().observed_by(&mut observer), Self::drive)
     }
 
     fn verify(
         &mut self,
         generations: BigUint,
-        observer: Observer,
-        engine: impl Fn(&mut Self, BigUint, Observer) -> Result<(), Error>,
+        monitor: &mut Monitor,
+        engine: impl Fn(&mut Self, BigUint, &mut Monitor) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let rule = self.rule().clone();
         let mut agreed = CellMap::of_tree(&*self.tree()?, &rule, self.generation())?;
         let start = self.try_clone()?;
-        let expected = start.run_naively(&agreed, &generations, observer)?;
-        engine(self, generations.clone(), observer)?;
+        let expected = start.run_naively(&agreed, &generations, monitor)?;
+        engine(self, generations.clone(), monitor)?;
         let Some(mut cell) = self.first_difference_from(&expected)? else {
             return Ok(());
         };
@@ -46,9 +43,9 @@ impl Universe {
         let (mut good, mut bad) = (BigUint::ZERO, generations);
         while &good + 1u8 < bad {
             let middle: BigUint = (&good + &bad) / 2u8;
-            let expected = start.run_naively(&agreed, &(&middle - &good), observer)?;
+            let expected = start.run_naively(&agreed, &(&middle - &good), monitor)?;
             let mut probe = start.try_clone()?;
-            engine(&mut probe, middle.clone(), observer)?;
+            engine(&mut probe, middle.clone(), monitor)?;
             match probe.first_difference_from(&expected)? {
                 Some(earlier) => (bad, cell) = (middle, earlier),
                 None => (good, agreed) = (middle, expected),
@@ -62,22 +59,17 @@ impl Universe {
         &self,
         map: &CellMap<'a>,
         generations: &BigUint,
-        observer: Observer,
+        monitor: &mut Monitor,
     ) -> Result<CellMap<'a>, Error> {
-        let mut progress = Progress {
-            generation: self.generation().clone(),
-            step_target: self.generation() + generations,
-            step_done: 0.0,
-            population: None,
-            memory_used: self.memory_used(),
-            engine: Engine::Naive,
-            between_steps: false,
-        };
         let total = num_traits::ToPrimitive::to_f64(generations).unwrap_or(f64::INFINITY);
         let mut map = map.clone();
         let done = map.run(generations, self.settings().memory, &mut |done| {
-            progress.step_done = done as f64 / total;
-            observer(&progress)
+            let update = |progress: &mut Progress| {
+                progress.stand_at(self.generation(), Engine::Naive, self.memory_used());
+                progress.step_target += generations;
+                progress.step_done = done as f64 / total;
+            };
+            monitor.report(false, update).is_ok()
         })?;
         if done == *generations { Ok(map) } else { Err(Error::Cancelled) }
     }
@@ -89,7 +81,7 @@ impl Universe {
         {
             return Ok(None);
         }
-        let expected = Tree::from_states(expected, self.settings().memory, self.rule().states())?;
+        let expected = Tree::from_states(expected, self.settings().budget(), self.rule().states())?;
         Ok(tree.difference(&expected)?.first_cell()?)
     }
 }
@@ -123,11 +115,12 @@ mod tests {
     #[test]
     fn a_faulty_engine_is_caught_where_it_first_goes_wrong() {
         let mut glider: Universe = "#CXRLE Gen=100\nx=3,y=3\nbo$2bo$3o!".parse().unwrap();
-        let result = glider.verify(1000u32.into(), &mut go_on, |universe, generations, _| {
-            let slips = generations >= 40u8.into();
-            universe.advance(generations)?;
-            universe.shift(&i32::from(slips).into(), &BigInt::ZERO)
-        });
+        let result =
+            glider.verify(1000u32.into(), &mut Monitor::default(), |universe, generations, _| {
+                let slips = generations >= 40u8.into();
+                universe.advance(generations)?;
+                universe.shift(&i32::from(slips).into(), &BigInt::ZERO)
+            });
         let Err(Error::Mismatch { generation, x, y }) = result else { panic!("{result:?}") };
         assert_eq!((generation, x, y), (140u8.into(), 11.into(), 10.into()));
     }

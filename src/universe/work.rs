@@ -1,32 +1,22 @@
 //! Work on a universe's tree that stays within its memory and its grid, and can be stopped.
 
-use std::time::Instant;
-
 use super::{Universe, check_fit};
-use crate::engine::{Observer, Reporter};
+use crate::base::{Error, Monitor, Progress};
 use crate::tree::{Square, Store, Tree};
-use crate::{Engine, Error};
 
 /// Edits may leave this many bytes of unused squares behind, or half of the store if that is more.
 const LEAST_GARBAGE: usize = 4 << 20;
 
 impl Universe {
-    /// A [`Poll`](crate::tree::Poll) that lets an observer hear now and then, and stop the work.
-    pub(super) fn poller<'a>(
-        &self,
-        observer: Observer<'a>,
-    ) -> impl FnMut() -> Result<(), Error> + use<'a> {
-        let mut reporter = Reporter::new(observer, Instant::now());
-        let (generation, bytes) = (self.generation.clone(), self.memory_used());
-        move || {
-            let answer =
-                reporter.report_if_due(Instant::now(), &generation, None, Engine::HashLife, bytes);
-            answer.continue_value().ok_or(Error::Cancelled)
-        }
+    /// For one call, under the control of the settings.
+    pub(crate) fn monitor<'a>(&self) -> Monitor<'a> {
+        let mut progress = Progress::default();
+        progress.stand_at(&self.generation, self.settings.engine, self.memory_used());
+        Monitor::new(self.settings.control.clone(), progress)
     }
 
     /// Reads the tree. If that lacks memory, remembered results make room for a second try.
-    pub(super) fn walk<T>(
+    pub(crate) fn walk<T>(
         &self,
         mut read: impl FnMut(&Tree) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -40,7 +30,7 @@ impl Universe {
     }
 
     /// Changes the tree, and frees what edits have left behind once that is worth the time.
-    pub(super) fn edit(
+    pub(crate) fn edit(
         &mut self,
         change: impl FnOnce(&mut Tree) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -58,7 +48,7 @@ impl Universe {
     }
 
     /// Replaces the root by what `make` builds from it, if that fits the rule's grid.
-    pub(super) fn edit_within_grid(
+    pub(crate) fn edit_within_grid(
         &mut self,
         mut make: impl FnMut(&mut Store, Square) -> Result<Square, Error>,
     ) -> Result<(), Error> {

@@ -5,12 +5,10 @@ use std::array::from_fn;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::point::{Point, middle_of, single_cell};
-use crate::analysis::Motion;
-use crate::error::Error;
+use crate::base::Error;
+use crate::geometry::{Motion, Point, Rect};
 use crate::picture::{Glyphs, Part, Screen, Zoom};
 use crate::raster::Viewport;
-use crate::rect::Rect;
 use crate::universe::Universe;
 
 const CLOSEST_LEVEL: i32 = 4;
@@ -100,7 +98,7 @@ impl Camera {
             Surface::Characters(None) if self.level > 0 => (Glyphs::Blocks, self.level - 1),
             _ => (self.counted_glyphs(), self.level),
         };
-        Screen::around(&single_cell(centre), Zoom::at_level(level), glyphs, self.room)
+        Screen::around(&Rect::of_cell(centre), Zoom::at_level(level), glyphs, self.room)
     }
 
     /// What to [rasterize](Universe::rasterize): a pixel for each dot or, closer in, for each cell.
@@ -121,7 +119,7 @@ impl Camera {
 
     /// The cell in the middle of a place.
     pub fn cell_under(&self, place: [u16; 2]) -> Point {
-        middle_of(&self.screen().cells_under(place))
+        self.screen().cells_under(place).middle()
     }
 
     /// Whether no place shows more than one cell.
@@ -253,7 +251,7 @@ impl Camera {
         let window = self.window();
         if !is_settled || level > self.level + 1 || window.union(area) != window {
             self.level = level;
-            self.centre = middle_of(area);
+            self.centre = Rect::middle(area);
         }
     }
 

@@ -2,10 +2,8 @@
 
 use num_bigint::BigInt;
 
-use super::point::{Point, middle_of};
-use crate::error::Error;
-use crate::orientation::Orientation;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::geometry::{Orientation, Point, Rect};
 use crate::rule::Rule;
 use crate::tree::Combination;
 use crate::universe::Universe;
@@ -48,7 +46,7 @@ impl Clip {
 
     /// How far it has to move to have its middle on a cell.
     pub fn shift_to(&self, [x, y]: &Point) -> Point {
-        let [middle_x, middle_y] = middle_of(&self.bounds);
+        let [middle_x, middle_y] = self.bounds.middle();
         [x - middle_x, y - middle_y]
     }
 

@@ -6,8 +6,7 @@ use num_bigint::BigInt;
 
 use super::camera::Camera;
 use super::clip::Clip;
-use super::point::{Point, single_cell};
-use crate::rect::Rect;
+use crate::geometry::{Point, Rect};
 
 /// What the cursor does as it moves.
 pub enum Tool {
@@ -62,7 +61,7 @@ impl Editor {
 
     /// The cell at the cursor or, zoomed out, all those in its place.
     pub fn cells_at_cursor(&self, camera: &Camera) -> Rect {
-        let cell = single_cell(&self.cursor);
+        let cell = Rect::of_cell(&self.cursor);
         camera.place_of(&cell).map_or(cell, |place| camera.screen().cells_under(place))
     }
 
@@ -72,7 +71,7 @@ impl Editor {
         let stride = [here.width(), here.height()].map(BigInt::from);
         let shift: Point = from_fn(|axis| &stride[axis] * steps[axis]);
         let cell = from_fn(|axis| &self.cursor[axis] + &shift[axis]);
-        if camera.place_of(&single_cell(&cell)).is_none() {
+        if camera.place_of(&Rect::of_cell(&cell)).is_none() {
             camera.shift(shift);
         }
         self.move_to(cell, camera);
@@ -97,7 +96,7 @@ impl Editor {
 
     /// Brings the cursor to the middle if the camera has left it behind.
     pub fn keep_in_view(&mut self, camera: &Camera) {
-        if self.is_active && camera.place_of(&single_cell(&self.cursor)).is_none() {
+        if self.is_active && camera.place_of(&Rect::of_cell(&self.cursor)).is_none() {
             self.move_to(camera.centre().clone(), camera);
         }
     }

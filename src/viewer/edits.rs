@@ -9,16 +9,13 @@ use num_traits::ToPrimitive;
 use super::clip::{Clip, no_cells};
 use super::editor::Tool;
 use super::model::{Event, Viewer};
-use super::point::{Point, single_cell};
 use super::snapshot::Version;
-use crate::error::Error;
-use crate::format::{Format, ReadOptions};
-use crate::metadata::Metadata;
-use crate::orientation::Orientation;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::base::text::abridged;
+use crate::format::{Format, Metadata, ReadOptions};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::rule::{Rule, RuleFinder};
 use crate::source::Source;
-use crate::text::abridged;
 use crate::tree::Combination;
 use crate::universe::Universe;
 
@@ -76,8 +73,8 @@ impl Viewer {
     pub fn draw(&mut self, mut stroke: Vec<Point>) -> Result<(), Error> {
         let (pen, rule) = (self.editor.state, self.timeline.shown().rule.clone());
         stroke.retain(|cell| {
-            let cell = single_cell(cell);
-            Rect::of_grid(&rule, &cell).is_none_or(|grid| grid.union(&cell) == grid)
+            let cell = Rect::of_cell(cell);
+            Rect::of_grid(&rule, &cell).is_none_or(|grid| grid.contains(&cell))
         });
         let outside = || Error::OutsideGrid("That is outside the grid".to_owned());
         let [x, y] = stroke.first().ok_or_else(outside)?.clone();
@@ -142,13 +139,14 @@ impl Viewer {
         }
         let area = self.chosen_area()?;
         let mut clip = Clip::new(self.timeline.shown().read(|cells| cells.cropped(&area))?)?;
-        let (turned, shift) = turn_within(&area, &clip.bounds, orientation);
+        let turned = turned_in_place(&area, orientation);
+        let shift = clip.bounds.shift_with(&area, orientation, &turned);
         clip.turn(orientation)?;
         self.edit(|cells| {
             cells.combine(&cells.cropped(&area)?, Combination::Difference)?;
             clip.add_to(cells, &shift)
         })?;
-        self.editor.selection = self.editor.selection.take().and(turned);
+        self.editor.selection = self.editor.selection.take().and(Some(turned));
         self.editor.tool = Tool::Pen;
         Ok(())
     }
@@ -219,28 +217,13 @@ impl Viewer {
     }
 }
 
-/// Where an area lies after a turn about its middle, and how far the top-left corner of a box
-/// within it moves.
-fn turn_within(area: &Rect, bounds: &Rect, orientation: Orientation) -> (Option<Rect>, Point) {
-    let turn = orientation.reflections();
-    // The cells before and after the box, along each axis.
-    let mut margins = [
-        [bounds.left() - area.left(), area.right() - bounds.right()],
-        [bounds.top() - area.top(), area.bottom() - bounds.bottom()],
-    ];
-    let mut size = [area.width(), area.height()].map(BigInt::from);
-    let mut excess = BigInt::ZERO;
-    if turn.transpose {
-        // Rounded toward zero, so that two turns bring the area back.
-        excess = (&size[0] - &size[1]) / 2;
-        margins.reverse();
-        size.reverse();
-    }
-    let (left, top) = (area.left() + &excess, area.top() - &excess);
-    let shift = [
-        &left + &margins[0][usize::from(turn.negate_x)] - bounds.left(),
-        &top + &margins[1][usize::from(turn.negate_y)] - bounds.top(),
-    ];
-    let [width, height] = size;
-    (Rect::new(left, top, width, height), shift)
+/// Where an area lies after a turn about its middle.
+fn turned_in_place(area: &Rect, orientation: Orientation) -> Rect {
+    let turned = area.turned(orientation);
+    // Rounded toward zero, so that two turns bring the area back.
+    let excess: BigInt = (BigInt::from(area.width()) - BigInt::from(turned.width())) / 2;
+    turned.translated(
+        &(area.left() + &excess - turned.left()),
+        &(area.top() - &excess - turned.top()),
+    )
 }

@@ -14,8 +14,7 @@ use super::snapshot::{Snapshot, Version};
 use super::task::{Answer, Request, Task};
 use super::tracking;
 use crate::analysis::Options;
-use crate::engine::Progress;
-use crate::error::Error;
+use crate::base::{Error, Progress};
 use crate::universe::Universe;
 
 /// What both threads can see of the request under way.
@@ -123,7 +122,9 @@ impl Replay {
             }
             Task::Track(window) => {
                 let (universe, _) = self.reach(&generation)?;
-                Answer::Tracked(tracking::find_spaceship(universe, window, || state.flow())?)
+                let mut observer = |_: &Progress| state.flow();
+                let monitor = &mut universe.monitor().observed_by(&mut observer);
+                Answer::Tracked(tracking::find_spaceship(universe, window, monitor)?)
             }
             Task::Analyze(window) => {
                 let (whole, _) = self.reach(&generation)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::snapshot::{Snapshot, Version};
-use crate::error::Error;
+use crate::base::Error;
 use crate::universe::Universe;
 
 const MOST_SNAPSHOTS: usize = 256;

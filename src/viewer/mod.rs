@@ -29,8 +29,6 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 
-// Each module uses only those before it: `point`, `snapshot`, `history`, `task`, `tracking`,
-// `engine_thread`, `timeline`, `camera`, `clip`, `undo`, `editor`, `model`, `edits`.
 mod camera;
 mod clip;
 mod editor;
@@ -38,7 +36,6 @@ mod edits;
 mod engine_thread;
 mod history;
 mod model;
-mod point;
 mod snapshot;
 mod task;
 #[cfg(test)]
@@ -52,7 +49,7 @@ pub use clip::Clip;
 pub use editor::{Editor, Tool};
 pub use edits::Copied;
 pub use model::{Event, Viewer};
-pub use point::{Point, middle_of, single_cell};
+
 pub use snapshot::Snapshot;
 pub use task::{Activity, SaveFn, Task};
 pub use timeline::Timeline;

@@ -13,7 +13,7 @@ use super::task::Answer;
 use super::timeline::Timeline;
 use super::undo::Versions;
 use crate::analysis::Analysis;
-use crate::error::Error;
+use crate::base::Error;
 use crate::format::{Note, ReadOptions};
 use crate::rule::Rule;
 use crate::universe::Universe;

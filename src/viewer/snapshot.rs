@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::universe::Universe;
 

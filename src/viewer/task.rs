@@ -6,11 +6,10 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::snapshot::{Snapshot, Version};
-use crate::analysis::{Analysis, Motion};
-use crate::engine::Progress;
-use crate::error::Error;
+use crate::analysis::Analysis;
+use crate::base::{Error, Progress};
 use crate::format::Note;
-use crate::rect::Rect;
+use crate::geometry::{Motion, Rect};
 use crate::universe::Universe;
 
 /// Writes a pattern to a file. It is called on the engine's thread.

@@ -4,12 +4,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use num_bigint::BigUint;
 
-use super::{Camera, Event, Point, Surface, Task, Viewer, single_cell};
-use crate::error::Error;
+use super::{Camera, Event, Surface, Task, Viewer};
+use crate::base::Error;
 use crate::format::ReadOptions;
-use crate::orientation::Orientation;
+use crate::geometry::{Orientation, Point, Rect};
 use crate::picture::Part;
-use crate::rect::Rect;
 use crate::universe::Universe;
 
 /// A face that waits for the engine.
@@ -135,7 +134,7 @@ fn a_selection_turns_about_its_middle_in_every_way() {
         face.viewer.editor.selection = Rect::new(0, 0, 5, 3);
         face.viewer.turn(orientation).unwrap();
         let bounds = &face.viewer.timeline.shown().bounds;
-        assert_eq!(*bounds, Some(single_cell(&cell(x, y))), "{orientation}");
+        assert_eq!(*bounds, Some(Rect::of_cell(&cell(x, y))), "{orientation}");
     }
 }
 

@@ -10,7 +10,7 @@ use num_traits::CheckedSub;
 use super::engine_thread::EngineThread;
 use super::snapshot::{Snapshot, Version};
 use super::task::{Activity, Answer, Request, Task};
-use crate::error::Error;
+use crate::base::Error;
 use crate::raster::Viewport;
 
 const USUAL_FPS: u32 = 30;

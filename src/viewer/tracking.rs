@@ -1,14 +1,11 @@
 //! Finding the spaceship that a user wants to follow.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::analysis::Motion;
-use crate::engine::Progress;
-use crate::error::Error;
-use crate::rect::Rect;
+use crate::base::{Error, Monitor, Progress};
+use crate::geometry::{Motion, Rect};
 use crate::universe::Universe;
 
 /// How long to look for a spaceship in one part of the window.
@@ -21,7 +18,7 @@ const LONGEST_PERIOD: u64 = 2000;
 pub fn find_spaceship(
     universe: &Universe,
     window: Rect,
-    may_go_on: impl Fn() -> ControlFlow<()>,
+    monitor: &mut Monitor,
 ) -> Result<Option<Motion>, Error> {
     let closer = |window: &Rect| {
         let side = window.width().min(window.height());
@@ -43,15 +40,13 @@ pub fn find_spaceship(
             continue;
         }
         last_tried = population;
-        let deadline = Instant::now() + GLANCE;
-        let until_deadline = |_: &Progress| {
-            if Instant::now() < deadline { may_go_on() } else { ControlFlow::Break(()) }
-        };
-        match part.find_period(LONGEST_PERIOD, until_deadline) {
-            Ok(Some(motion)) if motion.moves() => return Ok(Some(motion)),
-            Ok(_) | Err(Error::Cancelled) if may_go_on().is_continue() => {}
-            other => return other.and(Err(Error::Cancelled)),
+        let mut observer = |_: &Progress| monitor.flow();
+        let glance = &mut part.monitor().timeout(Some(GLANCE)).observed_by(&mut observer);
+        match part.step_until_back(LONGEST_PERIOD, u64::MAX, glance) {
+            Ok(Ok(motion)) if motion.moves() => return Ok(Some(motion)),
+            Ok(_) | Err(Error::Cancelled) => monitor.poll()?,
+            Err(error) => return Err(error),
         }
     }
-    Ok(universe.find_period(LONGEST_PERIOD, |_| may_go_on())?.filter(Motion::moves))
+    Ok(universe.step_until_back(LONGEST_PERIOD, u64::MAX, monitor)?.ok().filter(Motion::moves))
 }

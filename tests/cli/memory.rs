@@ -75,3 +75,13 @@ fn a_part_that_does_not_fit_exits_with_3() {
     sandbox.write("parts.txt", "block\n".to_owned() + &"bo".repeat(1 << 20));
     sandbox.life("compose --parts parts.txt --memory 8M").refuses(3, "parts.txt: line 2");
 }
+
+#[test]
+fn the_patterns_of_a_command_share_one_budget() {
+    let sandbox = Sandbox::new();
+    // About 1.4 MB as a tree.
+    sandbox.write("soup.rle", soup(3000));
+    sandbox.life("diff soup.rle soup.rle --memory 4M").done();
+    sandbox.life("info soup.rle --memory 2400K").done();
+    sandbox.life("diff soup.rle soup.rle --memory 2400K").refuses(3, "a larger --memory");
+}

@@ -3,6 +3,7 @@
 use life_explorer::Format;
 
 use super::{Cells, GLIDER, cells, gzip, notes, read, shape};
+use crate::refusal;
 
 const GLIDERS: [(Format, &str); 10] = [
     (Format::Rle, "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n"),
@@ -46,12 +47,20 @@ fn every_format_survives_every_way_of_saving() {
             format!("\n\n{text}\n\n\u{1a}").into(),
             marked.clone().into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             gzip(marked.as_bytes()),
             [gzip(first), gzip(second)].concat(),
         ];
         files.iter().for_each(assert_glider);
+        let unknown: [Vec<u8>; _] = [
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+            marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        ];
+        for file in unknown {
+            assert!(refusal(&file).contains("save it as UTF-8"), "{}", refusal(&file));
+        }
     }
 }
 
@@ -162,9 +171,12 @@ fn what_is_left_out_gets_a_note() {
 }
 
 #[test]
-fn latin_1_comments_keep_their_letters() {
+fn stray_bytes_in_a_comment_do_not_stop_a_pattern() {
     let loaded = read(b"#O Andr\xe9 \x93A\x94\nx = 1, y = 1\no!");
-    assert_eq!(loaded.universe.metadata().author.as_deref(), Some("André “A”"));
+    assert_eq!(
+        loaded.universe.metadata().author.as_deref(),
+        Some("Andr\u{fffd} \u{fffd}A\u{fffd}")
+    );
 }
 
 /// Files are read 64 KiB at a time.

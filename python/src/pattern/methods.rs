@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -89,7 +90,7 @@ impl Pattern {
     }
 
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
-        work::run(py, |_| self.is_same(other))
+        work::run(py, || self.is_same(other))
     }
 
     fn is_inverted(&self, py: Python) -> PyResult<bool> {
@@ -101,24 +102,24 @@ impl Pattern {
     }
 
     fn advance(&self, py: Python, generations: Int) -> PyResult<Self> {
-        work::run(py, |signals| self.advanced(generations.generations()?, signals))
+        work::run(py, || self.advanced(generations.generations()?))
     }
 
     fn with_rule(&self, py: Python, rule: &Rule) -> PyResult<Self> {
-        self.edited(py, |it, signals| {
+        self.edited(py, |it| {
             if rule.0.has_marks() {
-                it.restore_marks(|_| signals.poll())?;
+                it.restore_marks()?;
             }
             it.set_rule(&rule.0)
         })
     }
 
     fn with_cell(&self, py: Python, x: Int, y: Int, state: Int) -> PyResult<Self> {
-        self.edited(py, |it, _| it.set_cell(x.0, y.0, state.state()?))
+        self.edited(py, |it| it.set_cell(x.0, y.0, state.state()?))
     }
 
     fn with_window(&self, py: Python, window: Window, states: &[u8]) -> PyResult<Self> {
-        self.edited(py, |it, _| it.import_window(&convert::rect(window)?, states))
+        self.edited(py, |it| it.import_window(&convert::rect(window)?, states))
     }
 
     fn cleared(&self, py: Python) -> PyResult<Self> {
@@ -130,18 +131,18 @@ impl Pattern {
     }
 
     fn shift(&self, py: Python, dx: Int, dy: Int) -> PyResult<Self> {
-        self.edited(py, |it, _| it.shift(&dx.0, &dy.0))
+        self.edited(py, |it| it.shift(&dx.0, &dy.0))
     }
 
     fn orient(&self, py: Python, orientation: &str) -> PyResult<Self> {
-        self.edited(py, |it, _| it.turn(convert::turn(orientation)?))
+        self.edited(py, |it| it.turn(convert::turn(orientation)?))
     }
 
     fn combine(&self, py: Python, other: &Self, mode: &str) -> PyResult<Self> {
-        self.edited(py, |it, signals| {
+        self.edited(py, |it| {
             let other = other.copy()?;
             it.check_same_background(&other)?;
-            it.combine_with(&other, combination(mode)?.0, |_| signals.poll())
+            it.combine(&other, combination(mode)?.0)
         })
     }
 
@@ -155,7 +156,7 @@ impl Pattern {
         mode: &str,
     ) -> PyResult<Self> {
         let (generations, orientation) = form;
-        self.edited(py, |it, signals| {
+        self.edited(py, |it| {
             let mut placement = Placement::default();
             placement.generations = generations.0;
             let turn = convert::turn(&orientation)?;
@@ -165,7 +166,7 @@ impl Pattern {
                 placement.repeats.push((count.count_of("copies")?, (dx.0, dy.0)));
             }
             (placement.combination, placement.clears_box) = combination(mode)?;
-            it.place_with(&part.copy()?, &placement, |_| signals.poll()).map(drop)
+            it.place(&part.copy()?, &placement).map(drop)
         })
     }
 
@@ -178,14 +179,14 @@ impl Pattern {
         forms: (bool, bool),
         limit: Option<Int>,
     ) -> PyResult<(Int, Vec<(Int, Int, u64, String)>)> {
-        self.with_copy(py, |it, signals| {
-            let found = it.find_with(&object.copy()?, &find_options(forms), |_| signals.poll())?;
+        self.with_copy(py, |it| {
+            let found = it.find(&object.copy()?, &find_options(forms))?;
             let limit = limit.map(|limit| limit.count_of("places")).transpose()?;
             let limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
             let count = found.count();
             room_for(count.clone().min(limit.into()) * BYTES_PER_ITEM)?;
             let fields = |found: Occurrence| {
-                signals.check()?;
+                work::CONTROL.check()?;
                 let turn = convert::turn_name(found.turn());
                 Ok((Int(found.left), Int(found.top), found.phase, turn))
             };
@@ -204,15 +205,15 @@ impl Pattern {
     ) -> PyResult<Self> {
         let mut options = find_options(forms);
         options.offset = offset.map(|cells| cells.0).into();
-        self.edited(py, |it, signals| {
+        self.edited(py, |it| {
             let (object, replacement) = (object.copy()?, replacement.copy()?);
-            it.replace_with(&object, &replacement, &options, |_| signals.poll()).map(drop)
+            it.replace(&object, &replacement, &options).map(drop)
         })
     }
 
     fn collide(&self, py: Python, other: &Self) -> PyResult<Vec<Self>> {
-        self.with_copy(py, |it, signals| {
-            let starts = it.collisions_with(&other.copy()?, |_| signals.poll())?;
+        self.with_copy(py, |it| {
+            let starts = it.collisions(&other.copy()?)?;
             starts.map(|start| start.map(Self::from)).collect()
         })
     }
@@ -227,7 +228,7 @@ impl Pattern {
         objects: bool,
         rule_range: bool,
     ) -> PyResult<String> {
-        self.with_copy(py, |it, signals| {
+        self.with_copy(py, |it| {
             let mut options = analysis::Options::default();
             options.max_generations = max_generations.unwrap_or(options.max_generations);
             let timeout = timeout.map(Duration::try_from_secs_f64).transpose();
@@ -235,13 +236,17 @@ impl Pattern {
                 timeout.map_err(|error| Error::Invalid(format!("timeout: {error}")))?;
             options.period = period.map(Int::generations).transpose()?;
             (options.objects, options.rule_range) = (objects, rule_range);
-            let record = Record::new(it, it.analyze_with(&options, |_| signals.poll())?, &options);
+            let record = Record::new(
+                it,
+                it.analyze_with(&options, |_| ControlFlow::Continue(()))?,
+                &options,
+            );
             Ok(serde_json::to_string(&record).map_err(io::Error::from)?)
         })
     }
 
     fn write(&self, py: Python, format: &str) -> PyResult<(Vec<u8>, Vec<String>)> {
-        self.with_copy(py, |it, signals| {
+        self.with_copy(py, |it| {
             let unknown =
                 || Error::Invalid(format!("there is no format {format:?}; try rle or mc"));
             let (format, mut bytes) = (Format::from_name(format).ok_or_else(unknown)?, Vec::new());
@@ -249,16 +254,16 @@ impl Pattern {
                 // The bytes, with room to grow, and Python's copy of them.
                 room_for(it.estimate_size(format)? * 3u8)?;
             }
-            let notes = it.write_with(&mut bytes, format, |_| signals.poll())?;
+            let notes = it.write(&mut bytes, format)?;
             Ok((bytes, sentences(notes)))
         })
     }
 
     fn save(&self, py: Python, path: PathBuf, max_size: u64) -> PyResult<Vec<String>> {
-        self.with_copy(py, |it, signals| {
+        self.with_copy(py, |it| {
             let mut options = SaveOptions::for_path(&path, None)?;
             options.max_size = Some(max_size);
-            match it.save_as(path, &options, |_, _| signals.poll()) {
+            match it.save_as(path, &options) {
                 Err(Error::Limit(why)) => Err(Error::Limit(why.replace("--max-size", "max_size"))),
                 saved => saved.map(sentences),
             }

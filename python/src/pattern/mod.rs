@@ -9,8 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use life_explorer::{BigUint, Error, Universe};
 use pyo3::prelude::*;
 
-use crate::settings;
-use crate::work::{self, Signals};
+use crate::{settings, work};
 
 /// The universe of the latest advance with all that it has learnt, and the serial number of the
 /// pattern that has the same cells. Advancing that pattern goes on from here, so a loop stays quick,
@@ -51,33 +50,33 @@ impl Pattern {
         py: Python,
         read: impl FnOnce(&Universe) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        work::run(py, |_| read(&self.lock()))
+        work::run(py, || read(&self.lock()))
     }
 
     pub fn with_copy<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&mut Universe, &mut Signals) -> Result<T, Error> + Send,
+        work: impl FnOnce(&mut Universe) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        work::run(py, |signals| work(&mut self.copy()?, signals))
+        work::run(py, || work(&mut self.copy()?))
     }
 
     fn edited(
         &self,
         py: Python,
-        edit: impl FnOnce(&mut Universe, &mut Signals) -> Result<(), Error> + Send,
+        edit: impl FnOnce(&mut Universe) -> Result<(), Error> + Send,
     ) -> PyResult<Self> {
-        work::run(py, |signals| {
+        work::run(py, || {
             let mut copy = self.copy()?;
-            edit(&mut copy, signals)?;
+            edit(&mut copy)?;
             Ok(copy.into())
         })
     }
 
-    fn advanced(&self, generations: BigUint, signals: &mut Signals) -> Result<Self, Error> {
+    fn advanced(&self, generations: BigUint) -> Result<Self, Error> {
         let latest = self.take_latest().filter(|it| *it.settings() == settings::current());
         let mut running = latest.map_or_else(|| self.copy().map(Box::new), Ok)?;
-        running.advance_with(generations, |_| signals.poll())?;
+        running.advance(generations)?;
         let result = Self::from(running.try_clone()?);
         let _earlier =
             LATEST.try_lock().ok().and_then(|mut it| it.replace((result.serial, running)));

@@ -5,18 +5,16 @@ use num_traits::ToPrimitive;
 
 use super::Leaper;
 use crate::analysis::ash::Ash;
-use crate::analysis::cell::Cell;
-use crate::analysis::census::{Classifier, Kind};
 use crate::analysis::change::Change;
 use crate::analysis::copies::{Copier, rewind};
-use crate::analysis::limits::Limits;
 use crate::analysis::measures::MOST_SPLIT;
-use crate::analysis::orbit::{Instances, Orbit};
-use crate::analysis::phases::Phases;
-use crate::analysis::stepper::ListStepper;
-use crate::analysis::{Analysis, Ending, Motion, Object, Sample, period};
-use crate::tree::Tree;
-use crate::{Combination, Error, Rect, Universe};
+use crate::analysis::phase_measures::PhaseMeasures;
+use crate::analysis::{Analysis, Ending, Sample};
+use crate::base::{Error, Monitor};
+use crate::geometry::{Cell, Motion, Rect};
+use crate::object::{Classifier, Instances, Kind, ListStepper, Object, Orbit};
+use crate::tree::{Combination, Tree};
+use crate::universe::Universe;
 
 /// All that there is from some generation on: a core that repeats, and spaceships that never meet it
 /// or each other. The core's generation is the ships' time 0.
@@ -37,7 +35,7 @@ impl Future {
 }
 
 fn with_cells(pattern: &mut Universe, cells: &[Cell], how: Combination) -> Result<(), Error> {
-    let tree = Tree::from_cells(cells.iter().map(|cell| cell.pair()), pattern.settings().memory)?;
+    let tree = Tree::from_cells(cells.iter().map(|cell| cell.pair()), pattern.settings().budget())?;
     pattern.combine(&pattern.with_tree(tree)?, how)
 }
 
@@ -50,7 +48,7 @@ impl Leaper<'_> {
         earlier: Universe,
         period: u64,
         change: Change,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Future>, Error> {
         let mut core = self.copier.snapshot(&earlier)?;
         with_cells(&mut core, &change.lost_cells, Combination::Difference)?;
@@ -59,33 +57,33 @@ impl Leaper<'_> {
             return Ok(None);
         };
         let age = self.age_of(&earlier) + change.lead;
-        let Some(ash) = Ash::new(stepper, change.lost, age, change.window, limits)? else {
+        let Some(ash) = Ash::new(stepper, change.lost, age, change.window, monitor)? else {
             return Ok(None);
         };
         if ash.encounter.is_some() || !ash.has_left(&reach, -i128::from(change.lead)) {
             return Ok(None);
         }
         rewind(&mut self.scout, &core)?;
-        limits.advance(&mut self.scout, period)?;
+        self.scout.advance_under(period, monitor)?;
         let is_back = self.scout.same_cells(&core)?;
-        limits.advance(&mut self.scout, change.lead)?;
+        self.scout.advance_under(change.lead, monitor)?;
         let later = self.scout.tree()?.try_clone()?;
         let generation = earlier.generation() + change.lead;
         let core = Universe::from_tree(later, core.rule().clone(), generation, core.settings())?;
         rewind(&mut self.scout, &earlier)?;
-        Ok(is_back.then(|| Future { core, motion: period::standing(period), ships: ash.instances }))
+        Ok(is_back.then(|| Future { core, motion: Motion::standing(period), ships: ash.instances }))
     }
 
     pub(super) fn ending(
         &mut self,
         future: Future,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
-        let (lifespan, mut samples) = self.lifespan(&future, limits)?;
+        let (lifespan, mut samples) = self.lifespan(&future, monitor)?;
         if lifespan == 0 && future.ships.is_empty() {
-            return self.periodic(future.period(), limits);
+            return self.periodic(future.period(), monitor);
         }
-        self.wind(&future, lifespan, limits)?;
+        self.wind(&future, lifespan, monitor)?;
         let last = Sample {
             generation: self.start.generation() + lifespan,
             population: self.scout.population(),
@@ -100,22 +98,22 @@ impl Leaper<'_> {
             return Ok(Some(Analysis::Dies(ending)));
         }
         ending.motion = future.ships.is_empty().then(|| future.motion.clone());
-        let phases = Phases::if_cheap(&future.core, &future.motion, self.copier, limits)?;
+        let phases = PhaseMeasures::if_cheap(&future.core, &future.motion, self.copier, monitor)?;
         ending.population_range =
             phases.as_ref().and_then(|core| core.population_range(&future.ships));
         ending.ash = phases.filter(|_| !future.motion.moves()).and_then(|core| core.bounds);
         if self.start.rule().is_two_state_3x3() {
-            self.take_census(future, lifespan, &mut ending, limits)?;
+            self.take_census(future, lifespan, &mut ending, monitor)?;
         }
         Ok(Some(Analysis::Settles(ending)))
     }
 
     /// Makes the scout the future, wound back to an age.
-    fn wind(&mut self, future: &Future, age: u64, limits: &mut Limits) -> Result<(), Error> {
+    fn wind(&mut self, future: &Future, age: u64, monitor: &mut Monitor) -> Result<(), Error> {
         let (time, period) =
             (age as i64 - self.age_of(&future.core) as i64, future.period() as i64);
         rewind(&mut self.scout, &future.core)?;
-        limits.advance(&mut self.scout, time.rem_euclid(period) as u64)?;
+        self.scout.advance_under(time.rem_euclid(period) as u64, monitor)?;
         if future.motion.moves() {
             let periods = BigInt::from(time.div_euclid(period));
             self.scout.shift(&(&future.motion.dx * &periods), &(&future.motion.dy * &periods))?;
@@ -123,7 +121,7 @@ impl Leaper<'_> {
         if !future.ships.is_empty() {
             let (stepper, mut cells) = (ListStepper::of(self.start.rule()), Vec::new());
             for ships in &future.ships {
-                cells.extend(ships.placed(&ships.orbit.cells_at(&stepper, time, limits)?));
+                cells.extend(ships.placed(&ships.orbit.cells_at(&stepper, time, monitor)?));
             }
             with_cells(&mut self.scout, &cells, Combination::Union)?;
         }
@@ -134,10 +132,10 @@ impl Leaper<'_> {
     fn lifespan(
         &mut self,
         future: &Future,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(u64, Vec<Sample>), Error> {
         let (settled, mut samples) = (self.age_of(&future.core), Vec::new());
-        self.wind(future, 0, limits)?;
+        self.wind(future, 0, monitor)?;
         if self.scout.same_cells(self.start)? {
             return Ok((0, samples));
         }
@@ -147,10 +145,10 @@ impl Leaper<'_> {
             let age = self.age_of(&unsettled) + step;
             if age < settled {
                 rewind(&mut self.scout, &unsettled)?;
-                limits.advance(&mut self.scout, step)?;
+                self.scout.advance_under(step, monitor)?;
                 let real = self.copier.snapshot(&self.scout)?;
                 samples.push(Sample::of(&real));
-                self.wind(future, age, limits)?;
+                self.wind(future, age, monitor)?;
                 if !self.scout.same_cells(&real)? {
                     unsettled = real;
                 }
@@ -164,7 +162,7 @@ impl Leaper<'_> {
         mut future: Future,
         lifespan: u64,
         ending: &mut Ending,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let (stepper, population) = (ListStepper::of(self.start.rule()), future.core.population());
         let (classifier, mut objects) =
@@ -173,16 +171,16 @@ impl Leaper<'_> {
         if &population * future.period() <= MOST_SPLIT.into()
             && let Some(cells) = self.copier.try_list(&future.core)?
         {
-            core = Orbit::of(&stepper, &cells, future.period(), limits)?;
+            core = Orbit::of(&stepper, &cells, future.period(), monitor)?;
         }
         ending.is_census_split = core.is_some();
         objects.extend(core.map(Instances::one));
-        let mut census = classifier.count(&objects, limits)?;
+        let mut census = classifier.count(&objects, monitor)?;
         let whole = (!ending.is_census_split).then(|| Kind::oversized(&future.motion, &population));
         if self.options.objects {
             let time = lifespan as i64 - self.age_of(&future.core) as i64;
-            ending.objects = classifier.objects(&objects, time, &ending.lifespan, limits)?;
-            self.wind(&future, lifespan, limits)?;
+            ending.objects = classifier.objects(&objects, time, &ending.lifespan, monitor)?;
+            self.wind(&future, lifespan, monitor)?;
             let object = |(kind, bounds): (&Kind, Rect)| {
                 Object::new(kind.apgcode.clone(), future.motion.clone(), &ending.lifespan, bounds)
             };

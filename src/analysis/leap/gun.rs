@@ -4,15 +4,15 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use super::Leaper;
-use crate::analysis::census::Census;
+use crate::analysis::Linear;
 use crate::analysis::change::{Change, ships};
 use crate::analysis::copies::{extent, rewind};
 use crate::analysis::horizon::lasting_gain;
-use crate::analysis::limits::Limits;
-use crate::analysis::orbit::PhasePopulations;
-use crate::analysis::stepper::ListStepper;
-use crate::analysis::{Linear, period};
-use crate::{Combination, Error, Universe};
+use crate::base::{Error, Monitor};
+use crate::geometry::Motion;
+use crate::object::{Census, ListStepper, PhasePopulations};
+use crate::tree::Combination;
+use crate::universe::Universe;
 
 const TOGGLE_TRIES: u64 = 32;
 
@@ -24,25 +24,28 @@ impl Leaper<'_> {
         earlier: &Universe,
         period: u64,
         change: Change,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Linear>, Error> {
         let Some((gain, interval)) = gain(&change, period) else { return Ok(None) };
-        if !change.is_only_escape(stepper, limits)? {
+        if !change.is_only_escape(stepper, monitor)? {
             return Ok(None);
         }
         rewind(&mut self.scout, earlier)?;
         let unit = extent(earlier).saturating_add(self.age());
-        let lasts = lasting_gain(&mut self.scout, interval, unit, limits)?
+        let lasts = lasting_gain(&mut self.scout, interval, unit, monitor)?
             .is_some_and(|it| it.is_positive())
             && self.scout.cropped(&self.window)?.same_cells(&earlier.cropped(&self.window)?)?;
         let checked_to = self.scout.generation().clone();
-        let half =
-            if lasts { self.half_period(stepper, earlier, period, &change, limits)? } else { None };
+        let half = if lasts {
+            self.half_period(stepper, earlier, period, &change, monitor)?
+        } else {
+            None
+        };
         let (period, emitted) =
             half.map_or((period, change.emitted), |emitted| (period / 2, emitted));
         rewind(&mut self.scout, earlier)?;
         Ok(lasts.then(|| Linear {
-            engines: vec![period::standing(period)],
+            engines: vec![Motion::standing(period)],
             gain: gain.into(),
             interval: interval.into(),
             emits: emitted.tallies(stepper),
@@ -59,7 +62,7 @@ impl Leaper<'_> {
         earlier: &Universe,
         period: u64,
         whole: &Change,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Census>, Error> {
         if !period.is_multiple_of(if stepper.alternates() { 4 } else { 2 }) {
             return Ok(None);
@@ -67,21 +70,21 @@ impl Leaper<'_> {
         // At some of these times no boat is half made.
         for offset in (0..TOGGLE_TRIES).map(|at| at * period / (2 * TOGGLE_TRIES) / 2 * 2) {
             rewind(&mut self.scout, earlier)?;
-            limits.advance(&mut self.scout, offset)?;
+            self.scout.advance_under(offset, monitor)?;
             let mut first = self.copier.snapshot(&self.scout)?;
-            limits.advance(&mut self.scout, period / 2)?;
+            self.scout.advance_under(period / 2, monitor)?;
             let mut toggled = first.cropped(&self.window)?;
             toggled.combine(&self.scout.cropped(&self.window)?, Combination::ExclusiveOr)?;
             let before = self.copier.snapshot(&toggled)?;
-            limits.advance(&mut toggled, 1u8)?;
+            toggled.advance_under(1u8, monitor)?;
             if toggled.same_cells(&before)? {
                 first.combine(&toggled, Combination::Difference)?;
                 self.scout.combine(&toggled, Combination::Difference)?;
             } else if offset > 0 {
                 continue;
             }
-            if let Some(half) = Change::between(stepper, &first, &self.scout, self.copier, limits)?
-                && ships(stepper, &half.lost, limits)? == ships(stepper, &whole.lost, limits)?
+            if let Some(half) = Change::between(stepper, &first, &self.scout, self.copier, monitor)?
+                && ships(stepper, &half.lost, monitor)? == ships(stepper, &whole.lost, monitor)?
                 && whole.emitted.clone().gain_over(&half.emitted).as_ref() == Some(&half.emitted)
             {
                 return Ok(Some(half.emitted));

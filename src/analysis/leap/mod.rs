@@ -1,29 +1,30 @@
 //! Looking far ahead on the tree, for patterns that are too large or too long-lived to step.
 //!
 //! A copy of the pattern, the scout, doubles its age in each round. At some ages it is searched for a
-//! period (`recurrence`). What differs one period on then tells a gun from a machine that has settled
+//! period (`probe`). What differs one period on then tells a gun from a machine that has settled
 //! (`change`, `gun`), whose lifespan is found by halving (`ending`). The populations on the way give
 //! the order of growth. All work is counted in distinct squares, so that it ends at the same place on
 //! every machine.
 
 mod ending;
-mod fingerprint;
 mod gun;
-mod recurrence;
+mod probe;
 
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+pub use probe::period_of_ends;
+
 use super::change::Change;
 use super::copies::{Copier, distinct_squares, extent};
 use super::growth::{Curve, SURELY_NOT_LINEAR};
-use super::limits::Limits;
-use super::stepper::ListStepper;
-use super::{Analysis, Growth, Options, Sample, measures, period};
-use crate::{Engine, Error, Rect, Universe};
+use super::{Analysis, Growth, Options, Sample, measures};
+use crate::base::{Engine, Error, Monitor};
+use crate::geometry::{Motion, Point, Rect};
+use crate::object::ListStepper;
+use crate::universe::Universe;
 use ending::Future;
-use recurrence::Probe;
-pub use recurrence::period_of_ends;
+use probe::Probe;
 
 const FIRST_AGE: u64 = 64;
 /// Ages, and the ways that ships go in them, stay within machine integers.
@@ -67,7 +68,7 @@ impl<'a> Leaper<'a> {
     /// No period is sought before the age `first_probe`.
     pub fn new(copier: Copier<'a>, options: &'a Options, first_probe: u64) -> Result<Self, Error> {
         let start = copier.start;
-        let bounds = start.bounding_box().unwrap_or_else(|| Rect::of_cell(&0.into(), &0.into()));
+        let bounds = start.bounding_box().unwrap_or_else(|| Rect::of_cell(&Point::default()));
         // Tiles would not remember what halving goes through again. But a wide pattern may hold long
         // streams, which only the chooser notices.
         let is_compact = start.rule().is_two_state_3x3() && extent(start) < 1 << 14;
@@ -116,35 +117,35 @@ impl<'a> Leaper<'a> {
     }
 
     /// Doubles the age. An [`Ending`](super::Ending) has only the highest population sampled for its peak.
-    pub fn round(&mut self, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
+    pub fn round(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let (before, age) = (
             self.age(),
             (self.age().max(self.furthest_age) + 1).next_power_of_two().max(FIRST_AGE),
         );
-        limits.advance(&mut self.scout, age - before)?;
+        self.scout.advance_under(age - before, monitor)?;
         self.curve.push(age, Sample::of(&self.scout));
         self.furthest_age = age;
         let squares = distinct_squares(&self.scout)?;
         if self.scout.is_extinct() {
-            let future = Future::of_whole(&self.scout, period::standing(1), self.copier)?;
-            return self.ending(future, limits);
+            let future = Future::of_whole(&self.scout, Motion::standing(1), self.copier)?;
+            return self.ending(future, monitor);
         }
-        limits.charge(squares * 1024)?;
+        monitor.charge(squares * 1024)?;
         self.is_exhausted = self.is_last_round(age, squares);
         self.squares = (squares, self.squares.1 + squares);
 
         let Some(probe) = self.probe_due(age, squares) else { return Ok(None) };
-        let found = probe.run(&mut self.scout, &self.window, limits)?;
+        let found = probe.run(&mut self.scout, &self.window, monitor)?;
         let Some(found) = found else { return Ok(None) };
         if found.is_whole
-            && let Some(periodic) = self.periodic(found.period, limits)?
+            && let Some(periodic) = self.periodic(found.period, monitor)?
         {
             return Ok(Some(periodic));
         }
-        let (earlier, period) = found.least(&mut self.scout, &self.window, self.copier, limits)?;
+        let (earlier, period) = found.least(&mut self.scout, &self.window, self.copier, monitor)?;
         self.next_probe = self.age().saturating_mul(1 << self.failures.min(16));
         (self.failures, self.furthest_age) = (self.failures + 1, self.age());
-        self.explain(earlier, period, limits)
+        self.explain(earlier, period, monitor)
     }
 
     /// Whether a round whose tree has this many distinct squares makes the next too dear.
@@ -177,8 +178,8 @@ impl<'a> Leaper<'a> {
     }
 
     /// The answer, if the pattern has had this period, or a divisor of it, from the start.
-    fn periodic(&self, period: u64, limits: &mut Limits) -> Result<Option<Analysis>, Error> {
-        let found = measures::confirmed(self.copier, &period.into(), self.options, limits)?;
+    fn periodic(&self, period: u64, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
+        let found = measures::confirmed(self.copier, &period.into(), self.options, monitor)?;
         Ok(found.map(Analysis::Periodic))
     }
 
@@ -187,30 +188,30 @@ impl<'a> Leaper<'a> {
         &mut self,
         earlier: Universe,
         period: u64,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
-        if let Some(motion) = period::recurrence(&earlier, &self.scout)? {
-            return self.ending(Future::of_whole(&earlier, motion, self.copier)?, limits);
+        if let Some(motion) = self.scout.motion_since(&earlier)? {
+            return self.ending(Future::of_whole(&earlier, motion, self.copier)?, monitor);
         }
         let rule = self.start.rule();
         if !rule.is_two_state_3x3() || rule.grid().is_some() {
             return Ok(None);
         }
         let stepper = ListStepper::of(rule);
-        let change = Change::between(&stepper, &earlier, &self.scout, self.copier, limits)?;
+        let change = Change::between(&stepper, &earlier, &self.scout, self.copier, monitor)?;
         let Some(change) = change else { return Ok(None) };
         if !change.emitted.is_empty() {
-            let gun = self.gun(&stepper, &earlier, period, change, limits)?;
+            let gun = self.gun(&stepper, &earlier, period, change, monitor)?;
             return Ok(gun.map(Analysis::Linear));
         }
         // Oscillators outside the window can have other periods.
         let whole = period.lcm(&change.standing_period());
         if whole > period {
-            limits.advance(&mut self.scout, whole - period)?;
-            return self.explain(earlier, whole, limits);
+            self.scout.advance_under(whole - period, monitor)?;
+            return self.explain(earlier, whole, monitor);
         }
-        match self.future_with_ships(&stepper, earlier, period, change, limits)? {
-            Some(future) => self.ending(future, limits),
+        match self.future_with_ships(&stepper, earlier, period, change, monitor)? {
+            Some(future) => self.ending(future, monitor),
             None => Ok(None),
         }
     }

@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{ActivePart, Lookahead, contains};
-use crate::Error;
-use crate::analysis::cell::Cell;
-use crate::analysis::limits::Limits;
+use crate::base::{Error, Monitor};
+use crate::geometry::Cell;
 
 /// An engine's period is sought among these multiples of the population's, and their divisors.
 const MULTIPLES: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
@@ -35,18 +34,18 @@ impl Lookahead<'_> {
         &self,
         pieces: &[Vec<Cell>],
         has_ships: bool,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Vec<ActivePart>>, Error> {
         let mut fork = self.run.fork()?;
-        self.advance(&mut fork, 0, limits)?;
+        self.advance(&mut fork, 0, monitor)?;
         let earlier = self.run.copier.list(&fork)?;
         for period in MULTIPLES.map(|multiple| multiple * self.interval) {
-            self.advance(&mut fork, period, limits)?;
+            self.advance(&mut fork, period, monitor)?;
             let later = Later { cells: &self.run.copier.list(&fork)?, period, earlier: None };
-            let Some(loose) = self.match_all(pieces, &later, limits)? else { continue };
+            let Some(loose) = self.match_all(pieces, &later, monitor)? else { continue };
             // The head of a wick can look like any part of it, but for the space ahead.
             let strict =
-                self.match_all(pieces, &Later { earlier: Some(&earlier), ..later }, limits)?;
+                self.match_all(pieces, &Later { earlier: Some(&earlier), ..later }, monitor)?;
             let engines = strict.unwrap_or(loose);
             // Nothing grows unless something moves.
             if has_ships || engines.iter().any(|engine| engine.shift != Cell::ZERO) {
@@ -60,10 +59,10 @@ impl Lookahead<'_> {
         &self,
         pieces: &[Vec<Cell>],
         later: &Later,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Vec<ActivePart>>, Error> {
         let (mut engines, mut left) = (Vec::new(), Vec::from_iter(pieces));
-        while let Some(shift) = self.best_shift(&left, later, limits)? {
+        while let Some(shift) = self.best_shift(&left, later, monitor)? {
             let moved = left.extract_if(.., |piece| later.holds(piece, shift));
             let cells = moved.flatten().copied().collect();
             engines.push(ActivePart { cells, period: later.period, shift });
@@ -76,18 +75,18 @@ impl Lookahead<'_> {
         &self,
         pieces: &[&Vec<Cell>],
         later: &Later,
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<Option<Cell>, Error> {
         let Some(first) = pieces.first() else { return Ok(None) };
         let mut candidates = Vec::new();
         for shift in later.cells.iter().map(|&cell| cell - first[0]) {
-            limits.spend(1)?;
+            monitor.spend(1)?;
             let is_possible =
                 shift.length() <= later.period as i64 && self.stepper.free_part(shift) == shift;
             if is_possible && later.holds(first, shift) {
                 let explained = pieces.iter().filter(|piece| later.holds(piece, shift));
                 let explained: usize = explained.map(|piece| piece.len()).sum();
-                limits.spend(explained + pieces.len())?;
+                monitor.spend(explained + pieces.len())?;
                 candidates.push((Reverse(explained), shift.length(), shift));
             }
         }

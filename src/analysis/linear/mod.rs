@@ -13,18 +13,15 @@ use std::rc::Rc;
 
 use num_traits::ToPrimitive;
 
-use super::cell::{Cell, corners};
-use super::census::Classifier;
+use super::Linear;
 use super::change::{Change, standing};
-use super::clusters::groups_after;
-use super::copies::{extent, is_alive};
+use super::copies::extent;
 use super::horizon::lasting_gain;
-use super::limits::Limits;
-use super::orbit::{Instances, OrbitFinder};
 use super::run::SteppedRun;
-use super::stepper::ListStepper;
-use super::{Linear, Motion};
-use crate::{Error, Universe};
+use crate::base::{Error, Monitor};
+use crate::geometry::{Cell, Motion, corners};
+use crate::object::{Classifier, Instances, ListStepper, OrbitFinder, groups_after};
+use crate::universe::Universe;
 
 /// Long enough to see the parts of a Cordership act on each other, and its sparks die.
 const LEAD: u64 = 128;
@@ -48,7 +45,7 @@ impl ActivePart {
     fn is_in(&self, universe: &Universe, time: u64) -> Result<bool, Error> {
         let shift = self.shift * (time / self.period) as i64;
         let tree = universe.tree()?;
-        Ok(self.cells.iter().all(|&cell| is_alive(&tree, cell + shift)))
+        Ok(self.cells.iter().all(|&cell| tree.is_alive(cell + shift)))
     }
 
     /// Whether, one period on, it is exactly some of these groups.
@@ -86,47 +83,47 @@ pub fn recognise(
     stepper: &ListStepper,
     gain: u64,
     gain_period: u64,
-    limits: &mut Limits,
+    monitor: &mut Monitor,
 ) -> Result<Option<Linear>, Error> {
     let interval = gain_period << (gain_period % 2 * u64::from(stepper.alternates()));
     let lookahead = Lookahead { run, stepper, interval, last: RefCell::default() };
     let expected = run.populations.gain_ahead(LEAD, gain_period) * (interval / gain_period);
-    let Some(mut far) = lookahead.look_ahead(expected, limits)? else { return Ok(None) };
-    let Separation { objects, active } = &*lookahead.separate(0, limits)?;
+    let Some(mut far) = lookahead.look_ahead(expected, monitor)? else { return Ok(None) };
+    let Separation { objects, active } = &*lookahead.separate(0, monitor)?;
     let has_ships = objects.iter().any(|it| it.orbit.moves());
-    let (engines, has_wick) = match lookahead.find_engines(active, has_ships, limits)? {
+    let (engines, has_wick) = match lookahead.find_engines(active, has_ships, monitor)? {
         None => {
             let ends: Vec<_> = active.iter().flat_map(|group| ends_of(group)).collect();
-            (lookahead.find_engines(&ends, has_ships, limits)?, true)
+            (lookahead.find_engines(&ends, has_ships, monitor)?, true)
         }
         engines => (engines, false),
     };
     let Some(mut engines) = engines else { return Ok(None) };
     let is_gun = engines.iter().all(|engine| engine.shift == Cell::ZERO);
-    if is_gun && lookahead.reacts_far_out(engines[0].period, objects, limits)? {
+    if is_gun && lookahead.reacts_far_out(engines[0].period, objects, monitor)? {
         return Ok(None);
     }
     let horizon = lookahead.time_of(&far).next_multiple_of(engines[0].period);
-    lookahead.advance(&mut far, horizon, limits)?;
+    lookahead.advance(&mut far, horizon, monitor)?;
     for engine in &engines {
         if !engine.is_in(&far, horizon)? {
             return Ok(None);
         }
     }
     drop(far);
-    lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(objects)), limits)?;
+    lookahead.shorten_periods(&mut engines, (!has_wick).then(|| count(objects)), monitor)?;
     // The standing end of a wick is not what stretches it, and with period 1 it does nothing.
     engines.retain(|it| is_gun || !has_wick || it.period > 1 || it.shift != Cell::ZERO);
     engines.sort_by_key(|it| (has_wick && it.shift == Cell::ZERO, Reverse(it.cells.len())));
 
     let (period, mut emits) = (engines[0].period, None);
     if !has_wick && engines.iter().all(|engine| period.is_multiple_of(engine.period)) {
-        let census = |objects: &[Instances], limits: &mut Limits| {
+        let census = |objects: &[Instances], monitor: &mut Monitor| {
             Classifier::new(stepper)
-                .count(objects.iter().filter(|it| !is_gun || it.orbit.moves()), limits)
+                .count(objects.iter().filter(|it| !is_gun || it.orbit.moves()), monitor)
         };
-        emits = census(&lookahead.separate(period, limits)?.objects, limits)?
-            .gain_over(&census(objects, limits)?);
+        emits = census(&lookahead.separate(period, monitor)?.objects, monitor)?
+            .gain_over(&census(objects, monitor)?);
     }
     Ok(Some(Linear {
         engines: engines.iter().map(ActivePart::motion).collect(),
@@ -140,8 +137,8 @@ pub fn recognise(
 
 impl Lookahead<'_> {
     /// Brings a fork of the run to a time.
-    fn advance(&self, fork: &mut Universe, time: u64, limits: &mut Limits) -> Result<(), Error> {
-        limits.advance_to(fork, &(self.run.now.generation() + LEAD + time))
+    fn advance(&self, fork: &mut Universe, time: u64, monitor: &mut Monitor) -> Result<(), Error> {
+        fork.advance_to(&(self.run.now.generation() + LEAD + time), monitor)
     }
 
     fn time_of(&self, fork: &Universe) -> u64 {
@@ -150,11 +147,11 @@ impl Lookahead<'_> {
 
     /// The pattern at the horizon, if it gains this much in every interval. A stream that ends
     /// before time 0 leaves a gain that lasts, but a smaller one.
-    fn look_ahead(&self, gain: u64, limits: &mut Limits) -> Result<Option<Universe>, Error> {
+    fn look_ahead(&self, gain: u64, monitor: &mut Monitor) -> Result<Option<Universe>, Error> {
         let (mut far, unit) =
             (self.run.fork()?, extent(&self.run.now).saturating_add(self.run.age()));
-        self.advance(&mut far, 0, limits)?;
-        let lasting = lasting_gain(&mut far, self.interval, unit, limits)?;
+        self.advance(&mut far, 0, monitor)?;
+        let lasting = lasting_gain(&mut far, self.interval, unit, monitor)?;
         Ok((lasting == Some(gain.into())).then_some(far))
     }
 
@@ -163,39 +160,40 @@ impl Lookahead<'_> {
         &self,
         period: u64,
         objects: &[Instances],
-        limits: &mut Limits,
+        monitor: &mut Monitor,
     ) -> Result<bool, Error> {
         let (copier, mut later) = (self.run.copier, self.run.fork()?);
-        self.advance(&mut later, 0, limits)?;
+        self.advance(&mut later, 0, monitor)?;
         let earlier = copier.snapshot(&later)?;
-        self.advance(&mut later, period, limits)?;
-        match Change::between(self.stepper, &earlier, &later, copier, limits)? {
-            Some(change) => Ok(!change.is_only_escape(self.stepper, limits)?),
-            None => Ok(standing(&self.separate(period, limits)?.objects) > standing(objects)),
+        self.advance(&mut later, period, monitor)?;
+        match Change::between(self.stepper, &earlier, &later, copier, monitor)? {
+            Some(change) => Ok(!change.is_only_escape(self.stepper, monitor)?),
+            None => Ok(standing(&self.separate(period, monitor)?.objects) > standing(objects)),
         }
     }
 
-    fn separate(&self, time: u64, limits: &mut Limits) -> Result<Rc<Separation>, Error> {
+    fn separate(&self, time: u64, monitor: &mut Monitor) -> Result<Rc<Separation>, Error> {
         let known = self.last.take().filter(|(then, _)| *then == time).map(|(_, known)| known);
-        let separation = known.map_or_else(|| self.separate_anew(time, limits).map(Rc::new), Ok)?;
+        let separation =
+            known.map_or_else(|| self.separate_anew(time, monitor).map(Rc::new), Ok)?;
         self.last.replace(Some((time, Rc::clone(&separation))));
         Ok(separation)
     }
 
-    fn separate_anew(&self, time: u64, limits: &mut Limits) -> Result<Separation, Error> {
+    fn separate_anew(&self, time: u64, monitor: &mut Monitor) -> Result<Separation, Error> {
         let (stepper, window, mut earlier) =
             (self.stepper, self.interval.clamp(LEAD, LONGEST_WINDOW), self.run.fork()?);
-        limits.advance(&mut earlier, time)?;
+        earlier.advance_under(time, monitor)?;
         let cells = self.run.copier.list(&earlier)?;
         let groups =
-            groups_after(stepper, &cells, (LEAD, window), limits, |sets, shares, time| {
+            groups_after(stepper, &cells, (LEAD, window), monitor, |sets, shares, time| {
                 if shares.iter().any(|share| stepper.table(time).next(share.bits)) {
                     sets.join_all(shares);
                 }
             })?;
         let (mut finder, mut active) = (OrbitFinder::new(stepper, window), Vec::new());
         for group in groups {
-            if !finder.add(&group, limits)? {
+            if !finder.add(&group, monitor)? {
                 active.push(group);
             }
         }

@@ -7,7 +7,8 @@ use proptest::sample::select;
 
 use super::*;
 use crate::engine::naive::step_cells;
-use crate::{Orientation, Rule};
+use crate::geometry::Orientation;
+use crate::rule::Rule;
 
 fn in_detail(pattern: &Universe) -> Analysis {
     let options = Options {

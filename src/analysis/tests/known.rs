@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::catalog;
+use crate::object::{Classifier, names};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -240,7 +241,7 @@ fn on_a_grid_only_an_endless_axis_carries_a_ship_away() {
 fn objects_are_known_across_any_edge() {
     for suffix in ["T12,12", "T12+3,12", "T12,12-2", "K12*,12", "K12,12*+1", "C12,12", "S12"] {
         let rule = format!("Life:{suffix}");
-        let grid = rule.parse::<crate::Rule>().unwrap().grid().unwrap();
+        let grid = rule.parse::<crate::rule::Rule>().unwrap().grid().unwrap();
         for (left, top) in [(0, -7), (0, 4), (-7, 0), (4, 0)] {
             let boat = [(0, 0), (1, 0), (0, 1), (2, 1), (1, 2)];
             let cells = boat.map(|(x, y)| grid.seen_at(left + x, top + y).unwrap());
@@ -285,18 +286,20 @@ fn the_period_alone_can_be_asked_for() {
 
 #[test]
 fn a_cluster_is_classified_without_a_universe() {
-    let classifier = Classifier::of(&crate::Rule::default());
-    let glider = classifier.classify(&GLIDER, 4).unwrap();
-    assert_eq!((glider.period, glider.shift, &*words(&glider.objects)), (4, (1, 1), "1 glider"));
+    let classifier = Classifier::of(&crate::rule::Rule::default());
+    let (flight, census) = classifier.classify(&GLIDER, 4).unwrap();
+    assert_eq!((flight.period, flight.shift.pair(), &*words(&census)), (4, (1, 1), "1 glider"));
     let bi_block = [0, 1, 3, 4].into_iter().flat_map(|x| [(x, 0), (x, 1)]).collect::<Vec<_>>();
-    assert_eq!(words(&classifier.classify(&bi_block, 1).unwrap().objects), "2 block");
+    assert_eq!(words(&classifier.classify(&bi_block, 1).unwrap().1), "2 block");
     assert!(classifier.classify(&GLIDER, 3).is_none() && classifier.classify(&[], 3).is_none());
 }
 
 #[test]
 fn a_limit_of_work_ends_an_analysis_at_the_same_place_every_time() {
     let acorn = read("acorn", "Life");
-    let within = |work| acorn.analyze_with_work(work, 1 << 20, go_on).unwrap();
+    let within = |work| {
+        acorn.analyze_under(&Options::default(), &mut Monitor::default().allowing(work)).unwrap()
+    };
     assert_eq!((within(100_000).kind(), within(100_000_000).kind()), ("undecided", "settles"));
     assert_eq!(within(100_000), within(100_000));
 }

@@ -6,7 +6,8 @@ use proptest::sample::select;
 use super::*;
 use crate::analysis::change::Change;
 use crate::analysis::leap::Leaper;
-use crate::analysis::stepper::ListStepper;
+use crate::base::Control;
+use crate::object::ListStepper;
 
 const GUN_AND_FAR_ACORN: &str = "3024bo$3022bobo$3012b2o6b2o12b2o$3011bo3bo4b2o12b2o$3000b2o8bo5bo3b2o$\
     3000b2o8bo3bob2o4bobo$3010bo5bo7bo$3011bo3bo$3012b2o2992$bo$3bo$2o2b3o!";
@@ -23,7 +24,7 @@ fn leap(pattern: &Universe, max_generations: u64) -> Option<Analysis> {
     let options = Options { max_generations, objects: true, ..Options::default() };
     let mut leaper = Leaper::new(Copier::new(pattern), &options, 0).unwrap();
     while !leaper.is_done() {
-        if let Some(analysis) = leaper.round(&mut Limits::none()).unwrap() {
+        if let Some(analysis) = leaper.round(&mut Monitor::default()).unwrap() {
             return Some(analysis);
         }
     }
@@ -50,7 +51,7 @@ fn the_lifespan_of_a_machine_is_where_its_cycle_begins() {
 
     let far = leap_to_ending(&universe(gun_and_eater(300 + 150_000_000), "Life"));
     assert_eq!(far.lifespan, near.lifespan + 600_000_000u32);
-    assert_eq!((far.motion, far.is_peak_exact), (Some(period::standing(30)), false));
+    assert_eq!((far.motion, far.is_peak_exact), (Some(Motion::standing(30)), false));
     assert_eq!((words(&far.census), far.is_census_split), ("1 ov_p30".to_owned(), false));
 }
 
@@ -87,7 +88,7 @@ fn an_odd_shift_is_no_return_where_odd_cells_differ() {
         let Analysis::Periodic(it) = analyze(&read(cell, "R1,C0,S,B1,NW010000000L")) else {
             panic!()
         };
-        assert_eq!((it.motion, it.modulus), (period::standing(2), Some(2u8.into())));
+        assert_eq!((it.motion, it.modulus), (Motion::standing(2), Some(2u8.into())));
     }
 }
 
@@ -110,9 +111,9 @@ fn new_debris_or_ships_that_will_meet_are_not_the_output_of_a_gun() {
         let added = cells_of(added).into_iter().map(|(x, y)| (x + left, y + top));
         let glider = cells_of("glider").into_iter().map(|(x, y)| (x + 10, y + 10));
         let later = universe(glider.chain(added), "Life");
-        let (stepper, limits) = (ListStepper::of(earlier.rule()), &mut Limits::none());
-        let change = Change::between(&stepper, &earlier, &later, Copier::new(&earlier), limits);
-        change.unwrap().unwrap().is_only_escape(&stepper, limits).unwrap()
+        let (stepper, monitor) = (ListStepper::of(earlier.rule()), &mut Monitor::default());
+        let change = Change::between(&stepper, &earlier, &later, Copier::new(&earlier), monitor);
+        change.unwrap().unwrap().is_only_escape(&stepper, monitor).unwrap()
     };
     let oncoming = "3o$o$bo!";
     assert!(is_only_escape(oncoming, (500, 400)));
@@ -127,7 +128,7 @@ fn a_long_row_of_guns_is_a_gun() {
     let Some(Analysis::Linear(it)) = leap(&universe(row, "Life"), 1 << 20) else { panic!() };
     assert_eq!(
         (it.engines, words(&it.emits)),
-        (vec![period::standing(30)], "256 glider".to_owned())
+        (vec![Motion::standing(30)], "256 glider".to_owned())
     );
     assert_eq!((it.gain, it.interval), (1280u32.into(), 30u8.into()));
 }
@@ -150,27 +151,22 @@ fn engines_have_their_own_periods() {
 }
 
 #[test]
-fn no_time_limit_gives_any_verdict_but_the_true_one() {
-    const TICK: Duration = Duration::from_millis(5);
+fn no_stop_gives_any_verdict_but_the_true_one() {
     for (pattern, truth) in
         [(GUN_AND_FAR_ACORN, "settles"), ("gosper", "gun"), ("spacefiller", "grows")]
     {
         let pattern = read(pattern, "Life");
         let within = |ticks: u32| {
-            let (mut now, mut observer) = (Duration::ZERO, go_on);
-            let clock = move || {
-                now += TICK;
-                now
-            };
-            let limits =
-                &mut Limits::with_clock(&pattern, Some(TICK * ticks), &mut observer, clock);
-            pattern.analyze_within(&Options::default(), limits).unwrap()
+            let polls = std::sync::atomic::AtomicU32::new(1);
+            let is_due = move || polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) >= ticks;
+            let monitor =
+                &mut Monitor::new(Control::default().cancelled_when(is_due), Default::default());
+            pattern.analyze_under(&Options::default(), monitor).unwrap()
         };
         let mut answers = (0..).map(|step| within(3u32.pow(step)));
-        let is_timeout =
-            |it: &Analysis| matches!(it, Analysis::Undecided(seen) if seen.limit == Limit::Time);
-        assert!(is_timeout(&answers.next().unwrap()));
-        assert_eq!(answers.find(|answer| !is_timeout(answer)).unwrap().kind(), truth);
+        let is_stopped = |it: &Analysis| matches!(it, Analysis::Undecided(seen) if seen.limit == Limit::Cancelled);
+        assert!(is_stopped(&answers.next().unwrap()));
+        assert_eq!(answers.find(|answer| !is_stopped(answer)).unwrap().kind(), truth);
     }
 }
 
@@ -184,9 +180,9 @@ fn more_states_give_period_speed_and_death() {
     let Analysis::Periodic(clock) = analyze(&read(".BA3C$C5.C$.5C!", "WireWorld")) else {
         panic!()
     };
-    assert_eq!(clock.motion, period::standing(12));
+    assert_eq!(clock.motion, Motion::standing(12));
     let Analysis::Settles(wire) = analyze(&read("x=22,y=1\nBA20C!", "WireWorld")) else { panic!() };
-    assert_eq!((wire.lifespan, wire.motion), (22u8.into(), Some(period::standing(1))));
+    assert_eq!((wire.lifespan, wire.motion), (22u8.into(), Some(Motion::standing(1))));
 }
 
 proptest! {
@@ -224,7 +220,6 @@ fn work_on_whole_trees_is_cheap_or_answers_to_the_clock() {
     assert_eq!(offset(&scattered), None);
     assert_eq!(offset(&far), Some((BigInt::from(1) << 50, BigInt::from(1) << 50)));
 
-    let mut observer = go_on;
-    let expired = &mut Limits::new(&scattered, Some(Duration::ZERO), &mut observer);
+    let expired = &mut scattered.monitor().timeout(Some(Duration::ZERO));
     assert!(matches!(period::symmetry(&scattered, expired), Err(Error::Cancelled)));
 }

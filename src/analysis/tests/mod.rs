@@ -6,10 +6,11 @@ mod properties;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::stepper::ListStepper;
 use super::*;
+use crate::base::Settings;
+use crate::format::ReadOptions;
+use crate::object::ListStepper;
 use crate::tree::Tree;
-use crate::{ReadOptions, Settings};
 
 /// Rules whose small soups mostly settle. The last has a background that blinks.
 const ISOTROPIC: [&str; 6] =

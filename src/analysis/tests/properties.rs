@@ -8,11 +8,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::Orientation;
-use crate::analysis::cell::Cell;
-use crate::analysis::clusters::groups_after;
-use crate::analysis::orbit::Orbit;
 use crate::engine::naive::step_cells;
+use crate::geometry::{Cell, Orientation};
+use crate::object::{Classifier, Orbit, groups_after, split};
 
 const GRIDS: [&str; 8] =
     ["", ":P11,10", ":T10,11", ":T10+3,10", ":K10*,11", ":C10,11", ":S10", ":T0,10"];
@@ -42,17 +40,18 @@ fn without_position(mut analysis: Analysis) -> Analysis {
 const LEAD: i64 = 60;
 
 /// The separate objects of a settled pattern, [`LEAD`] generations on.
-fn objects(pattern: &Universe, limits: &mut Limits) -> Vec<Orbit> {
+fn objects(pattern: &Universe, monitor: &mut Monitor) -> Vec<Orbit> {
     let (stepper, cells) =
         (ListStepper::of(pattern.rule()), Copier::new(pattern).list(pattern).unwrap());
-    let clusters = groups_after(&stepper, &cells, (LEAD as u64, 120), limits, |sets, shares, _| {
-        sets.join_all(shares)
-    });
+    let clusters =
+        groups_after(&stepper, &cells, (LEAD as u64, 120), monitor, |sets, shares, _| {
+            sets.join_all(shares)
+        });
     let mut objects = Vec::new();
     for cluster in clusters.unwrap() {
-        let orbit = Orbit::of(&stepper, &cluster, 1000, limits).unwrap().unwrap();
-        for part in split::parts(&stepper, &orbit, limits).unwrap() {
-            objects.push(Orbit::of(&stepper, &part, 1000, limits).unwrap().unwrap());
+        let orbit = Orbit::of(&stepper, &cluster, 1000, monitor).unwrap().unwrap();
+        for part in split::parts(&stepper, &orbit, monitor).unwrap() {
+            objects.push(Orbit::of(&stepper, &part, 1000, monitor).unwrap().unwrap());
         }
     }
     objects
@@ -102,8 +101,7 @@ proptest! {
         let Analysis::Settles(ending) = analyze_within(&start, 4000) else {
             return Err(TestCaseError::reject("it does not settle"));
         };
-        let (stepper, mut observer) = (ListStepper::of(start.rule()), go_on);
-        let limits = &mut Limits::new(&start, None, &mut observer);
+        let (stepper, monitor) = (ListStepper::of(start.rule()), &mut Monitor::default());
         let real_at = |age: i64| {
             let mut then = start.try_clone().unwrap();
             then.advance(age as u64).unwrap();
@@ -111,16 +109,16 @@ proptest! {
         };
         let lifespan = ending.lifespan.to_i64().unwrap();
         let taken_at = lifespan / 2 * 2 + 4000;
-        let objects = objects(&real_at(taken_at - LEAD), limits);
+        let objects = objects(&real_at(taken_at - LEAD), monitor);
 
-        let (classifier, mut counts) = (census::Classifier::new(&stepper), BTreeMap::new());
+        let (classifier, mut counts) = (Classifier::new(&stepper), BTreeMap::new());
         for object in &objects {
-            *counts.entry(classifier.apgcode(object, limits)?).or_default() += 1;
+            *counts.entry(classifier.apgcode(object, monitor)?).or_default() += 1;
         }
         prop_assert_eq!(counts, BTreeMap::from_iter(ending.census.into_iter().map(|it| (it.apgcode, it.count))));
 
         let mut is_real_at = |age: i64| {
-            let wound = objects.iter().flat_map(|object| object.cells_at(&stepper, age - taken_at, limits).unwrap());
+            let wound = objects.iter().flat_map(|object| object.cells_at(&stepper, age - taken_at, monitor).unwrap());
             let mut wound: Vec<Cell> = wound.collect();
             wound.sort_unstable();
             wound == Copier::new(&start).list(&real_at(age)).unwrap()

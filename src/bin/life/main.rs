@@ -13,7 +13,8 @@ mod process;
 mod source;
 mod text;
 
-use process::exit::{self, Exit};
+use process::exit;
+use process::exit::Exit;
 
 fn main() {
     let cli = commands::parse();

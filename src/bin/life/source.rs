@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
@@ -11,7 +10,7 @@ use life_explorer::{AtomicFile, Error, Format, Loaded, Rect, Rule, Settings, Sou
 use crate::args::Input;
 use crate::output::previous;
 use crate::process::exit::Usage;
-use crate::process::{messages, progress, stop};
+use crate::process::messages;
 use crate::text::shell_word;
 
 /// The help of every PATTERN argument.
@@ -31,7 +30,7 @@ pub struct Pattern {
 /// Reads a pattern, with progress, and prints the reader's notes. Errors name the origin.
 pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Result<Pattern> {
     let origin = resolve(argument)?;
-    let loaded = origin.read_with(&input.options(settings), observer(&origin));
+    let loaded = origin.read(&input.options(settings));
     Pattern::new(origin, None, input, loaded)
 }
 
@@ -39,7 +38,7 @@ pub fn load(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Res
 pub fn load_part(argument: &OsStr, input: &Input, settings: &Settings) -> anyhow::Result<Pattern> {
     let (origin, mut options) = (resolve(argument)?, input.options(settings));
     options.is_part = options.rule.is_some();
-    let loaded = origin.read_with(&options, observer(&origin));
+    let loaded = origin.read(&options);
     Pattern::new(origin, None, input, loaded)
 }
 
@@ -53,7 +52,7 @@ pub fn load_in_rule(
     let (origin, mut options) = (resolve(argument)?, input.options(settings));
     (options.rule, options.is_part) = (rule.cloned().map(Into::into), rule.is_some());
     options.marks = rule.is_some_and(Rule::has_marks);
-    let loaded = origin.read_with(&options, observer(&origin));
+    let loaded = origin.read(&options);
     Pattern::new(origin, None, input, loaded)
 }
 
@@ -72,7 +71,7 @@ pub fn load_all<'a>(
     settings: &Settings,
 ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Pattern>> + Send + use<'a>> {
     let origin = resolve(argument)?;
-    let patterns = origin.read_all_with(&input.options(settings), observer(&origin));
+    let patterns = origin.read_all(&input.options(settings));
     let patterns = patterns.map_err(|error| explain(error, &origin.label()))?;
     Ok((1..)
         .zip(patterns)
@@ -115,14 +114,6 @@ fn resolve(argument: &OsStr) -> anyhow::Result<Source> {
         _ => {}
     }
     Ok(origin)
-}
-
-fn observer(origin: &Source) -> impl FnMut(u64, Option<u64>) -> ControlFlow<()> + use<> {
-    let action = format!("reading {}", origin.label());
-    move |done, total| {
-        progress::show_bytes(&action, done, total);
-        stop::flow()
-    }
 }
 
 /// A reader's error, with the place that it concerns.
@@ -171,7 +162,7 @@ impl Pattern {
     /// Brings in the marks of a History or Super pattern, for a command that saves or draws it.
     /// False if it has none, or has them already.
     pub fn restore_marks(&mut self) -> anyhow::Result<bool> {
-        self.universe.restore_marks(|_| stop::flow()).with_context(|| self.label())
+        self.universe.restore_marks().with_context(|| self.label())
     }
 
     /// Drops the cells outside a window.
@@ -182,7 +173,7 @@ impl Pattern {
 
     /// Sees to it that its file is kept, should only this window of it be saved there.
     pub fn record_crop(&self, window: &Rect) {
-        let is_cut = self.universe.bounding_box().is_some_and(|it| window.union(&it) != *window);
+        let is_cut = self.universe.bounding_box().is_some_and(|it| !window.contains(&it));
         if let Some(file) = file_of(&self.origin).filter(|_| is_cut) {
             previous::record_loss(&file);
         }

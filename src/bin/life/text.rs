@@ -1,18 +1,10 @@
-//! Text for a terminal, a spreadsheet or a shell, where nothing from a file may act as a command.
+//! Text for a terminal or a shell, where nothing from a file may act as a command.
 
 use std::borrow::Cow;
 
-pub use life_explorer::text::*;
+use life_explorer::Rect;
 
-/// Printable text that a spreadsheet will not take for a formula.
-pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}").into()
-    } else {
-        text
-    }
-}
+pub use life_explorer::text::*;
 
 /// One word of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
@@ -31,15 +23,7 @@ pub fn field(heading: &str, value: &str) -> String {
     format!("{heading:<14}{value}").trim_end().to_owned()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn formulas_become_text() {
-        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1"] {
-            assert!(spreadsheet_safe(formula).starts_with('\''), "{formula:?}");
-        }
-        assert_eq!(spreadsheet_safe("R-pentomino"), "R-pentomino");
-    }
+/// A bounding box in words.
+pub fn bounding_box(bounds: Option<&Rect>) -> String {
+    bounds.map_or_else(|| "none".to_owned(), Rect::to_string)
 }

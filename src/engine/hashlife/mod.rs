@@ -8,7 +8,9 @@ mod pass;
 mod plan;
 mod recursion;
 mod squares;
+mod stages;
 mod streams;
+mod variant;
 
 use std::ops::ControlFlow;
 
@@ -17,13 +19,11 @@ use num_bigint::BigUint;
 pub use base::Base;
 pub use streams::Streams;
 
-use crate::budget::Reservation;
-use crate::error::OutOfMemory;
-use crate::pool::Pool;
+use crate::base::{OutOfMemory, Pool, Reservation};
 use crate::tree::{Id, Leaf, MAX_LEVEL, Square, Store, Tree, descend};
 use plan::Plan;
-use recursion::{Goal, Plain, Share, Variant};
 use squares::Scratch;
+use variant::{Goal, Plain, Share, Variant};
 
 /// Squares of four leaves are stepped by a [`Base`].
 const BASE_LEVEL: u32 = Leaf::LEVEL + 1;

@@ -13,13 +13,13 @@ use crate::tree::{Id, Keep, MOST_JOINS, Pace, Room, Tree};
 /// A range of the stack.
 pub type Span = Range<usize>;
 
-/// Squares in a job: few enough for their cache lines to stay close, and to share out evenly. Each
+/// Squares in a stretch: few enough for their cache lines to stay close, and to share out evenly. Each
 /// makes at most ten look-ups, five in each of two layers.
-const JOB: usize = (MOST_JOINS - 1) / 10;
+const STRETCH: usize = (MOST_JOINS - 1) / 10;
 
 /// What a pass does for each of its squares.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct PassCost {
     /// Ids pushed.
     pub outputs: usize,
     /// The most that is added to the store.
@@ -29,14 +29,14 @@ pub struct Shape {
 }
 
 /// A stretch of a pass.
-pub struct Job<'a> {
+pub struct Stretch<'a> {
     stack: &'a [Id],
     squares: Range<usize>,
     pub output: &'a mut [Id],
 }
 
-impl<'a> Job<'a> {
-    /// This job's part of a span that has `each` ids for every square.
+impl<'a> Stretch<'a> {
+    /// This stretch's part of a span that has `each` ids for every square.
     #[inline(always)]
     pub fn input(&self, span: &Span, each: usize) -> &'a [Id] {
         &self.stack[span.start + each * self.squares.start..span.start + each * self.squares.end]
@@ -49,34 +49,34 @@ impl Solver<'_> {
     pub(super) fn pass(
         &mut self,
         count: usize,
-        shape: Shape,
-        work: impl Fn(&mut Worker, Job) + Sync,
+        cost: PassCost,
+        work: impl Fn(&mut Worker, Stretch) + Sync,
     ) -> Result<Span, Interruption> {
-        let threads = self.engine.pool.threads_for(count, shape.per_thread);
+        let threads = self.engine.pool.threads_for(count, cost.per_thread);
         self.reserve(
-            Room { nodes: count * shape.room.nodes, leaves: count * shape.room.leaves },
+            Room { nodes: count * cost.room.nodes, leaves: count * cost.room.leaves },
             threads,
         )?;
         let start = self.stack.len();
-        self.stack.resize(start + count * shape.outputs, Id::EMPTY);
+        self.stack.resize(start + count * cost.outputs, Id::EMPTY);
         let (stack, mut unassigned) = self.stack.split_at_mut(start);
         let stack = &*stack;
-        let size = if threads == 1 { JOB } else { (count / (2 * threads)).min(JOB) };
-        let jobs = (0..count).step_by(size).map(|first| {
+        let size = if threads == 1 { STRETCH } else { (count / (2 * threads)).min(STRETCH) };
+        let stretches = (0..count).step_by(size).map(|first| {
             let squares = first..count.min(first + size);
             let output =
-                unassigned.split_off_mut(..squares.len() * shape.outputs).unwrap_or_default();
-            Job { stack, squares, output }
+                unassigned.split_off_mut(..squares.len() * cost.outputs).unwrap_or_default();
+            Stretch { stack, squares, output }
         });
         let (store, scratch) = (&mut self.tree.store, &mut self.engine.scratch);
         if threads == 1 {
             let mut worker = Worker { store: store.interner(), scratch: &mut scratch[0] };
-            jobs.for_each(|job| work(&mut worker, job));
+            stretches.for_each(|stretch| work(&mut worker, stretch));
         } else {
             let workers = store.interners(threads).zip(scratch);
             self.engine.pool.share(
                 workers.map(|(store, scratch)| Worker { store, scratch }),
-                jobs,
+                stretches,
                 work,
             );
         }

@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 
 use super::BASE_LEVEL;
-use crate::bits::ones;
+use crate::base::bits::ones;
 use crate::tree::{Pace, Store};
 
 pub struct Plan {

@@ -9,7 +9,7 @@ use super::Base;
 use crate::kernel::InstructionSet;
 use crate::tree::{Id, Interner, JoinScratch, Joins, Leaf, Node, Pace, Quad};
 
-/// What one thread keeps from job to job.
+/// What one thread keeps from stretch to stretch.
 #[repr(align(128))]
 pub struct Scratch {
     pub base: Box<dyn Base>,

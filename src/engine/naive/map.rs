@@ -5,8 +5,7 @@ use ahash::{AHashMap, AHashSet};
 use super::Cell;
 use super::edges::{block, read_at};
 use super::fate::{self, Block};
-use crate::Rule;
-use crate::rule::{Family, Grid, RangeRule};
+use crate::rule::{Family, Grid, RangeRule, Rule};
 
 /// The cells that differ from the background.
 #[derive(Clone)]

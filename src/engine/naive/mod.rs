@@ -8,15 +8,14 @@ mod map;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use map::CellMap;
 
+use crate::base::{Engine, Error, Monitor};
+use crate::rule::Rule;
 use crate::tree::{Tree, each_state};
-use crate::{Error, Rule};
 
 type Cell = (i64, i64);
 
@@ -45,13 +44,13 @@ impl<'a> CellMap<'a> {
         Ok(Self::new(cells, rule, generation.bit(0)))
     }
 
-    /// Steps until the end, or until `keep_going` breaks on being told the generations done, and
+    /// Steps until the end, or until `may_go_on` says no on being told the generations done, and
     /// returns how many were done. Refuses as soon as the run looks too long or too large.
     pub fn run(
         &mut self,
         generations: &BigUint,
         budget: usize,
-        keep_going: &mut dyn FnMut(u64) -> ControlFlow<()>,
+        may_go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<BigUint, Error> {
         let (wanted, mut work) = (generations.to_u64().unwrap_or(u64::MAX), 0u64);
         let most = most_cells(budget);
@@ -78,7 +77,7 @@ impl<'a> CellMap<'a> {
                      at a greater range; about {fits} generations of this pattern would fit"
                 )));
             }
-            if keep_going(done).is_break() {
+            if !may_go_on(done) {
                 return Ok(done.into());
             }
             self.step(most * NEIGHBOURS_PER_CELL).ok_or_else(too_large)?;
@@ -99,19 +98,21 @@ pub fn states_of(tree: &Tree) -> Option<Vec<(i64, i64, u8)>> {
     Some(cells)
 }
 
-/// Advances a tree and its generation, which `keep_going` is told before each step. A run that is
-/// stopped keeps its progress; one that is refused changes nothing.
+/// Advances a tree and its generation. A run that is stopped keeps its progress; one that is refused
+/// changes nothing.
 pub fn advance(
     tree: &mut Tree,
     rule: &Rule,
     generation: &mut BigUint,
     generations: &BigUint,
-    keep_going: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
+    monitor: &mut Monitor,
 ) -> Result<(), Error> {
     let mut map = CellMap::of_tree(tree, rule, generation)?;
     let budget = tree.store.budget().limit();
-    let done = map.run(generations, budget, &mut |done| keep_going(&(&*generation + done)))?;
-    let stepped = Tree::from_states(map.cells(), budget, rule.states())?;
+    let done = map.run(generations, budget, &mut |done| {
+        monitor.report(true, |it| it.stand_at(&(&*generation + done), Engine::Naive, 0)).is_ok()
+    })?;
+    let stepped = Tree::from_states(map.cells(), tree.store.budget().sibling(), rule.states())?;
     if tree.store.planes() < stepped.store.planes() {
         *tree = tree.map_states(rule.states(), |state| state)?;
     }

@@ -1,5 +1,6 @@
 use super::edges::{block, read_at};
 use super::*;
+use crate::base::{Control, Progress};
 
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const R_PENTOMINO: [Cell; 5] = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
@@ -33,21 +34,21 @@ fn edges_agree_with_the_engines_and_sight_across_them_is_mutual() {
 fn a_refused_run_changes_nothing_and_a_stopped_one_keeps_its_progress() {
     let mut tree = Tree::from_cells(R_PENTOMINO, 1 << 24).unwrap();
     let (life, mut generation, far) = (Rule::default(), BigUint::ZERO, BigUint::from(u128::MAX));
-    let refused =
-        advance(&mut tree, &life, &mut generation, &far, &mut |_| ControlFlow::Continue(()));
+    let refused = advance(&mut tree, &life, &mut generation, &far, &mut Monitor::default());
     assert!(refused.unwrap_err().to_string().contains("generations of this pattern would fit"));
     assert_eq!((tree.cells().unwrap(), &generation), (R_PENTOMINO.to_vec(), &BigUint::ZERO));
 
-    let stopped = advance(&mut tree, &life, &mut generation, &far, &mut |at| {
-        if *at < 7u8.into() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    let polls = std::sync::atomic::AtomicU8::new(0);
+    let is_due = move || polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 7;
+    let monitor = &mut Monitor::new(Control::default().cancelled_when(is_due), Progress::default());
+    let stopped = advance(&mut tree, &life, &mut generation, &far, monitor);
     assert!(matches!(stopped, Err(Error::Cancelled)));
     assert_eq!(generation, 7u8.into());
     assert_eq!(tree.cells().unwrap(), step_cells(&R_PENTOMINO, &life, false, 7));
 }
 
 fn as_written(text: &str) -> Rule {
-    crate::RuleFinder::built_in().find(text, &Default::default()).unwrap()
+    crate::rule::RuleFinder::built_in().find(text, &Default::default()).unwrap()
 }
 
 /// A square of random states, about the origin.

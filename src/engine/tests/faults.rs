@@ -3,9 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::*;
+use crate::base::Pool;
 use crate::engine::hashlife::{HashLife, Step, Streams};
 use crate::kernel::Stepper;
-use crate::pool::Pool;
 
 fn life_on(threads: usize) -> HashLife {
     HashLife::new(&Stepper::new(Rule::default().tables(), Default::default()), Pool::new(threads))

@@ -6,10 +6,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{AMPLE, Cell, ENGINES, any_grid, any_legs, any_settings, seeded, settings};
+use crate::base::{Engine, Error, Settings};
 use crate::engine::naive;
-use crate::rule::{Family, Origin, RuleFinder};
+use crate::rule::{Family, Origin, Rule, RuleFinder};
 use crate::tree::{Tree, each_state};
-use crate::{Engine, Error, Rule, Settings, Universe};
+use crate::universe::Universe;
 
 type Cells = Vec<(i64, i64, u8)>;
 

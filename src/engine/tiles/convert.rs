@@ -2,8 +2,8 @@
 
 use super::kind::TileKind;
 use super::map::TileMap;
-use crate::error::OutOfMemory;
-use crate::kernel::bytes::Area;
+use crate::base::OutOfMemory;
+use crate::geometry::Area;
 use crate::tree::{Id, Leaf, Square, Store, Tree};
 
 /// The coordinates of larger roots do not fit a word.
@@ -53,7 +53,7 @@ pub fn fill<K: TileKind>(map: &mut TileMap<K>, kind: &K, tree: &Tree) -> Result<
         let (last, _) =
             map.layout.locate(grid.left() + grid.width - 1, grid.top() + grid.height - 1);
         let tiles = (last.0 - first.0 + 1) * (last.1 - first.1 + 1);
-        if tiles as usize > map.room.bytes() / map.bytes_per_tile() {
+        if tiles as usize > map.budget().spare() / map.bytes_per_tile() {
             return Err(OutOfMemory);
         }
         for y in first.1..=last.1 {

@@ -6,6 +6,7 @@
 use super::kind::TileKind;
 use super::layout::Position;
 use super::map::TileMap;
+use crate::base::Reservation;
 
 /// A copy costs about as much as a few rounds with every tile awake.
 const FIRST_COPY: u64 = 256;
@@ -16,6 +17,7 @@ pub struct CycleFinder<K: TileKind> {
     /// The tiles that had cells, and those cells.
     positions: Vec<Position>,
     cells: Vec<K::Unit>,
+    reservation: Option<Reservation>,
     /// The round of the copy and its population.
     copied: Option<(u64, u64)>,
     /// The tile that differed last, which will most likely differ again.
@@ -24,13 +26,19 @@ pub struct CycleFinder<K: TileKind> {
 
 impl<K: TileKind> Default for CycleFinder<K> {
     fn default() -> Self {
-        Self { positions: Vec::new(), cells: Vec::new(), copied: None, witness: 0 }
+        Self {
+            positions: Vec::new(),
+            cells: Vec::new(),
+            reservation: None,
+            copied: None,
+            witness: 0,
+        }
     }
 }
 
 impl<K: TileKind> CycleFinder<K> {
     pub fn bytes(&self) -> usize {
-        self.cells.capacity() * size_of::<K::Unit>()
+        self.reservation.as_ref().map_or(0, Reservation::bytes)
     }
 
     /// The rounds since the map was last seen in this state, if it has been. `round` is even.
@@ -65,8 +73,8 @@ impl<K: TileKind> CycleFinder<K> {
         *self = Self::default();
         let tiles: Vec<usize> = map.occupied(kind, 0).map(|(tile, _)| tile).collect();
         let units = tiles.len() * K::units(map.layout);
-        let fits = map.bytes() + units * size_of::<K::Unit>() <= map.room.bytes();
-        fits.then(|| self.cells.try_reserve_exact(units).ok())??;
+        self.reservation = Some(map.budget().reserve(units * size_of::<K::Unit>()).ok()?);
+        self.cells.try_reserve_exact(units).ok()?;
         for tile in tiles {
             self.positions.push(map.sites[tile].position);
             self.cells.extend_from_slice(map.cells(0, tile));

@@ -12,9 +12,7 @@ use super::measure::{Extent, Measures};
 use super::round::{self, TileThread};
 use super::set::TileSet;
 use super::site::Woken;
-use crate::budget::Reservation;
-use crate::error::OutOfMemory;
-use crate::pool::Pool;
+use crate::base::{Budget, OutOfMemory, Pool, Reservation};
 use crate::tree::{Square, Store, Tree};
 
 const BURST_MICROSECONDS: usize = 1000;
@@ -60,17 +58,10 @@ pub struct TileEngine<K: TileKind> {
 
 impl<K: TileKind> TileEngine<K> {
     /// The tree's root is at most of [`convert::HIGHEST_LEVEL`], and its cells are inside the grid.
-    pub fn new(
-        tree: &Tree,
-        kind: K,
-        threads: usize,
-        mut room: Reservation,
-    ) -> Result<Self, OutOfMemory> {
-        let threads = (room.bytes() / 4 / kind.scratch_bytes().max(1)).clamp(1, threads);
-        let mut scratch_room = room.budget().reservation();
-        room.record(room.bytes().checked_sub(threads * kind.scratch_bytes()).ok_or(OutOfMemory)?);
-        scratch_room.record(threads * kind.scratch_bytes());
-        let mut map = TileMap::new(kind.layout(), room)?;
+    pub fn new(tree: &Tree, kind: K, threads: usize, budget: &Budget) -> Result<Self, OutOfMemory> {
+        let threads = (budget.spare() / 4 / kind.scratch_bytes().max(1)).clamp(1, threads);
+        let scratch_room = budget.reserve(threads * kind.scratch_bytes())?;
+        let mut map = TileMap::new(kind.layout(), budget)?;
         convert::fill(&mut map, &kind, tree)?;
         let stride = kind.longest_stride();
         let thread = |kind| TileThread { kind, woken: Woken::default(), work_done: 0 };
@@ -164,10 +155,10 @@ impl<K: TileKind> TileEngine<K> {
         if self.count() >= self.sweep_at || self.add_wanted().is_err() {
             self.map.remove_empty(&self.threads[0].kind, &self.awake);
             self.sweep_at = next_sweep(self.count());
-            self.add_wanted()?;
-        }
-        if self.map.bytes() + self.cycle.bytes() > self.map.room.bytes() {
-            self.cycle = CycleFinder::default();
+            self.add_wanted().or_else(|OutOfMemory| {
+                self.cycle = CycleFinder::default();
+                self.add_wanted()
+            })?;
         }
         let per_thread = MICROSECONDS_PER_THREAD * self.kind().work_per_microsecond();
         let count = pool.threads_for(self.work, per_thread).min(self.threads.len());

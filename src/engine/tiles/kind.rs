@@ -4,9 +4,9 @@ use bytemuck::Pod;
 
 use super::layout::Layout;
 use super::site::{Site, Woken};
-use crate::error::OutOfMemory;
+use crate::base::OutOfMemory;
+use crate::geometry::Area;
 use crate::kernel::InstructionSet;
-use crate::kernel::bytes::Area;
 use crate::tree::{Id, Store};
 
 /// A way to hold and step the cells of a tile. Each thread has a value, with its scratch space.

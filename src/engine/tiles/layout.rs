@@ -3,7 +3,7 @@
 //! Whatever the topology, [`Grid::seen_at`] says where a cell beyond the edge comes from. That is
 //! asked once, when a tile is made, and kept as rectangles.
 
-use crate::kernel::bytes::Area;
+use crate::geometry::Area;
 use crate::rule::Grid;
 
 /// A tile's place in the plane of tiles, as (x, y).

@@ -7,9 +7,8 @@ use super::kind::{TileKind, TileMut};
 use super::layout::{Layout, Position};
 use super::set::TileSet;
 use super::site::{ABSENT, Site};
-use crate::budget::Reservation;
-use crate::error::OutOfMemory;
-use crate::kernel::bytes::Area;
+use crate::base::{Budget, OutOfMemory, Reservation};
+use crate::geometry::Area;
 use crate::tree::Region;
 
 /// A tile's site and measures, and its entry in a hash map that may be doubling.
@@ -30,12 +29,12 @@ pub struct TileMap<K: TileKind> {
     by_position: AHashMap<Position, u32>,
     free: Vec<u32>,
     rim_bytes: usize,
-    /// All the memory that the tiles may take.
-    pub room: Reservation,
+    /// Of the tiles' budget. It is a little ahead of what they take, so that the budget is seldom asked.
+    reservation: Reservation,
 }
 
 impl<K: TileKind> TileMap<K> {
-    pub fn new(layout: Layout, room: Reservation) -> Result<Self, OutOfMemory> {
+    pub fn new(layout: Layout, budget: &Budget) -> Result<Self, OutOfMemory> {
         let tiles = (FIRST_LAYER_BYTES / Self::cell_bytes(layout)).max(4);
         let layer = || {
             let cells = Region::new(tiles * K::units(layout))?;
@@ -48,7 +47,7 @@ impl<K: TileKind> TileMap<K> {
             by_position: AHashMap::new(),
             free: Vec::new(),
             rim_bytes: 0,
-            room,
+            reservation: budget.reservation(),
         })
     }
 
@@ -67,6 +66,18 @@ impl<K: TileKind> TileMap<K> {
 
     pub fn bytes(&self) -> usize {
         (self.sites.len() - 1) * self.bytes_per_tile() + self.rim_bytes
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.reservation.budget()
+    }
+
+    fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        let bytes = self.bytes() + more;
+        if bytes <= self.reservation.bytes() {
+            return Ok(());
+        }
+        self.reservation.resize(bytes + (bytes / 16).min(self.budget().spare() / 16))
     }
 
     #[inline(always)]
@@ -103,7 +114,7 @@ impl<K: TileKind> TileMap<K> {
         let tile = self.free.pop().map_or_else(|| self.add_site(), Ok)?;
         let tile_at = |seen| if seen == position { tile } else { self.tile_at(seen) };
         let site = Site::new(self.layout, position, tile_at);
-        if self.bytes() + site.bytes() > self.room.bytes() {
+        if self.reserve(site.bytes()).is_err() {
             self.free.push(tile);
             return Err(OutOfMemory);
         }
@@ -132,7 +143,8 @@ impl<K: TileKind> TileMap<K> {
 
     fn add_site(&mut self) -> Result<u32, OutOfMemory> {
         let (tile, units) = (self.sites.len(), K::units(self.layout));
-        if self.bytes() + self.bytes_per_tile() > self.room.bytes() || tile >= u32::MAX as usize {
+        self.reserve(self.bytes_per_tile())?;
+        if tile >= u32::MAX as usize {
             return Err(OutOfMemory);
         }
         self.sites
@@ -144,7 +156,7 @@ impl<K: TileKind> TileMap<K> {
             notes.resize(tile + 1, K::Note::default());
             // One tile more, since a vector that starts in the last may reach beyond it.
             if (tile + 1) * units == cells.len() {
-                cells.resize(2 * cells.len(), self.room.budget())?;
+                cells.resize(2 * cells.len(), self.reservation.budget())?;
             }
             cells.as_mut_slice()[tile * units..][..units].fill(K::Unit::zeroed());
         }

@@ -3,9 +3,8 @@
 use super::kind::TileKind;
 use super::map::TileMap;
 use super::set::{GROUP, TileSet};
-use crate::bits::ones;
-use crate::kernel::bytes::Area;
-use crate::rect::Rect;
+use crate::base::bits::ones;
+use crate::geometry::{Area, Rect};
 
 #[derive(Clone, Copy)]
 pub struct Extent {

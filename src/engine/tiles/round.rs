@@ -4,8 +4,8 @@ use super::kind::{Round, TileKind};
 use super::map::TileMap;
 use super::set::{GROUP, TileSet};
 use super::site::{Site, Woken};
-use crate::bits::ones;
-use crate::pool::Pool;
+use crate::base::Pool;
+use crate::base::bits::ones;
 
 const JOBS_PER_THREAD: usize = 16;
 

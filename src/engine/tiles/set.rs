@@ -1,6 +1,6 @@
 //! A set of tiles whose cost follows its members, however many other tiles there are.
 
-use crate::bits::ones;
+use crate::base::bits::ones;
 
 /// Tiles to a word of a set.
 pub const GROUP: usize = u32::BITS as usize;

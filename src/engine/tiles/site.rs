@@ -2,8 +2,8 @@
 
 use super::layout::{Layout, Piece, Position};
 use super::set::TileSet;
-use crate::bits::ones;
-use crate::kernel::bytes::Area;
+use crate::base::bits::ones;
+use crate::geometry::Area;
 
 /// Stands in for every tile that does not exist. It stays empty.
 pub const ABSENT: u32 = 0;

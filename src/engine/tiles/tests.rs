@@ -4,12 +4,12 @@ use num_bigint::BigUint;
 
 use super::layout::Layout;
 use super::*;
-use crate::budget::Budget;
+use crate::base::{Budget, Engine, Error, Pool, Settings};
 use crate::engine::naive;
 use crate::kernel::{InstructionSet, Stepper};
-use crate::pool::Pool;
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{Engine, Error, Rule, Settings, Universe};
+use crate::universe::Universe;
 
 const MEMORY: usize = 1 << 28;
 
@@ -20,8 +20,8 @@ fn cells_of(pattern: &str) -> Vec<(i64, i64)> {
 fn tiles_of(cells: &[(i64, i64)], rule: &Rule) -> TileEngine<Bits> {
     let tree = Tree::from_cells(cells.iter().copied(), MEMORY).unwrap();
     let stepper = Stepper::new(rule.tables(), InstructionSet::default());
-    let room = Budget::from(MEMORY).reserve(MEMORY / 2).unwrap();
-    TileEngine::new(&tree, Bits::new(&stepper, rule.grid()), 1, room).unwrap()
+
+    TileEngine::new(&tree, Bits::new(&stepper, rule.grid()), 1, &Budget::from(MEMORY / 2)).unwrap()
 }
 
 /// Returns the number of bursts.

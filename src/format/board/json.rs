@@ -3,39 +3,19 @@
 //!
 //! The text is streamed, since a whole board is usually one line.
 
-use super::{BoardBuilder, build, cell_of, not_a_cell};
-use crate::Error;
-use crate::format::between;
+use super::{BoardBuilder, build, not_a_cell};
+use crate::base::Error;
+use crate::format::attributes::Attributes;
+use crate::format::detect::board::{LONGEST_VALUE, OPENERS, cell_of};
+use crate::format::detect::format_begun_by;
 use crate::format::directive::stated_rule;
-use crate::format::draft::Draft;
 use crate::format::error::Position;
 use crate::format::note::Remark;
 use crate::format::text::Text;
 use crate::tree::Tree;
 
-const OPENERS: [char; 2] = ['[', '{'];
-/// Longer than any way to write 0 or 1.
-const LONGEST_VALUE: usize = 64;
-
-/// The offset of a matrix that opens on the first line of `text`, perhaps after `board = ` or a key.
-pub fn find_json(text: &str) -> Option<usize> {
-    let line = text.lines().next()?;
-    let text = &text[..text.floor_char_boundary(line.len() + 4 * LONGEST_VALUE)];
-    line.match_indices(OPENERS).take(LONGEST_VALUE).map(|(at, _)| at).find(|&at| {
-        let inside = text[at + 1..].trim_start();
-        let is_nested = inside.starts_with(&text[at..=at]);
-        let first = inside.trim_start_matches(|c: char| c.is_whitespace() || "[{\"'".contains(c));
-        let value = first.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-        let is_missing = ["null", "None", "NaN", "nan", "Infinity"].contains(&value);
-        let is_value = value.parse::<u64>().is_ok() || cell_of(value).is_some() || is_missing;
-        let opens_line = line[..at].trim_start().is_empty() && line[at..].starts_with('[');
-        (is_nested || opens_line) && (is_value || first.starts_with('-'))
-            || (opens_line && (first.is_empty() || first.starts_with(']')))
-    })
-}
-
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    build(draft, |board, draft| {
+pub fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
+    build(attributes, |board, attributes| {
         let is_nested = text.peek(LONGEST_VALUE)?[1..].trim_start().starts_with(OPENERS);
         let row_depth = if is_nested { 2 } else { 1 };
         let mut arrays =
@@ -52,7 +32,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
                 break;
             }
         }
-        read_afterword(text, draft)
+        read_afterword(text, attributes)
     })
 }
 
@@ -127,11 +107,11 @@ impl Arrays<'_, '_> {
 }
 
 /// Looks at what follows the matrix for its rule, and for signs that it is not the whole story.
-fn read_afterword(text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
+fn read_afterword(text: &mut Text, attributes: &mut Attributes) -> Result<(), Error> {
     let mut remark = None;
     while let Some(line) = text.peek_line()? {
         let rest = line.text.trim_start_matches([' ', '\t', ',', ';', ')', '}', '"', '\'']);
-        if remark.is_none() && between::format_begun_by(line.text.trim()).is_some() {
+        if remark.is_none() && format_begun_by(line.text.trim()).is_some() {
             break;
         }
         let number = line.start.line;
@@ -142,12 +122,12 @@ fn read_afterword(text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
             return Err(line.error(rest, "the board has already ended here: check its brackets"));
         } else {
             match stated_rule(line.text) {
-                Some(name) => draft.offer_rule(name),
+                Some(name) => attributes.offer_rule(name),
                 None => remark = remark.or(Some(Remark::TextAfter { line: number })),
             }
         }
         text.skip_line()?;
     }
-    remark.into_iter().for_each(|remark| draft.note(remark));
+    remark.into_iter().for_each(|remark| attributes.note(remark));
     Ok(())
 }

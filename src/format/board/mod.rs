@@ -5,15 +5,16 @@ mod table;
 
 use num_bigint::BigInt;
 
-pub use json::{find_json, read as read_json};
-pub use table::{format_of_row, read as read_table};
+pub use json::read as read_json;
+pub use table::read as read_table;
 
-use super::draft::{Draft, Placement, shift};
+use super::attributes::{Anchoring, Attributes, shift};
 use super::error::{Position, quoted};
 use super::limits::BOARD_SIDE;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::rule::{Grid, Topology};
 use crate::tree::{Builder, Tree};
-use crate::{Error, Rect};
 
 /// Takes the cells of a board in row order.
 struct BoardBuilder<'a> {
@@ -53,13 +54,13 @@ impl BoardBuilder<'_> {
 
 /// The tree of the board that `fill` gives at least one row.
 fn build(
-    draft: &mut Draft,
-    fill: impl FnOnce(&mut BoardBuilder, &mut Draft) -> Result<(), Error>,
+    attributes: &mut Attributes,
+    fill: impl FnOnce(&mut BoardBuilder, &mut Attributes) -> Result<(), Error>,
 ) -> Result<Tree, Error> {
-    let mut tree = Tree::empty(draft.budget)?;
+    let mut tree = Tree::empty(attributes.budget())?;
     let builder = Builder::new(&mut tree.store, &BigInt::ZERO, &BigInt::ZERO);
     let mut board = BoardBuilder { builder, width: 0, height: 0, column: 0 };
-    fill(&mut board, draft)?;
+    fill(&mut board, attributes)?;
     let BoardBuilder { builder, width, height, .. } = board;
     if height == 0 {
         return Err(super::error::refusal("the board is empty"));
@@ -68,25 +69,9 @@ fn build(
 
     let grid = Grid { topology: Topology::Plane, width, height };
     shift(&mut tree, grid.left().into(), grid.top().into())?;
-    draft.board = Some(grid);
-    draft.placement = Placement::Free(Rect::new(grid.left(), grid.top(), width, height));
+    attributes.board = Some(grid);
+    attributes.anchoring = Anchoring::Free(Rect::new(grid.left(), grid.top(), width, height));
     Ok(tree)
-}
-
-/// A cell as programs and spreadsheets write it: `1`, `1.0`, `1,0`, `1E+00` or `TRUE`.
-#[inline]
-fn cell_of(value: &str) -> Option<bool> {
-    match value {
-        "0" => Some(false),
-        "1" => Some(true),
-        _ if value.eq_ignore_ascii_case("false") => Some(false),
-        _ if value.eq_ignore_ascii_case("true") => Some(true),
-        _ if value.contains(['.', ',', 'e', 'E']) => {
-            let number: f64 = value.replace(',', ".").parse().ok()?;
-            (number == 0.0 || number == 1.0).then_some(number == 1.0)
-        }
-        _ => None,
-    }
 }
 
 fn not_a_cell(value: &str) -> String {

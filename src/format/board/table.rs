@@ -3,74 +3,15 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::{BoardBuilder, build, cell_of, not_a_cell};
-use crate::format::draft::Draft;
+use super::{BoardBuilder, build, not_a_cell};
+use crate::base::Error;
+use crate::format::attributes::Attributes;
+use crate::format::detect::board::{Cut, SEPARATORS, cell_of, format_of_row, is_padding};
 use crate::format::error::Position;
+use crate::format::lines::read_lines;
 use crate::format::note::Remark;
-use crate::format::prose::read_lines;
 use crate::format::text::{Line, Text};
 use crate::tree::Tree;
-use crate::{Error, Format};
-
-/// A comma comes last because it may be a decimal mark.
-const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
-
-/// How a row is cut into fields.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Cut {
-    Digits,
-    Spaces,
-    At(char),
-}
-
-fn is_padding(c: char) -> bool {
-    matches!(c, ' ' | '"' | '\'' | '=') || SEPARATORS.contains(&c)
-}
-
-impl Cut {
-    fn of(row: &str) -> Self {
-        let row = row.trim_matches(is_padding);
-        match SEPARATORS.into_iter().find(|&separator| row.contains(separator)) {
-            Some(separator) => Self::At(separator),
-            None if row.bytes().all(|byte| byte.is_ascii_digit()) => Self::Digits,
-            None => Self::Spaces,
-        }
-    }
-
-    /// Calls `take` with each field of a row that has no empty fields at its ends.
-    #[inline]
-    fn split<'a, E>(
-        self,
-        row: &'a str,
-        mut take: impl FnMut(&'a str) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let take_bare = |field: &'a str| match field.len() {
-            1 if field != " " => take(field),
-            _ => take(field.trim_matches(is_padding)),
-        };
-        match self {
-            Self::Digits => row.split_inclusive(|_| true).try_for_each(take_bare),
-            Self::Spaces => row.split_ascii_whitespace().try_for_each(take_bare),
-            Self::At(separator) => row.split([separator]).try_for_each(take_bare),
-        }
-    }
-}
-
-/// The kind of board that a line could be a row of: most of its fields are numbers.
-pub fn format_of_row(line: &str) -> Option<Format> {
-    let row = line.trim_matches(is_padding);
-    let (mut fields, mut numbers) = (0, 0);
-    for field in row.split(is_padding).filter(|field| !field.is_empty()) {
-        let digits = field.bytes().filter(u8::is_ascii_digit).count();
-        let binary = field.bytes().filter(|byte| matches!(byte, b'0' | b'1')).count();
-        let is_integer = digits + usize::from(field.starts_with('-')) == field.len() && digits > 0;
-        let has_a_slip = binary >= 2 && binary + 1 == field.len() && !field.contains('.');
-        fields += 1;
-        numbers += usize::from(is_integer || has_a_slip || cell_of(field).is_some());
-    }
-    let format = if Cut::of(row) == Cut::Digits { Format::DigitBoard } else { Format::CsvBoard };
-    (2 * numbers > fields).then_some(format)
-}
 
 /// Whether a line has the `width` of the board and some cells, so that it is a row with bad values
 /// and no title or comment.
@@ -86,14 +27,14 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.trim_matches(is_padding).split(SEPARATORS).map(|field| field.trim_matches(is_padding))
 }
 
-pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    build(draft, |board, draft| {
+pub fn read(preamble: &str, text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
+    build(attributes, |board, attributes| {
         let mut table = RowReader::default();
         let width = Cell::new(0);
         let resembles_row =
             |line: &str| format_of_row(line).is_some() || is_spoilt_row(line, width.get());
-        read_lines(text, draft, resembles_row, |line, draft| {
-            table.read_line(line, board, draft)?;
+        read_lines(text, attributes, resembles_row, |line, attributes| {
+            table.read_line(line, board, attributes)?;
             width.set(board.width as usize);
             Ok(ControlFlow::Continue(()))
         })?;
@@ -104,7 +45,7 @@ pub fn read(preamble: &str, text: &mut Text, draft: &mut Draft) -> Result<Tree, 
             return Err(line.error(bad, not_a_cell(bad)));
         }
         if let Some(line) = table.first_gap.filter(|&line| line < table.last_row) {
-            draft.note(Remark::EmptyRow { line });
+            attributes.note(Remark::EmptyRow { line });
         }
         match table.first_blank_end {
             Some(at) if !table.has_zero => Err(at.error(not_a_cell(""))),
@@ -130,7 +71,7 @@ impl RowReader {
         &mut self,
         line: &Line,
         board: &mut BoardBuilder,
-        draft: &mut Draft,
+        attributes: &mut Attributes,
     ) -> Result<(), Error> {
         let row = line.text.trim_matches(is_padding);
         if row.is_empty() {
@@ -140,7 +81,7 @@ impl RowReader {
         if let Some(comment) =
             row.strip_prefix('#').filter(|_| !is_spoilt_row(row, board.width as usize))
         {
-            draft.add_tagged(comment);
+            attributes.add_tagged(comment);
             return Ok(());
         }
         let before = &line.text[..line.text.len() - line.text.trim_start_matches(is_padding).len()];

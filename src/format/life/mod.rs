@@ -2,35 +2,36 @@
 //! then rows of `.` and `*`) and Life 1.06 (`x y` for each cell).
 
 mod includes;
+mod parts;
 mod sections;
 
 use std::io::Write;
 
 use num_traits::ToPrimitive;
 
-pub use sections::{is_picture_tag, is_xlife_tag, read_integers};
-
 use super::Format;
-use super::draft::{Draft, Placement};
+use super::attributes::{Anchoring, Attributes};
+use super::lines::read_lines;
 use super::output::{Output, Pattern};
-use super::prose::read_lines;
 use super::text::Text;
-use crate::Error;
+use crate::base::Error;
 use crate::tree::{Scatter, Tree};
-use includes::Allowance;
+use parts::Allowance;
 use sections::Sections;
 
-pub fn read(format: Format, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    let mut cells = Scatter::new(draft.budget)?;
-    let mut allowance = Allowance::new(draft.budget);
+pub fn read(format: Format, text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
+    let mut cells = Scatter::new(attributes.budget())?;
+    let mut allowance = Allowance::new(attributes.budget().limit());
     let mut sections = Sections::new(format == Format::Xlife, Some(&mut cells), &mut allowance);
-    read_lines(text, draft, sections::resembles_cells, |line, draft| sections.read(line, draft))?;
+    read_lines(text, attributes, sections::resembles_cells, |line, attributes| {
+        sections.read(line, attributes)
+    })?;
     if !sections.has_position {
-        draft.placement = Placement::Free(None);
+        attributes.anchoring = Anchoring::Free(None);
     }
     let has_cells = sections.has_cells;
     let parts = sections.finish(text.position())?;
-    includes::expand(parts, has_cells, &mut cells, allowance, draft)?;
+    includes::expand(parts, has_cells, &mut cells, allowance, attributes)?;
     cells.finish()
 }
 

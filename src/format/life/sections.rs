@@ -2,14 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::includes::{Allowance, Include, Parts};
-use crate::Error;
+use super::parts::{Allowance, Include, Parts};
+use crate::base::Error;
+use crate::format::attributes::Attributes;
+use crate::format::detect::picture::resembles_row;
+use crate::format::detect::rle::is_header;
+use crate::format::detect::xlife::{is_picture_tag, read_integers};
 use crate::format::directive::{rule_after_tag, split_tag, strip_prefix_any_case};
-use crate::format::draft::Draft;
 use crate::format::error::{Position, quoted};
-use crate::format::prose::Flow;
+use crate::format::limits;
+use crate::format::lines::Flow;
 use crate::format::text::Line;
-use crate::format::{limits, picture, rle};
 use crate::tree::Scatter;
 
 type Point = (i128, i128);
@@ -70,7 +73,7 @@ impl<'a> Sections<'a> {
         }
     }
 
-    pub fn read(&mut self, line: &Line, draft: &mut Draft) -> Flow {
+    pub fn read(&mut self, line: &Line, attributes: &mut Attributes) -> Flow {
         let content = line.text.trim();
         match content.strip_prefix('#') {
             Some(_) if strip_prefix_any_case(content, "#Life").is_some() => {
@@ -81,14 +84,14 @@ impl<'a> Sections<'a> {
             }
             Some(after_hash) => {
                 self.indent = line.text.len() - line.text.trim_start().len();
-                self.read_directive(line, after_hash, draft)?;
+                self.read_directive(line, after_hash, attributes)?;
             }
             None if self.section == Section::FreeText => {}
-            None if self.is_xlife && rle::is_header(content) => {
+            None if self.is_xlife && is_header(content) => {
                 self.section = Section::Runs(0);
                 if let Some((_, name)) = content.split_once("rule") {
                     let name = name.trim_start_matches([' ', '=']);
-                    draft.set_rule(name, line.position_of(name));
+                    attributes.set_rule(name, line.position_of(name));
                 }
             }
             None if matches!(self.section, Section::Runs(_)) => self.read_runs(line, content)?,
@@ -113,7 +116,7 @@ impl<'a> Sections<'a> {
         &mut self,
         line: &Line,
         after_hash: &str,
-        draft: &mut Draft,
+        attributes: &mut Attributes,
     ) -> Result<(), Error> {
         let (tag, rest) = after_hash.split_at(after_hash.ceil_char_boundary(1));
         let is_offset = read_integers(rest).is_some_and(|count| count == 0 || count == 2);
@@ -123,7 +126,7 @@ impl<'a> Sections<'a> {
             ("D", _) if is_offset && self.is_xlife => Section::Steps,
             ("M", _) if is_offset => Section::Runs(0),
             (_, ("B" | "I", _)) if self.has_life_line => {
-                draft.add_tagged(after_hash);
+                attributes.add_tagged(after_hash);
                 return Ok(());
             }
             (_, ("B", name)) if self.block.is_empty() && !name.trim().is_empty() => {
@@ -151,10 +154,10 @@ impl<'a> Sections<'a> {
             (_, (word, value)) => {
                 let name = if word == "U" { Some(value) } else { rule_after_tag(after_hash) };
                 match name {
-                    Some(name) => draft.set_rule(name, line.position_of(name)),
-                    None if self.pattern.is_none() => draft.note_if_directive(after_hash),
-                    None if word == "L" => draft.add_comment(after_hash),
-                    None => draft.add_tagged(after_hash.trim_start_matches('#')),
+                    Some(name) => attributes.set_rule(name, line.position_of(name)),
+                    None if self.pattern.is_none() => attributes.note_if_directive(after_hash),
+                    None if word == "L" => attributes.add_comment(after_hash),
+                    None => attributes.add_tagged(after_hash.trim_start_matches('#')),
                 }
                 return Ok(());
             }
@@ -243,34 +246,12 @@ impl<'a> Sections<'a> {
     }
 }
 
-/// Whether what follows a `#` is `P`, alone or with something that is meant as a position.
-pub fn is_picture_tag(after_hash: &str) -> bool {
-    after_hash.strip_prefix('P').is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-}
-
-/// Whether what follows a `#` is a directive that Xlife has and Life 1.05 has not.
-pub fn is_xlife_tag(after_hash: &str) -> bool {
-    let (tag, value) = split_tag(after_hash);
-    let mut words = value.split_whitespace();
-    match tag {
-        "A" | "M" => read_integers(value).is_some(),
-        "B" => words.count() == 1,
-        "I" => words.next().is_some() && words.all(|word| word.parse::<i64>().is_ok()),
-        _ => tag.starts_with("I:"),
-    }
-}
-
 fn starts_with_number(line: &str) -> bool {
     line.trim_start_matches(['-', '+', '(']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 pub fn resembles_cells(line: &str) -> bool {
-    starts_with_number(line) || picture::resembles_row(line)
-}
-
-/// How many whole numbers a text has between its blanks, if it has nothing else.
-pub fn read_integers(text: &str) -> Option<usize> {
-    text.split_whitespace().try_fold(0, |count, word| word.parse::<i128>().ok().map(|_| count + 1))
+    starts_with_number(line) || resembles_row(line)
 }
 
 fn read_pair(line: &Line, text: &str) -> Result<Point, Error> {

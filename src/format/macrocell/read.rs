@@ -8,36 +8,36 @@ use num_bigint::BigUint;
 use super::numbering::Numbering;
 use super::squares::Squares;
 use super::{Block, OPENING, RULE_LINE, RULE_PIECE};
-use crate::Error;
+use crate::base::Error;
+use crate::format::attributes::Attributes;
 use crate::format::directive::{integer, rule_after_tag, split_tag};
-use crate::format::draft::Draft;
 use crate::format::error::{Position, quoted};
 use crate::format::limits;
-use crate::format::prose::read_lines;
+use crate::format::lines::read_lines;
 use crate::format::rules::check_state;
 use crate::format::text::{Buffered, Line, Text};
 use crate::tree::{MAX_LEVEL, Tree};
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+pub fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
     let opening = text.next_line()?.map_or("", |line| line.text.trim());
     let promised_level =
         opening.strip_prefix(OPENING).and_then(|rest| rest.strip_suffix(')')?.parse::<u32>().ok());
     let mut header = Header { has_frames: false, is_lifelibs: opening.contains("(lifelib") };
-    header.read(text, draft)?;
-    let states = draft.settle_rule()?;
+    header.read(text, attributes)?;
+    let states = attributes.settle_rule()?;
     let numbering =
-        if header.is_lifelibs { Numbering::of_lifelib(&draft.rule) } else { Numbering::Golly };
+        if header.is_lifelibs { Numbering::of_lifelib(&attributes.rule) } else { Numbering::Golly };
     let state_of = |code| check_state(numbering.state(code)?, states);
-    let mut squares = Squares::new(Tree::with_states(draft.budget, states)?.store);
+    let mut squares = Squares::new(Tree::with_states(attributes.budget(), states)?.store);
     let mut last_number = 0;
-    read_lines(text, draft, resembles_square, |line, draft| {
+    read_lines(text, attributes, resembles_square, |line, attributes| {
         let content = line.text.trim_ascii();
         match content.bytes().next() {
             None => {}
             Some(b'0'..=b'9') => last_number = read_node(line, content, state_of, &mut squares)?,
             Some(b'.' | b'*' | b'$') => squares.add_block(read_block(line, content)?)?,
             Some(b'#') if content.starts_with("#FRAME") => header.has_frames = true,
-            Some(b'#') => read_directive(line, &content[1..], draft)?,
+            Some(b'#') => read_directive(line, &content[1..], attributes)?,
             Some(_) if content.starts_with("[M2]") => return Ok(ControlFlow::Break(())),
             Some(_) => {
                 return Err(line.error(content, format!("{} is no leaf or node", quoted(content))));
@@ -67,7 +67,7 @@ struct Header {
 }
 
 impl Header {
-    fn read(&mut self, text: &mut Text, draft: &mut Draft) -> Result<(), Error> {
+    fn read(&mut self, text: &mut Text, attributes: &mut Attributes) -> Result<(), Error> {
         let mut rule_file = String::new();
         while let Some(line) = text.next_line()? {
             let content = line.text.trim();
@@ -82,7 +82,7 @@ impl Header {
             } else if let Some(program) = content.strip_prefix("#CLL state-numbering") {
                 self.is_lifelibs = program.trim() == "lifelib";
             } else if let Some(after_hash) = content.strip_prefix('#') {
-                read_directive(&line, after_hash, draft)?;
+                read_directive(&line, after_hash, attributes)?;
             } else if !content.is_empty() {
                 let (length, start) = (line.text.len(), line.start);
                 text.put_back(length, start);
@@ -90,7 +90,7 @@ impl Header {
             }
         }
         if !rule_file.is_empty() {
-            draft.add_rule_file(rule_file + "\n");
+            attributes.add_rule_file(rule_file + "\n");
         }
         Ok(())
     }
@@ -133,13 +133,13 @@ fn generation_after_tag(after_hash: &str) -> Option<&str> {
     after_hash.strip_prefix('G').filter(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-fn read_directive(line: &Line, after_hash: &str, draft: &mut Draft) -> Result<(), Error> {
+fn read_directive(line: &Line, after_hash: &str, attributes: &mut Attributes) -> Result<(), Error> {
     if let Some(digits) = generation_after_tag(after_hash) {
-        draft.set_generation(line, digits.trim())?;
+        attributes.set_generation(line, digits.trim())?;
     } else if let Some(name) = rule_after_tag(after_hash) {
-        draft.set_rule(name, line.position_of(name));
+        attributes.set_rule(name, line.position_of(name));
     } else if after_hash != "R" {
-        draft.add_tagged(after_hash);
+        attributes.add_tagged(after_hash);
     }
     Ok(())
 }

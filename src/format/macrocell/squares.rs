@@ -5,8 +5,7 @@
 //! stored. From then on it is only a place in that leaf, so no cells are held twice.
 
 use super::Block;
-use crate::Error;
-use crate::budget::Reservation;
+use crate::base::{Error, Reservation};
 use crate::tree::{Id, Leaf, MIN_ROOT_LEVEL, Quad, Room, Square, Store, Tree};
 
 /// Squares between two looks at the batch and the memory budget.

@@ -7,8 +7,8 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::{BLOCK_LEVEL, Block, OPENING, RULE_LINE, RULE_PIECE, blocks_of};
-use crate::Error;
-use crate::bits::ones;
+use crate::base::Error;
+use crate::base::bits::ones;
 use crate::format::note::Remark;
 use crate::format::output::{COMMENT_WIDTH, Output, Pattern, decimal, lines_of_rule_file};
 use crate::rule::Family;

@@ -1,11 +1,8 @@
 //! What the characters of a text picture mean.
 
-/// The usual marks for live cells. Any other one counts if it is the picture's only mark.
-const LIVE: &str = "Oo*Xx#@+█■●⬛▓◼▪•";
-/// A picture uses one of these for dead cells, beside blanks.
-const DEAD: &str = ".-_·□░⬜◻○▫";
-/// Blanks are dead cells, as in Golly, unless they turn out to separate the cells.
-const BLANK: &str = " \t,";
+use crate::format::detect::picture::{
+    BLANK, DEAD, LIVE, is_comment, is_dead_or_blank, is_view_line, resembles_row,
+};
 
 /// A picture's own conventions, as its first rows show them.
 pub struct Legend {
@@ -23,9 +20,7 @@ impl Legend {
     pub fn of(sample: &str) -> Self {
         let is_headed = sample.trim_start().starts_with('!');
         let is_row = |line: &&str| {
-            !is_comment(line.trim_start())
-                && !super::is_view_line(line.trim())
-                && resembles_row(line)
+            !is_comment(line.trim_start()) && !is_view_line(line.trim()) && resembles_row(line)
         };
         let rows: Vec<&str> = sample.lines().filter(is_row).collect();
         let marks = || rows.iter().flat_map(|row| row.chars());
@@ -60,31 +55,4 @@ impl Legend {
             (LIVE.contains(mark) || Some(mark) == self.unusual_live).then_some(true)
         }
     }
-}
-
-fn is_dead_or_blank(c: char) -> bool {
-    DEAD.contains(c) || BLANK.contains(c)
-}
-
-pub fn is_comment(line: &str) -> bool {
-    line.starts_with('!') || (line.starts_with('#') && !is_hash_row(line))
-}
-
-/// Whether a line that begins with `#` is a row of cells, and no comment.
-pub fn is_hash_row(line: &str) -> bool {
-    line.chars().all(|c| c == '#' || c == ';' || is_dead_or_blank(c))
-}
-
-pub fn is_dead_row(line: &str) -> bool {
-    line.chars().all(|c| c == ';' || is_dead_or_blank(c))
-}
-
-/// Whether a line is a row with a live cell, perhaps with a slip in it.
-pub fn resembles_row(line: &str) -> bool {
-    let marks = line.chars().filter(|&c| !BLANK.contains(c) && !";|$".contains(c));
-    let count = |kind: &str| marks.clone().filter(|&c| kind.contains(c)).count();
-    let (live, dead, all) = (count(LIVE), count(DEAD), marks.clone().count());
-    let mut others = marks.clone().filter(|&c| !DEAD.contains(c));
-    let has_one_mark = others.next().is_some_and(|first| others.all(|c| c == first));
-    (live > 0 && 3 * (live + dead) >= 2 * all) || (has_one_mark && line.contains('.'))
 }

@@ -6,23 +6,23 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigInt;
 
-pub use legend::{is_dead_row, is_hash_row, resembles_row};
-
+use super::attributes::{Anchoring, Attributes};
+use super::detect::picture::{is_comment, is_name_line, is_view_line, resembles_row};
 use super::directive::{stated_rule, strip_prefix_any_case};
-use super::draft::{Draft, Placement};
 use super::error::{Position, quoted};
+use super::lines::{is_ruler, read_lines};
 use super::output::Field;
-use super::prose::{is_ruler, read_lines};
 use super::text::{Line, Text};
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::tree::{Builder, Tree};
-use crate::{Error, Rect};
 use legend::Legend;
 
 /// Bytes from which the legend is worked out.
 const SAMPLE: usize = 32 << 10;
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
-    let mut tree = Tree::empty(draft.budget)?;
+pub fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
+    let mut tree = Tree::empty(attributes.budget())?;
     let mut picture = Picture {
         legend: Legend::of(text.peek(SAMPLE)?),
         builder: Builder::new(&mut tree.store, &BigInt::ZERO, &BigInt::ZERO),
@@ -33,16 +33,19 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
         second_live_mark: None,
         has_dead: false,
     };
-    read_lines(text, draft, resembles_row, |line, draft| {
-        if picture.size.0 > 0 && draft.metadata.name.is_some() && is_name_line(line.text.trim()) {
+    read_lines(text, attributes, resembles_row, |line, attributes| {
+        if picture.size.0 > 0
+            && attributes.metadata.name.is_some()
+            && is_name_line(line.text.trim())
+        {
             return Ok(ControlFlow::Break(()));
         }
-        picture.read_line(line, draft).map(ControlFlow::Continue)
+        picture.read_line(line, attributes).map(ControlFlow::Continue)
     })?;
     if let Some(at) = picture.second_live_mark.filter(|_| !picture.has_dead) {
         return Err(at.error("it is not clear which mark is a dead cell: use '.' for those"));
     }
-    draft.placement = Placement::Drawn(Rect::new(0, 0, picture.size.0, picture.size.1));
+    attributes.anchoring = Anchoring::Drawn(Rect::new(0, 0, picture.size.0, picture.size.1));
     tree.root = picture.builder.finish()?;
     Ok(tree)
 }
@@ -60,14 +63,14 @@ struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
+    fn read_line(&mut self, line: &Line, attributes: &mut Attributes) -> Result<(), Error> {
         let content = line.text.trim();
         if self.row == 0 && is_view_line(content) {
             self.legend.is_headed = true;
             return Ok(());
         }
-        if legend::is_comment(content) {
-            read_comment(content, draft);
+        if is_comment(content) {
+            read_comment(content, attributes);
             return Ok(());
         }
         let is_decoration = is_ruler(content) && content.chars().next() != self.legend.dead;
@@ -159,27 +162,17 @@ impl Picture<'_> {
     }
 }
 
-pub fn is_name_line(line: &str) -> bool {
-    line.strip_prefix('!').is_some_and(|comment| matches!(field_of(comment), (Field::Name, _)))
-}
-
-/// A line of dblife, such as `36k90h@!`, whose keys only move the view.
-pub fn is_view_line(line: &str) -> bool {
-    let is_key = |c: char| c.is_ascii_digit() || "hjkl".contains(c);
-    line.strip_suffix("@!").is_some_and(|keys| keys.chars().all(is_key))
-}
-
-fn read_comment(line: &str, draft: &mut Draft) {
-    let Some(comment) = line.strip_prefix('!') else { return draft.add_tagged(&line[1..]) };
+fn read_comment(line: &str, attributes: &mut Attributes) {
+    let Some(comment) = line.strip_prefix('!') else { return attributes.add_tagged(&line[1..]) };
     match field_of(comment) {
-        (Field::Name, name) => draft.add_name(name),
-        (Field::Author, author) => draft.add_author(author),
+        (Field::Name, name) => attributes.add_name(name),
+        (Field::Author, author) => attributes.add_author(author),
         (Field::Rule, _) => match stated_rule(comment) {
-            Some(name) => draft.offer_rule(name),
-            None => draft.add_comment(comment),
+            Some(name) => attributes.offer_rule(name),
+            None => attributes.add_comment(comment),
         },
-        (Field::Comment, "") if draft.metadata.comments.is_empty() => {}
-        (Field::Comment, text) => draft.add_comment(text.strip_prefix(' ').unwrap_or(text)),
+        (Field::Comment, "") if attributes.metadata.comments.is_empty() => {}
+        (Field::Comment, text) => attributes.add_comment(text.strip_prefix(' ').unwrap_or(text)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! The header of RLE: `key = value` fields in any order, case and spacing.
 
-use crate::Error;
-use crate::format::directive::strip_prefix_any_case;
-use crate::format::draft::Draft;
+use crate::base::Error;
+use crate::format::attributes::Attributes;
+use crate::format::detect::rle::{has_field, is_body, is_separator, number_length, split_field};
 use crate::format::error::{Position, quoted};
 use crate::format::note::Remark;
 use crate::format::text::Text;
@@ -20,7 +20,7 @@ pub struct Header {
 
 impl Header {
     /// Consumes the fields, which may go on over lines and may have cells after them.
-    pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Self, Error> {
+    pub fn read(text: &mut Text, attributes: &mut Attributes) -> Result<Self, Error> {
         let mut header = Self::default();
         let mut awaits_rule = false;
         while let Some(line) = text.peek_line()? {
@@ -33,14 +33,13 @@ impl Header {
                 let length = rest.len() - value.len() + other_length(value);
                 if !COSMETIC.iter().any(|known| known.eq_ignore_ascii_case(key)) {
                     let what = quoted(rest[..length].trim_end_matches(is_separator));
-                    draft.note_once(Remark::NotUnderstood { what });
+                    attributes.note_once(Remark::NotUnderstood { what });
                 }
                 let consumed = line.text.len() - rest.len() + length;
                 text.consume(consumed);
                 continue;
             }
-            let is_wrapped_rule =
-                awaits_rule && !super::is_body(rest.split(' ').next().unwrap_or(rest));
+            let is_wrapped_rule = awaits_rule && !is_body(rest.split(' ').next().unwrap_or(rest));
             let Some((key, value)) =
                 split_field(rest).or(is_wrapped_rule.then_some(("rule", rest)))
             else {
@@ -74,18 +73,6 @@ impl Header {
     }
 }
 
-fn is_separator(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ',' | ';')
-}
-
-/// The key that `text` begins with, and what follows its `=`.
-fn split_field(text: &str) -> Option<(&'static str, &str)> {
-    ["x", "y", "rule"].into_iter().find_map(|key| {
-        let value = strip_prefix_any_case(text, key)?.trim_start().strip_prefix('=')?;
-        Some((key, value.trim_start()))
-    })
-}
-
 /// Like [`split_field`], for a key of any name.
 fn split_any_field(text: &str) -> Option<(&str, &str)> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
@@ -105,17 +92,6 @@ fn other_length(text: &str) -> usize {
     if value.contains(['$', '!']) { value.find([' ', '\t']).unwrap_or(0) } else { value.len() }
 }
 
-/// The length of a leading number, which may have a sign and commas between its thousands.
-fn number_length(text: &str) -> usize {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let sign = usize::from(text.starts_with(['-', '+']));
-    let mut length = sign + digits(&text[sign..]);
-    while text[length..].strip_prefix(',').is_some_and(|rest| digits(rest) == 3) {
-        length += 4;
-    }
-    if length > sign { length } else { 0 }
-}
-
 /// The length of a leading rule: its words up to the cells, another field or a remark.
 fn rule_length(text: &str) -> usize {
     let (mut length, mut before) = (0, "");
@@ -131,42 +107,4 @@ fn rule_length(text: &str) -> usize {
         before = if bare.is_empty() { before } else { bare };
     }
     length
-}
-
-/// Whether a line begins with a header.
-pub fn is_header(line: &str) -> bool {
-    match split_field(line.trim_start()) {
-        // A rule alone on its line may stand above or below a pattern of any format.
-        Some(("rule", rest)) => {
-            find_header(rest).is_some() || (rest.contains('/') && rest.contains(['=', '$', '!']))
-        }
-        Some((_, rest)) => {
-            let after_value = rest.trim_start_matches(|c| !is_separator(c));
-            let after = after_value.trim_start_matches(is_separator);
-            after.is_empty() || has_field(after) || has_field(&rest[number_length(rest)..])
-        }
-        None => false,
-    }
-}
-
-fn has_field(text: &str) -> bool {
-    split_field(text).is_some()
-}
-
-/// The offset of `x = 3, y = 3` within a line of prose, if a rule, cells or nothing follows it.
-pub fn find_header(line: &str) -> Option<usize> {
-    fn after_size<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-        let (_, value) = split_field(text).filter(|field| field.0 == key)?;
-        let length = Some(number_length(value)).filter(|&length| length > 0)?;
-        Some(value[length..].trim_start_matches(is_separator))
-    }
-    line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
-        let rest = after_size(&line[at..], "x").and_then(|rest| after_size(rest, "y"));
-        // A forum's "Select all" link is copied with no space after it.
-        let starts_word =
-            !line[..at].trim_end_matches("Select all").ends_with(char::is_alphanumeric);
-        rest.is_some_and(|rest| {
-            has_field(rest) || (starts_word && (rest.is_empty() || super::is_body(rest)))
-        })
-    })
 }

@@ -5,6 +5,5 @@ mod header;
 mod read;
 mod write;
 
-pub use header::{find_header, is_header};
-pub use read::{has_only_states, is_body, read};
+pub use read::read;
 pub use write::write;

@@ -3,17 +3,21 @@
 use memchr::memmem::Finder;
 use num_bigint::BigInt;
 
-use super::header::{Header, is_header};
-use crate::format::between::Start;
+use super::header::Header;
+use crate::base::Error;
+use crate::format::attributes::{Anchoring, Attributes};
+use crate::format::detect::Start;
+use crate::format::detect::rle::{is_body, is_header};
+use crate::format::detect::xlife::read_integers;
 use crate::format::directive::{integer, rule_after_tag, strip_prefix_any_case};
-use crate::format::draft::{Draft, Placement};
 use crate::format::error::{Position, quoted};
+use crate::format::lines;
 use crate::format::note::Remark;
 use crate::format::runs::{Dialect, Runs};
 use crate::format::text::{Line, Text};
-use crate::format::{life, prose};
+use crate::geometry::Rect;
+use crate::rule::Rule;
 use crate::tree::{Builder, Tree};
-use crate::{Error, Rect, Rule};
 
 /// What `#` lines above the cells can say.
 #[derive(Default)]
@@ -23,34 +27,34 @@ struct Directives {
 }
 
 /// `text` is at the header or the body, and is left after the body.
-pub fn read(start: &Start, text: &mut Text, draft: &mut Draft) -> Result<Tree, Error> {
+pub fn read(start: &Start, text: &mut Text, attributes: &mut Attributes) -> Result<Tree, Error> {
     let mut directives = Directives::default();
     for line in Line::all(&start.preamble, start.first_line) {
-        directives.read(&line, draft)?;
+        directives.read(&line, attributes)?;
     }
-    let header = Header::read(text, draft)?;
+    let header = Header::read(text, attributes)?;
     // As in Golly, the header's rule overrides one above it, and gives way to one below.
-    directives.set_rule(draft);
+    directives.set_rule(attributes);
     if let Some((name, at)) = &header.rule {
-        draft.set_rule(name, *at);
+        attributes.set_rule(name, *at);
     }
     let is_directive = |line: &Line| line.text.trim_start().chars().next().is_none_or(|c| c == '#');
     while text.peek_line()?.is_some_and(|line| is_directive(&line)) {
-        text.next_line()?.map_or(Ok(()), |line| directives.read(&line, draft))?;
+        text.next_line()?.map_or(Ok(()), |line| directives.read(&line, attributes))?;
     }
-    directives.set_rule(draft);
-    let states = draft.foresee_rule()?;
+    directives.set_rule(attributes);
+    let states = attributes.foresee_rule()?;
     let (left, top) = directives.position.unwrap_or_else(|| {
-        let (left, top) = default_corner(&header, &draft.rule);
+        let (left, top) = default_corner(&header, &attributes.rule);
         let frame = Rect::new(left.clone(), top.clone(), header.width, header.height);
-        draft.placement = Placement::Free(frame);
+        attributes.anchoring = Anchoring::Free(frame);
         (left, top)
     });
 
-    let mut tree = Tree::with_states(draft.budget, states)?;
+    let mut tree = Tree::with_states(attributes.budget(), states)?;
     let builder = Builder::new(&mut tree.store, &left, &top);
     let mut runs = Runs::new(builder, Dialect::Rle, states);
-    let is_closed = read_body(text, &mut runs, draft)?;
+    let is_closed = read_body(text, &mut runs, attributes)?;
     if !is_closed && runs.rows() < header.height {
         let (rows, promised) = (runs.rows(), header.height);
         return Err(text.position().error(format!(
@@ -63,7 +67,7 @@ pub fn read(start: &Start, text: &mut Text, draft: &mut Draft) -> Result<Tree, E
 }
 
 impl Directives {
-    fn read(&mut self, line: &Line, draft: &mut Draft) -> Result<(), Error> {
+    fn read(&mut self, line: &Line, attributes: &mut Attributes) -> Result<(), Error> {
         // A spreadsheet puts quotes around a line that has a comma.
         let content = line.text.trim();
         let unquoted = content.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -71,17 +75,22 @@ impl Directives {
         // Old programs put the top-left corner in `#P` or `#R`. Golly ignores it, and so do we.
         let corner = after_hash.strip_prefix(['P', 'R']).map(|rest| rest.replace(',', " "));
         if let Some(fields) = strip_prefix_any_case(after_hash, "CXRLE") {
-            self.read_extended(line, fields, draft)?;
-        } else if corner.is_some_and(|corner| life::read_integers(&corner).is_some()) {
+            self.read_extended(line, fields, attributes)?;
+        } else if corner.is_some_and(|corner| read_integers(&corner).is_some()) {
         } else if let Some(name) = rule_in(after_hash) {
             self.rule = Some((name.to_owned(), line.position_of(name)));
         } else {
-            draft.add_tagged(after_hash);
+            attributes.add_tagged(after_hash);
         }
         Ok(())
     }
 
-    fn read_extended(&mut self, line: &Line, fields: &str, draft: &mut Draft) -> Result<(), Error> {
+    fn read_extended(
+        &mut self,
+        line: &Line,
+        fields: &str,
+        attributes: &mut Attributes,
+    ) -> Result<(), Error> {
         let (pair, generation) = (field(fields, "pos"), field(fields, "gen"));
         if let Some(pair) = pair {
             let (x, y) = (pair.split_once(','))
@@ -89,18 +98,18 @@ impl Directives {
             self.position = Some((integer(line, x, "position")?, integer(line, y, "position")?));
         }
         if let Some(digits) = generation {
-            draft.set_generation(line, digits)?;
+            attributes.set_generation(line, digits)?;
         }
         let known = usize::from(pair.is_some()) + usize::from(generation.is_some());
         if fields.matches('=').count() > known || (known == 0 && !fields.trim().is_empty()) {
-            draft.note_once(Remark::NotUnderstood { what: quoted(line.text.trim()) });
+            attributes.note_once(Remark::NotUnderstood { what: quoted(line.text.trim()) });
         }
         Ok(())
     }
 
-    fn set_rule(&mut self, draft: &mut Draft) {
+    fn set_rule(&mut self, attributes: &mut Attributes) {
         if let Some((name, at)) = self.rule.take() {
-            draft.set_rule(&name, at);
+            attributes.set_rule(&name, at);
         }
     }
 }
@@ -134,14 +143,14 @@ fn default_corner(header: &Header, rule: &Rule) -> (BigInt, BigInt) {
 }
 
 /// Returns whether the body ends in `!`.
-fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool, Error> {
+fn read_body(text: &mut Text, runs: &mut Runs, attributes: &mut Attributes) -> Result<bool, Error> {
     // Just after the last run, which is where a user would look for a fault at the end.
     let mut end = text.position();
     let empty_line = Finder::new("\n\n");
     loop {
         if text.position().column == 1 && text.peek(1)?.starts_with('\n') {
             text.consume(1);
-            if skip_prose(text, draft)? {
+            if skip_prose(text, attributes)? {
                 return runs.end(end).map(|()| false);
             }
             continue;
@@ -170,8 +179,8 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
             Some('#') if opens_line => {
                 let Some(line) = text.next_line()? else { continue };
                 match rule_in(&line.text[1..]) {
-                    Some(name) => draft.set_rule(name, line.position_of(name)),
-                    None => draft.add_tagged(&line.text[1..]),
+                    Some(name) => attributes.set_rule(name, line.position_of(name)),
+                    None => attributes.add_tagged(&line.text[1..]),
                 }
             }
             Some('"' | '\'') => text.consume(1),
@@ -188,7 +197,7 @@ fn read_body(text: &mut Text, runs: &mut Runs, draft: &mut Draft) -> Result<bool
 
 /// Whether the paragraph that begins here ends a body which lacks its `!`. Words are skipped; a
 /// second header or a rule file is left unread.
-fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
+fn skip_prose(text: &mut Text, attributes: &mut Attributes) -> Result<bool, Error> {
     let Some(line) = text.peek_line()? else { return Ok(false) };
     let content = line.text.trim();
     if is_header(content) || content.starts_with("@RULE ") {
@@ -197,44 +206,12 @@ fn skip_prose(text: &mut Text, draft: &mut Draft) -> Result<bool, Error> {
     let has_cells = |line: &str| line.contains('$') || is_body(line);
     let is_foreign = |c: char| c.is_lowercase() && !matches!(c, 'b' | 'o'..='z');
     if !content.contains(is_foreign)
-        || !prose::has_words(content)
+        || !lines::has_words(content)
         || content.starts_with('#')
         || has_cells(content)
     {
         return Ok(false);
     }
     let fault = line.error(content, format!("{} is in the middle of the cells", quoted(content)));
-    prose::skip_rest(text, draft, has_cells, fault).map(|()| true)
-}
-
-/// Whether a line is the start of a body, perhaps with a slip in it, rather than prose or a picture.
-pub fn is_body(line: &str) -> bool {
-    let line = line.trim_start();
-    let cells = line.split_once('!').map_or(line, |(cells, _)| cells);
-    let count = |wanted: &[u8]| cells.bytes().filter(|byte| wanted.contains(byte)).count();
-    let (digits, rows, is_closed) = (count(b"0123456789"), count(b"$"), cells.len() < line.len());
-    let (small, capitals) = (count(b"bo"), count(b"BO").max(count(b".A")));
-    if is_closed && digits + rows > 0 && cells.contains(['$', '.']) && has_only_states(cells) {
-        return true;
-    }
-    let (known, all) = (digits + rows + small.max(capitals), cells.len() - count(b" \t"));
-    // Old files mark live cells with `x`, `y` and `z` too.
-    if digits + rows + small + count(b"xyz") == all && count(b"xyz") > 0 {
-        return [is_closed, digits > 0, rows > 0].into_iter().filter(|&sign| sign).count() >= 2;
-    }
-    let has_counts_and_letters = digits > 0 && count(b"boBO") > 0;
-    if known == all {
-        let has_small_pair = small > 0 && (rows > 0 || (count(b"b") > 0 && count(b"o") > 0));
-        (is_closed && all > 0) || has_counts_and_letters || has_small_pair
-    } else {
-        rows > 0 && small + capitals > 0 && (is_closed || digits > 0) && 4 * known >= 3 * all
-    }
-}
-
-/// Whether text is nothing but runs, with a state among them that two-state RLE lacks.
-pub fn has_only_states(cells: &str) -> bool {
-    cells.contains(|c| matches!(c, 'B'..='X'))
-        && cells
-            .bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'A'..=b'X' | b'p'..=b'y'))
+    lines::skip_rest(text, attributes, has_cells, fault).map(|()| true)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::Error;
+use crate::base::Error;
 use crate::format::limits;
 use crate::format::note::Remark;
 use crate::format::output::{Output, Pattern, decimal, lines_of_rule_file};

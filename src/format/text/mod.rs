@@ -13,7 +13,7 @@ pub use source::{Sampled, Source, sampled};
 
 use super::error::{Position, refusal};
 use super::limits;
-use crate::Error;
+use crate::base::Error;
 
 const CHUNK: usize = 64 << 10;
 

@@ -1,12 +1,15 @@
-//! From a file's bytes to eight-bit text: gzip, UTF-16 and UTF-32, and naming what is no text.
+//! From a file's bytes to text: gzip, a byte-order mark, and naming what is no text.
 
 use std::io::{self, Chain, Cursor, Read};
 
+use encoding_rs_io::DecodeReaderBytes;
+
 use super::gzip::{self, Unpacker};
-use crate::Error;
+use crate::base::Error;
+use crate::base::text::decoded;
 use crate::format::error::refusal;
 
-/// Enough to tell the encoding by.
+/// Enough to know a tar archive by.
 const SAMPLE: usize = 512;
 
 const NOT_TEXT: &[(&[u8], &str)] = &[
@@ -37,37 +40,31 @@ pub fn sampled<R: Read>(mut input: R, bytes: usize) -> Result<Sampled<R>, Error>
 /// One of two inputs. Unlike a boxed one, it can be sent to another thread if they can.
 pub enum Either<A, B> {
     Plain(A),
-    Decoded(B),
+    Packed(B),
 }
 
 impl<A: Read, B: Read> Read for Either<A, B> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Plain(input) => input.read(buffer),
-            Self::Decoded(input) => input.read(buffer),
+            Self::Packed(input) => input.read(buffer),
         }
     }
 }
 
 type Unpacked<R> = Sampled<Either<Sampled<R>, Box<Unpacker<Sampled<R>>>>>;
-pub type Source<R> = Either<Unpacked<R>, Transcoder<Unpacked<R>>>;
+pub type Source<R> = DecodeReaderBytes<Unpacked<R>, Vec<u8>>;
 
 pub fn open<R: Read>(input: R) -> Result<Source<R>, Error> {
     let input = match sampled(input, gzip::MAGIC.len())? {
         input if input.get_ref().0.get_ref() == gzip::MAGIC => {
-            Either::Decoded(Box::new(Unpacker::new(input)))
+            Either::Packed(Box::new(Unpacker::new(input)))
         }
         input => Either::Plain(input),
     };
     let input = sampled(input, SAMPLE)?;
-    let sample = input.get_ref().0.get_ref();
-    check_is_text(sample)?;
-    Ok(match Units::of(sample) {
-        Some(units) => {
-            Either::Decoded(Transcoder { input, units, raw: Vec::new(), text: Cursor::default() })
-        }
-        None => Either::Plain(input),
-    })
+    check_is_text(input.get_ref().0.get_ref())?;
+    Ok(decoded(input))
 }
 
 fn check_is_text(sample: &[u8]) -> Result<(), Error> {
@@ -99,66 +96,9 @@ pub fn read_more(
                 }
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error.downcast().unwrap_or_else(Error::Io)),
+            Err(error) => return Err(error.into()),
         }
     };
     to.truncate(end);
     Ok(has_ended)
-}
-
-/// The code units of UTF-16 or UTF-32.
-#[derive(Clone, Copy)]
-struct Units {
-    bytes: usize,
-    big_endian: bool,
-}
-
-impl Units {
-    /// Those under which the sample opens with a byte-order mark or is mostly ASCII.
-    fn of(sample: &[u8]) -> Option<Self> {
-        let all = [(4, false), (4, true), (2, false), (2, true)];
-        all.map(|(bytes, big_endian)| Self { bytes, big_endian }).into_iter().find(|units| {
-            let ascii = units.values(sample).filter(|value| (1..0x80).contains(value)).count();
-            units.values(sample).next() == Some(0xfeff)
-                || ascii * units.bytes * 3 > sample.len() * 2
-        })
-    }
-
-    fn values(self, bytes: &[u8]) -> impl DoubleEndedIterator<Item = u32> {
-        let append = |value: u32, &byte: &u8| value << 8 | u32::from(byte);
-        bytes.chunks_exact(self.bytes).map(move |unit| match self.big_endian {
-            true => unit.iter().fold(0, append),
-            false => unit.iter().rev().fold(0, append),
-        })
-    }
-}
-
-pub struct Transcoder<R> {
-    input: R,
-    units: Units,
-    raw: Vec<u8>,
-    text: Cursor<String>,
-}
-
-impl<R: Read> Read for Transcoder<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.text.position() == self.text.get_ref().len() as u64 {
-            let has_ended = read_more(&mut self.input, super::CHUNK, &mut self.raw, |_| false);
-            let more_follows = !has_ended.map_err(io::Error::other)?;
-            let last = self.units.values(&self.raw).next_back().unwrap_or(0);
-            let half_a_pair = more_follows && (0xd800..0xdc00).contains(&last);
-            let whole = self.raw.len() - if half_a_pair { self.units.bytes } else { 0 };
-            let values = self.units.values(&self.raw[..whole]);
-            let or_mark = |decoded: Option<char>| decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-            self.text = Cursor::new(if self.units.bytes == 2 {
-                char::decode_utf16(values.map(|unit| unit as u16))
-                    .map(|c| or_mark(c.ok()))
-                    .collect()
-            } else {
-                values.map(char::from_u32).map(or_mark).collect()
-            });
-            self.raw.drain(..whole);
-        }
-        self.text.read(buffer)
-    }
 }

@@ -1,4 +1,4 @@
-//! Undoing what editors, mail and forums do to text: line ends, Latin-1, odd spaces, quoting and
+//! Undoing what editors, mail and forums do to text: line ends, odd spaces, quoting and
 //! code tags. Wrapping turns into spaces, so columns stay as they were. Comments keep their text.
 
 use std::borrow::Cow;
@@ -20,9 +20,6 @@ const ESCAPES: &[(&str, &str)] = &[
     ("\\!", "!"),
     ("…", "..."),
 ];
-
-/// Bytes 0x80 to 0x9f in Windows-1252, which is what "Latin-1" files really are.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 #[derive(Default)]
 pub struct Tidier {
@@ -57,7 +54,7 @@ impl Tidier {
 
     fn append_line(&mut self, bytes: &[u8], out: &mut String) {
         let plain = as_plain(bytes);
-        let line = plain.map_or_else(|| decode(bytes), Cow::Borrowed);
+        let line = plain.map_or_else(|| String::from_utf8_lossy(bytes), Cow::Borrowed);
         let mut line = &*line;
         if !self.mid_line {
             let inner = without_opening(line);
@@ -96,18 +93,6 @@ fn as_plain(bytes: &[u8]) -> Option<&str> {
     };
     let odd = bytes.iter().fold(0, |odd, &byte| odd | u8::from(is_odd(byte)));
     if odd == 0 { str::from_utf8(bytes).ok() } else { None }
-}
-
-/// UTF-8, with each byte that is not part of it taken as Windows-1252.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let legacy =
-        |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte & 0x7f)).unwrap_or(char::from(byte));
-    str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-        let parts = bytes.utf8_chunks();
-        parts
-            .flat_map(|part| part.valid().chars().chain(part.invalid().iter().map(legacy)))
-            .collect()
-    })
 }
 
 /// Byte-order marks, soft hyphens, zero-width and direction marks, and the end mark of DOS.

@@ -4,7 +4,8 @@
 use std::arch::x86_64::*;
 
 use super::vector::{Bytes, LANES, Work};
-use crate::kernel::{InstructionSet, Kernel};
+use crate::base::Kernel;
+use crate::kernel::InstructionSet;
 
 /// Gives the work back if the instructions do not include AVX2.
 #[inline(always)]

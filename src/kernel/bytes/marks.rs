@@ -4,7 +4,7 @@
 use super::generations::{Alive, BaseTable};
 use super::step::{Around, ByteStep, side_by_side};
 use super::vector::Bytes;
-use crate::bits::ones;
+use crate::base::bits::ones;
 use crate::rule::Base;
 
 /// A byte for each of up to 32 states.

@@ -6,7 +6,6 @@
 // Loops over lanes are written with indices, which the compiler always turns into vector code.
 #![allow(clippy::needless_range_loop)]
 
-mod area;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod decision;
@@ -19,12 +18,13 @@ mod vector;
 
 use std::sync::Arc;
 
-pub use area::Area;
 pub use step::ByteStep;
 pub use upkeep::{Measure, Replace, Replaced};
 pub use vector::LANES;
 
-use super::{InstructionSet, Kernel};
+use super::InstructionSet;
+use crate::base::Kernel;
+use crate::geometry::Area;
 use crate::rule::{Family, Marks};
 use decision::{Shuffled, Walked};
 use generations::{BaseTable, Generations};

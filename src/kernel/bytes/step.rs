@@ -1,7 +1,7 @@
 //! One generation of a rectangle of cells, as every kernel is asked for it.
 
-use super::Area;
 use super::vector::{Bytes, LANES};
+use crate::geometry::Area;
 
 pub struct ByteStep<'a> {
     /// The rows of `source`, `pitch` apart. A vector can be read at any of its cells.
@@ -86,5 +86,15 @@ impl ByteStep<'_> {
                 (above, beside, from, to) = (beside, below, from + pitch, to + next_pitch);
             }
         }
+    }
+}
+
+impl Area {
+    /// Widened to a whole number of vectors, within the columns from 0 up to `limit`.
+    #[inline(always)]
+    pub fn in_whole_vectors(self, limit: i32) -> Self {
+        let width = self.width().next_multiple_of(LANES) as i32;
+        let left = self.left.min(limit - width);
+        Self { left, right: left + width, ..self }
     }
 }

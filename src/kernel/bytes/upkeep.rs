@@ -1,7 +1,7 @@
 //! What is done with cells besides stepping them: writing new over old, and counting.
 
-use super::Area;
 use super::vector::{Bytes, LANES, Work};
+use crate::geometry::Area;
 
 /// Rows are taken so many at a time, for a bit of a word each.
 const BAND: usize = u64::BITS as usize;

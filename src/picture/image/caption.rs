@@ -3,11 +3,11 @@
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use num_bigint::BigUint;
 
+use crate::base::text::abridged;
 use crate::picture::bitmap::{Bitmap, DEAD};
 use crate::picture::palette;
 use crate::picture::size::Size;
 use crate::picture::title::plain;
-use crate::text::abridged;
 use crate::universe::Universe;
 
 const SMALLEST_TYPE: u32 = 16;

@@ -4,8 +4,8 @@ use num_bigint::{BigInt, BigUint};
 
 use super::caption::Caption;
 use super::options::{ImageFormat, ImageOptions};
-use crate::error::Error;
-use crate::orientation::Orientation;
+use crate::base::Error;
+use crate::geometry::{Orientation, Rect};
 use crate::picture::bitmap::{Bitmap, turned_size};
 use crate::picture::film::Film;
 use crate::picture::part;
@@ -14,7 +14,6 @@ use crate::picture::size::{self, Size};
 use crate::picture::title::title;
 use crate::picture::zoom::Zoom;
 use crate::raster::Viewport;
-use crate::rect::Rect;
 use crate::universe::Universe;
 
 const USUAL_STILL: Size = [1600, 1200];
@@ -100,7 +99,7 @@ pub fn size_from_options(options: &ImageOptions) -> Result<Option<Size>, Error> 
 fn with_margin(area: &Rect, options: &ImageOptions) -> Rect {
     let usual = || match options.part.window() {
         Some(_) => BigUint::ZERO,
-        None => (area.width().max(area.height()) / 50u8).max(2u8.into()),
+        None => (area.longer_side() / 50u8).max(2u8.into()),
     };
     area.widened(options.margin.clone().unwrap_or_else(usual))
 }

@@ -8,7 +8,6 @@ pub(super) mod png;
 mod svg;
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
@@ -17,11 +16,9 @@ pub use options::{ImageFormat, ImageOptions};
 use super::film::{Film, MOST_FRAMES};
 use super::hint::Hint;
 use super::palette::Palette;
-use super::running::{self, Observer, Status};
 use super::shot::Shot;
 use super::size;
-use crate::error::Error;
-use crate::settings::Settings;
+use crate::base::{Error, Monitor, Settings};
 use crate::universe::Universe;
 use layout::Layout;
 
@@ -46,20 +43,18 @@ impl Universe {
     /// An image file of the pattern. A GIF runs a copy of it, within the same memory budget.
     pub fn render(&self, format: ImageFormat, options: &ImageOptions) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        self.render_with(&mut bytes, format, options, |_| ControlFlow::Continue(()))?;
+        self.render_to(&mut bytes, format, options)?;
         Ok(bytes)
     }
 
-    /// Like [`render`](Self::render), but writes to `output`, and calls `observer` many times a
-    /// second during an animation. If that breaks, the result is [`Error::Cancelled`].
-    pub fn render_with(
+    /// Like [`render`](Self::render), but writes to `output`, and gives hints for a better picture.
+    pub fn render_to(
         &self,
         mut output: impl Write,
         format: ImageFormat,
         options: &ImageOptions,
-        mut observer: impl FnMut(&Status) -> ControlFlow<()>,
     ) -> Result<Vec<Hint>, Error> {
-        render(self, &mut output, format, options, &mut observer)
+        render(self, &mut output, format, options, &mut self.monitor())
     }
 }
 
@@ -68,12 +63,12 @@ fn render(
     output: &mut dyn Write,
     format: ImageFormat,
     options: &ImageOptions,
-    observer: Observer,
+    monitor: &mut Monitor,
 ) -> Result<Vec<Hint>, Error> {
     options.check(universe.settings())?;
     let ImageOptions { part, frames, every, .. } = options;
     let film = match format {
-        ImageFormat::Gif => Film::animation(universe, part, *frames, every, observer)?,
+        ImageFormat::Gif => Film::animation(universe, part, *frames, every, monitor)?,
         _ => Film::still(universe, part)?,
     };
     let layout = Layout::new(universe, &film, format, options)?;
@@ -94,9 +89,9 @@ fn render(
         }
         ImageFormat::Gif => {
             let mut writer = gif::Writer::new(output, layout.size, &palette, options.fps)?;
-            let mut running = running::working_copy(universe, pixel_bytes)?;
+            let mut running = universe.working_copy(pixel_bytes)?;
             for frame in 0..film.times.len() {
-                film.advance(&mut running, frame, "drawing", observer)?;
+                film.advance(&mut running, frame, "drawing", monitor)?;
                 let shot = film.shot_at(frame, &layout.shot);
                 writer.add(layout.page(&running, &shot, dots(&running, &shot)?))?;
             }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::orientation::Orientation;
+use crate::geometry::Orientation;
 use crate::picture::palette::Theme;
 use crate::picture::part::Part;
 use crate::picture::zoom::Zoom;
@@ -30,7 +30,7 @@ impl ImageFormat {
     }
 }
 
-/// Choices for [`Universe::render`](crate::Universe::render). Start from the default and set fields.
+/// Choices for [`Universe::render`](crate::universe::Universe::render). Start from the default and set fields.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct ImageOptions {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::layout::Layout;
-use crate::orientation::Orientation;
+use crate::geometry::Orientation;
 use crate::picture::bitmap::{Bitmap, DEAD, GRID_LINE, Ink, LIVE, turned_size};
 use crate::picture::palette::Palette;
 use crate::universe::Universe;

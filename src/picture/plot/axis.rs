@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::text::{abridged, grouped};
+use crate::base::text::{abridged, grouped};
 
 /// Beyond this, labels count from the start of the axis.
 const LONGEST_LABEL: usize = 11;

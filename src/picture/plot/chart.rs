@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use super::axis::Axis;
 use super::options::PlotOptions;
 use super::samples::{Measurements, Sample};
+use crate::base::Settings;
+use crate::base::text::abridged;
 use crate::picture::title::title;
-use crate::settings::Settings;
-use crate::text::abridged;
 use crate::universe::Universe;
 
 type Quantity = (&'static str, fn(&Sample) -> &BigUint);

@@ -9,7 +9,7 @@ use plotters::prelude::*;
 
 use super::axis::Ruler;
 use super::chart::{Chart, Panel};
-use crate::error::Error;
+use crate::base::Error;
 use crate::picture::bitmap::{DEAD, FAINTEST, GRID_LINE, LIVE};
 use crate::picture::image::{ImageFormat, png};
 use crate::picture::palette::{Rgb, Theme};

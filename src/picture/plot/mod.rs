@@ -7,18 +7,14 @@ mod options;
 mod samples;
 mod terminal;
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 
 pub use chart::Chart;
 pub use options::PlotOptions;
 
 use super::image::ImageFormat;
-use super::running::Status;
 use super::size::{self, Size};
-use crate::error::Error;
-use crate::settings::Settings;
+use crate::base::{Error, Settings};
 use crate::universe::Universe;
 
 impl PlotOptions {
@@ -50,22 +46,11 @@ impl Universe {
         generations: impl Into<BigUint>,
         options: &PlotOptions,
     ) -> Result<Chart, Error> {
-        self.plot_with(generations, options, |_| ControlFlow::Continue(()))
-    }
-
-    /// Like [`plot`](Self::plot), but calls `observer` many times a second. If it breaks, the
-    /// result is [`Error::Cancelled`].
-    pub fn plot_with(
-        &mut self,
-        generations: impl Into<BigUint>,
-        options: &PlotOptions,
-        mut observer: impl FnMut(&Status) -> ControlFlow<()>,
-    ) -> Result<Chart, Error> {
         let target = self.generation() + generations.into();
         if target == *self.generation() {
             return Err(Error::Limit("a plot needs at least one generation to run".to_owned()));
         }
-        let measurements = samples::take(self, &target, options, &mut observer)?;
+        let measurements = samples::take(self, &target, options, &mut self.monitor())?;
         Ok(Chart::new(self, measurements, options))
     }
 }

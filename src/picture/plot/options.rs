@@ -3,7 +3,7 @@
 use crate::picture::palette::Theme;
 use crate::picture::text::Glyphs;
 
-/// Choices for [`Universe::plot`](crate::Universe::plot). Start from the default and set fields.
+/// Choices for [`Universe::plot`](crate::universe::Universe::plot). Start from the default and set fields.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct PlotOptions {

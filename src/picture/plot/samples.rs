@@ -5,9 +5,8 @@
 use num_bigint::BigUint;
 
 use super::options::PlotOptions;
-use crate::error::Error;
-use crate::picture::running::{self, Observer, Status};
-use crate::text::abridged;
+use crate::base::text::abridged;
+use crate::base::{Error, Monitor};
 use crate::universe::Universe;
 
 const MOST_SAMPLES: u32 = 100_000;
@@ -69,7 +68,7 @@ pub fn take(
     universe: &mut Universe,
     target: &BigUint,
     options: &PlotOptions,
-    observer: Observer,
+    monitor: &mut Monitor,
 ) -> Result<Measurements, Error> {
     let count = options.samples.clamp(2, MOST_SAMPLES);
     let generations = generations(universe.generation(), target, count, options.log_x);
@@ -79,7 +78,7 @@ pub fn take(
     let mut work = BigUint::ZERO;
     for (done, next) in generations.iter().enumerate().skip(1) {
         let share = Some(done as f64 / generations.len() as f64);
-        let status = Status { action: format!("generation {}", abridged(next)), share };
+        monitor.begin(format!("generation {}", abridged(next)), share);
         let mut extremes = Extremes::of(&latest);
         while latest.generation < *next {
             let (left, cost) = (next - &latest.generation, &latest.population + STEP_OVERHEAD);
@@ -89,7 +88,7 @@ pub fn take(
             }
             work += cost;
             let step = if sampled_after.is_some() { left } else { 1u8.into() };
-            running::advance(universe, step, &status, observer)?;
+            universe.advance_under(step, monitor)?;
             latest = Sample::of(universe, options.with_box);
             extremes.include(&latest);
         }

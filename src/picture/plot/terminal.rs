@@ -2,7 +2,7 @@
 
 use super::axis::Ruler;
 use super::chart::{Chart, Curve, Panel};
-use crate::error::Error;
+use crate::base::Error;
 use crate::picture::bitmap::{Bitmap, LIVE};
 use crate::picture::size::{self, Size};
 use crate::picture::text::Glyphs;

@@ -4,7 +4,6 @@ pub(super) mod glyphs;
 mod screen;
 
 use std::fmt::Write;
-use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -16,15 +15,13 @@ pub use screen::Screen;
 use super::film::Film;
 use super::hint::Hint;
 use super::part::Part;
-use super::running::{self, Observer, Status};
 use super::shot::Shot;
 use super::size;
 use super::title::title;
 use super::zoom::Zoom;
-use crate::error::Error;
-use crate::rect::Rect;
-use crate::settings::Settings;
-use crate::text::{self, abridged};
+use crate::base::text::abridged;
+use crate::base::{Error, Monitor, Settings};
+use crate::geometry::Rect;
 use crate::universe::Universe;
 
 const MOST_PANELS: u32 = 1000;
@@ -91,24 +88,19 @@ impl TextOptions {
 impl Universe {
     /// Lines of text with a drawing of the pattern, and its name, population and place.
     pub fn show(&self, options: &TextOptions) -> Result<String, Error> {
-        Ok(self.show_with(options, |_| ControlFlow::Continue(()))?.0)
+        Ok(self.show_and_hint(options)?.0)
     }
 
-    /// Like [`show`](Self::show), but calls `observer` many times a second while it runs a copy to
-    /// later generations. If that breaks, the result is [`Error::Cancelled`].
-    pub fn show_with(
-        &self,
-        options: &TextOptions,
-        mut observer: impl FnMut(&Status) -> ControlFlow<()>,
-    ) -> Result<(String, Vec<Hint>), Error> {
-        show(self, options, &mut observer)
+    /// Like [`show`](Self::show), with hints for a better picture.
+    pub fn show_and_hint(&self, options: &TextOptions) -> Result<(String, Vec<Hint>), Error> {
+        show(self, options, &mut self.monitor())
     }
 }
 
 fn show(
     universe: &Universe,
     options: &TextOptions,
-    observer: Observer,
+    monitor: &mut Monitor,
 ) -> Result<(String, Vec<Hint>), Error> {
     options.check(universe.settings())?;
     let (part, times) = (&options.part, options.times()?);
@@ -121,14 +113,14 @@ fn show(
     } else {
         let last = abridged(universe.generation() + &options.generations);
         let heading = format!("{name}, generations {first} to {last}");
-        (vec![heading], Film::at_times(universe, part, times, observer)?)
+        (vec![heading], Film::at_times(universe, part, times, monitor)?)
     };
     let mut hints = Vec::new();
     if let Some(area) = &film.area {
         let screen = fit(universe, area, film.times.len() as u32, options)?;
         lines.extend(match film.times.len() {
             1 => panel(universe, &screen, options)?,
-            _ => side_by_side(universe, &film, &screen, options, observer)?,
+            _ => side_by_side(universe, &film, &screen, options, monitor)?,
         });
         lines.push(format!("{}, scale {}", place(&screen.window()), screen.shot.zoom));
         hints.extend(part.hint(universe, screen.shot.zoom)?);
@@ -202,11 +194,11 @@ fn side_by_side(
     film: &Film,
     screen: &Screen,
     options: &TextOptions,
-    observer: Observer,
+    monitor: &mut Monitor,
 ) -> Result<Vec<String>, Error> {
-    let (mut universe, mut panels) = (running::working_copy(start, 0)?, Vec::new());
+    let (mut universe, mut panels) = (start.working_copy(0)?, Vec::new());
     for frame in 0..film.times.len() {
-        film.advance(&mut universe, frame, "drawing", observer)?;
+        film.advance(&mut universe, frame, "drawing", monitor)?;
         let labels = [("gen", universe.generation()), ("pop", &universe.population())];
         let labels = labels.map(|(label, count)| format!("{label} {}", abridged(count)));
         panels.push((labels, panel(&universe, screen, options)?));
@@ -232,7 +224,7 @@ fn side_by_side(
 fn place(cells: &Rect) -> String {
     const VAST_BITS: u64 = 40;
     if cells.width().bits() < VAST_BITS {
-        return text::bounding_box(Some(cells));
+        return cells.to_string();
     }
     let [width, height] = [cells.width(), cells.height()].map(abridged);
     let [left, top] = [cells.left(), cells.top()].map(abridged);

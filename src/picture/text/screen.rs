@@ -6,11 +6,11 @@ use std::ops::Range;
 use num_integer::Integer;
 
 use super::glyphs::{Character, Glyphs};
-use crate::error::Error;
+use crate::base::Error;
+use crate::geometry::Rect;
 use crate::picture::palette::Palette;
 use crate::picture::shot::Shot;
 use crate::picture::zoom::Zoom;
-use crate::rect::Rect;
 use crate::universe::Universe;
 
 /// A grid of characters laid over the plane. Places on it are `[column, line]` from the top left.

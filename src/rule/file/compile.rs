@@ -40,8 +40,9 @@ impl StateSet {
     }
 
     fn states(self) -> impl Iterator<Item = usize> {
-        (0..4)
-            .flat_map(move |at| crate::bits::ones(self.0[at]).map(move |it| 64 * at + it as usize))
+        (0..4).flat_map(move |at| {
+            crate::base::bits::ones(self.0[at]).map(move |it| 64 * at + it as usize)
+        })
     }
 
     /// The states that are also in `other`, and those that are not, if there are both.

@@ -10,16 +10,17 @@ mod tree;
 use std::io::Read;
 use std::path::Path;
 
+use super::appearance::Appearance;
 use super::error::{Fault, shortened};
-use super::looks::Looks;
 use super::table::MOORE;
 use super::{Base, Definition, Family, Spelling};
+use crate::base::text::decoded;
 
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The name on the first `@RULE` line.
 pub(super) fn name_in(text: &str) -> Option<&str> {
-    let mut lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}'));
+    let mut lines = text.split(['\n', '\r']);
     lines.find_map(|line| line.strip_prefix("@RULE")).map(str::trim)
 }
 
@@ -68,7 +69,7 @@ pub(super) struct RuleFile {
 
 impl RuleFile {
     pub fn new(text: &str, place: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Self { text, place: place.to_owned(), comes_with_golly: false }
     }
 
@@ -76,7 +77,7 @@ impl RuleFile {
         let place = path.display().to_string();
         let mut bytes = Vec::new();
         let file = std::fs::File::open(path);
-        match file.and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
+        match file.and_then(|file| decoded(file).take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
             Ok(_) => Ok(Self::new(&String::from_utf8_lossy(&bytes), &place)),
             Err(error) => Err(Fault::File { place, cause: error.to_string() }),
         }
@@ -153,20 +154,22 @@ impl RuleFile {
             text.extend([heading, "\n"].into_iter().chain(lines.flat_map(|line| [line.1, "\n"])));
         }
         let whole = Self { text, ..self };
-        whole.recolour(&mut definition.looks);
+        whole.recolour(&mut definition.appearance);
         definition.file_comes_with_golly = whole.comes_with_golly;
         Ok(Definition { file_text: Some(whole.text), ..definition })
     }
 
     /// Applies `@COLORS` and `@NAMES`, in which a line that makes no sense is a comment.
-    pub fn recolour(&self, looks: &mut Looks) {
+    pub fn recolour(&self, appearance: &mut Appearance) {
         let lines = |heading| self.section(&[heading]).into_iter().flat_map(|section| section.1);
         for (_, line) in lines("@COLORS") {
             let words = line.split('#').next().unwrap_or("").split_whitespace();
             let numbers = words.map_while(|word| word.parse().ok());
             match numbers.take(6).collect::<Vec<u8>>()[..] {
-                [r, g, b, to_r, to_g, to_b] => looks.set_gradient([r, g, b], [to_r, to_g, to_b]),
-                [state, r, g, b, ..] => looks.set_colour(state.into(), [r, g, b]),
+                [r, g, b, to_r, to_g, to_b] => {
+                    appearance.set_gradient([r, g, b], [to_r, to_g, to_b])
+                }
+                [state, r, g, b, ..] => appearance.set_colour(state.into(), [r, g, b]),
                 _ => {}
             }
         }
@@ -174,7 +177,7 @@ impl RuleFile {
             if let Some((state, name)) = line.trim().split_once(char::is_whitespace)
                 && let Ok(state) = state.parse()
             {
-                looks.set_name(state, name.trim().replace(char::is_control, " "));
+                appearance.set_name(state, name.trim().replace(char::is_control, " "));
             }
         }
     }

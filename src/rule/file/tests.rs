@@ -2,7 +2,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::symmetry::NEIGHBOURHOODS;
-use crate::rule::{Family, Origin, Rule, RuleError, RuleFinder};
+use crate::base::RuleError;
+use crate::rule::{Family, Origin, Rule, RuleFinder};
 
 fn embedded(sections: &str) -> Result<Rule, RuleError> {
     let embedded = [format!("@RULE Test\n{sections}")];

@@ -2,8 +2,8 @@
 
 use super::counts::Counts;
 use super::shape::Shape;
+use crate::geometry::Turn;
 use crate::rule::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
-use crate::turn::Turn;
 
 #[derive(Clone, Debug)]
 pub struct RangeRule {

@@ -8,9 +8,9 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::board::Board;
-use super::plane::{COLUMN_WIDTH, Plane, Point, Strip, View, cells_of};
-use crate::analysis::Classifier;
+use super::plane::{COLUMN_WIDTH, Place, Plane, Strip, View, cells_of};
 use crate::kernel::{Stepper, Window};
+use crate::object::Classifier;
 use crate::search::objects::{Counts, Objects};
 
 /// A cluster is followed in a frame as wide as a view and this high, with its first cell at `SEED`.
@@ -98,7 +98,7 @@ impl Ash {
     #[inline(always)]
     fn take_cluster(
         &mut self,
-        seed: Point,
+        seed: Place,
         cells: &Plane,
         frame: &mut [u64; FRAME_HEIGHT],
     ) -> Option<Range<usize>> {
@@ -153,8 +153,8 @@ impl Ash {
 
 impl Tools<'_> {
     fn classify(&mut self, rows: &[u64]) -> Option<Counts> {
-        let cluster = self.classifier.classify(&cells_of(rows), self.period as u64)?;
-        Some(self.objects.number(cluster.objects))
+        let (_, census) = self.classifier.classify(&cells_of(rows), self.period as u64)?;
+        Some(self.objects.number(census))
     }
 
     /// Whether an island, left alone, has no birth outside its envelope. Then it evolves as it does

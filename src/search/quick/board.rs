@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use super::plane::{
-    Area, COLUMN_WIDTH, COLUMNS, MARGIN, OWN, Plane, Point, SECTORS_PER_COLUMN, STRIPS_PER_COLUMN,
-    Strip, View,
+    COLUMN_WIDTH, COLUMNS, MARGIN, OWN, Place, Plane, SECTORS_PER_COLUMN, STRIPS_PER_COLUMN, Strip,
+    USABLE, View,
 };
-use crate::bits::ones;
+use crate::base::bits::ones;
+use crate::geometry::Area;
 use crate::kernel::{Stepper, Window};
 
 /// The generations of a full step.
@@ -118,10 +119,10 @@ impl Board {
 
     /// Flips the cells of some rows, which are at most 56 wide. `None` if they are off the board.
     #[inline(always)]
-    pub fn flip(&mut self, [x, top]: Point, rows: &[u64]) -> Option<()> {
+    pub fn flip(&mut self, [x, top]: Place, rows: &[u64]) -> Option<()> {
         let width = 64 - rows.iter().fold(1, |all, row| all | row).leading_zeros() as i32;
-        let area = Area { low: [x, top], high: [x + width - 1, top + rows.len() as i32 - 1] };
-        Area::USABLE.includes(area).then(|| self.extent = self.extent.union(area))?;
+        let area = Area::sized(width, rows.len() as i32).moved(x, top);
+        USABLE.holds(area).then(|| self.extent = self.extent.hull(area))?;
         for (&row, y) in rows.iter().zip(top..) {
             for (at, cells) in View::from(x).split(y, row).into_iter().filter(|part| part.1 != 0) {
                 self.cells.rows_mut()[at] ^= cells;
@@ -159,7 +160,7 @@ impl Board {
     #[inline(always)]
     pub fn step(&mut self, generations: i32, from_odd: bool) -> Option<usize> {
         self.choose_bands();
-        if !Area::USABLE.includes(self.extent) {
+        if !USABLE.holds(self.extent) {
             return None;
         }
         if self.windows.len() < self.bands.len() {
@@ -190,9 +191,11 @@ impl Board {
             let x = (sector / SECTORS_PER_COLUMN * COLUMN_WIDTH) as i32;
             let y =
                 |strip: u32| ((sector % SECTORS_PER_COLUMN * 64) as i32 + strip as i32) * STRIDE;
-            self.extent = self.extent.union(Area {
-                low: [x, y(left.trailing_zeros())],
-                high: [x + COLUMN_WIDTH as i32 - 1, y(64 - left.leading_zeros()) - 1],
+            self.extent = self.extent.hull(Area {
+                left: x,
+                top: y(left.trailing_zeros()),
+                right: x + COLUMN_WIDTH as i32,
+                bottom: y(64 - left.leading_zeros()),
             });
             while left != 0 {
                 let start = left.trailing_zeros() as usize;

@@ -13,12 +13,14 @@ mod ships;
 use ahash::{AHashMap, RandomState};
 
 use super::objects::{Counts, Objects};
-use crate::analysis::Classifier;
+use crate::base::Kernel;
+use crate::geometry::Area;
 use crate::kernel::{InstructionSet, Stepper};
-use crate::{Kernel, Rule};
+use crate::object::Classifier;
+use crate::rule::Rule;
 use ash::Ash;
 use board::{Board, STRIDE};
-use plane::{Area, COLUMN_WIDTH, COLUMNS, HEIGHT, cells_of};
+use plane::{COLUMN_WIDTH, COLUMNS, HEIGHT, cells_of};
 use ship_finder::ShipFinder;
 use ships::Fleet;
 
@@ -132,17 +134,17 @@ impl Quick {
         self.surveys.clear();
         (self.generation, self.work) = (0, 0);
 
-        let point = |&(x, y): &(i64, i64)| [x as i32, y as i32];
-        let bounds =
-            soup.iter().map(point).map(|low| Area { low, high: low }).reduce(Area::union)?;
-        let size = |axis: usize| bounds.high[axis].abs_diff(bounds.low[axis]) as usize + 1;
-        let (width, height) = (size(0), size(1));
+        // Counted from the first cell, and no further than the board is high, so that nothing overflows.
+        let (&(x0, y0), far) = (soup.first()?, HEIGHT as i64);
+        let point = |&(x, y): &(i64, i64)| [x - x0, y - y0].map(|way| way.clamp(-far, far) as i32);
+        let bounds = soup.iter().map(point).map(Area::of_cell).reduce(Area::hull)?;
+        let (width, height) = (bounds.width(), bounds.height());
         let left = (COLUMNS * COLUMN_WIDTH).checked_sub(width)? / 2;
         let top = HEIGHT.checked_sub(height)? / 2;
         self.rows.clear();
         self.rows.resize(width.div_ceil(COLUMN_WIDTH) * height, 0);
-        for cell in soup.iter().map(point) {
-            let [x, y] = [0, 1].map(|axis| (cell[axis] - bounds.low[axis]) as usize);
+        for [x, y] in soup.iter().map(point) {
+            let (x, y) = ((x - bounds.left) as usize, (y - bounds.top) as usize);
             self.rows[x / COLUMN_WIDTH * height + y] |= 1 << (x % COLUMN_WIDTH);
         }
         for (rows, x) in self.rows.chunks(height).zip((left..).step_by(COLUMN_WIDTH)) {
@@ -196,7 +198,7 @@ impl Quick {
     fn hash_of_changes(&self) -> u64 {
         let mut sum = 0u64;
         for (at, band) in self.board.bands.iter().enumerate() {
-            for strip in crate::bits::ones(band.changed.into()).map(|strip| strip as usize) {
+            for strip in crate::base::bits::ones(band.changed.into()).map(|strip| strip as usize) {
                 let rows = self.board.changes(at)[strip].0.into_iter();
                 let folded = rows.fold(0u64, |all, row| all.rotate_left(19) ^ row);
                 sum = sum.wrapping_add(self.hasher.hash_one((band.first + strip, folded)));

@@ -5,6 +5,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::geometry::Area;
+
 /// The rows of a strip, and the free bits on each side of a row.
 pub const MARGIN: usize = 4;
 pub const COLUMN_WIDTH: usize = 64 - 2 * MARGIN;
@@ -16,50 +18,15 @@ pub const STRIPS_PER_COLUMN: usize = 64 * SECTORS_PER_COLUMN;
 pub const HEIGHT: usize = MARGIN * STRIPS_PER_COLUMN;
 
 /// A column and a row, which are never negative where there are cells.
-pub type Point = [i32; 2];
+pub type Place = [i32; 2];
 
-/// A rectangle by its top-left and bottom-right cells.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Area {
-    pub low: Point,
-    pub high: Point,
-}
-
-impl Area {
-    pub const EMPTY: Self = Self { low: [1 << 29; 2], high: [-1 << 29; 2] };
-    /// Where cells may be: all but the outermost columns and sectors.
-    pub const USABLE: Self = Self {
-        low: [COLUMN_WIDTH as i32, 64 * MARGIN as i32],
-        high: [((COLUMNS - 1) * COLUMN_WIDTH) as i32 - 1, (HEIGHT - 64 * MARGIN) as i32 - 1],
-    };
-
-    #[inline(always)]
-    pub fn union(self, other: Self) -> Self {
-        let low = [0, 1].map(|axis| self.low[axis].min(other.low[axis]));
-        Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])) }
-    }
-
-    #[inline(always)]
-    pub fn widened(self, by: i32) -> Self {
-        Self { low: self.low.map(|low| low - by), high: self.high.map(|high| high + by) }
-    }
-
-    pub fn includes(self, other: Self) -> bool {
-        self.union(other) == self
-    }
-
-    #[inline(always)]
-    pub fn longer_side(self) -> i32 {
-        (self.high[0] - self.low[0]).max(self.high[1] - self.low[1]) + 1
-    }
-
-    /// The king's moves between the nearest cells; not above 0 if they overlap.
-    #[inline(always)]
-    pub fn distance(self, other: Self) -> i32 {
-        let gap = |at: usize| (self.low[at] - other.high[at]).max(other.low[at] - self.high[at]);
-        gap(0).max(gap(1))
-    }
-}
+/// Where cells may be: all but the outermost columns and sectors.
+pub const USABLE: Area = Area {
+    left: COLUMN_WIDTH as i32,
+    top: 64 * MARGIN as i32,
+    right: ((COLUMNS - 1) * COLUMN_WIDTH) as i32,
+    bottom: (HEIGHT - 64 * MARGIN) as i32,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -76,7 +43,7 @@ impl Strip {
 
     /// The first cell in reading order, if this is the strip at `index`.
     #[inline(always)]
-    pub fn first_cell(self, index: usize) -> Option<Point> {
+    pub fn first_cell(self, index: usize) -> Option<Place> {
         let row = self.0.iter().position(|&row| row != 0)?;
         let [left, top] = corner_of(index);
         Some([left + self.0[row].trailing_zeros() as i32, top + row as i32])
@@ -85,7 +52,7 @@ impl Strip {
 
 /// Where bit 0 of the first row of a strip lies.
 #[inline(always)]
-pub fn corner_of(strip: usize) -> Point {
+pub fn corner_of(strip: usize) -> Place {
     let (column, strip) = (strip / STRIPS_PER_COLUMN, strip % STRIPS_PER_COLUMN);
     [(column * COLUMN_WIDTH) as i32 - MARGIN as i32, (strip * MARGIN) as i32]
 }
@@ -130,11 +97,11 @@ impl Plane {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 
-    /// The rows from `top` to `bottom`, with the view's first cell in bit 0.
+    /// The rows from `top` up to `bottom`, with the view's first cell in bit 0.
     #[inline(always)]
     pub fn rows(&self, view: View, top: i32, bottom: i32) -> impl Iterator<Item = u64> {
         let rows: &[u64] = bytemuck::cast_slice(&self.0);
-        let (first, count) = (view.first_row + top as usize, (bottom - top + 1) as usize);
+        let (first, count) = (view.first_row + top as usize, (bottom - top) as usize);
         let parts = rows[first..][..count].iter().zip(&rows[first + HEIGHT..][..count]);
         parts.map(move |(&west, &east)| view.join(west, east))
     }
@@ -147,9 +114,9 @@ impl Plane {
 
     /// The rows of an area that is at most 56 cells wide.
     #[inline(always)]
-    pub fn rows_in(&self, Area { low, high }: Area) -> impl Iterator<Item = u64> {
-        let inside = !0 >> (63 - (high[0] - low[0]));
-        self.rows(View::from(low[0]), low[1], high[1]).map(move |row| row & inside)
+    pub fn rows_in(&self, area: Area) -> impl Iterator<Item = u64> {
+        let inside = !0 >> (64 - area.width());
+        self.rows(View::from(area.left), area.top, area.bottom).map(move |row| row & inside)
     }
 
     /// The box around the cells in an area that is at most 56 cells wide and high.
@@ -159,16 +126,12 @@ impl Plane {
         for (y, row) in self.rows_in(area).enumerate() {
             (columns, rows) = (columns | row, rows | u64::from(row != 0) << y);
         }
-        let sets = (columns != 0).then_some([columns, rows])?;
-        Some(Area {
-            low: [0, 1].map(|axis| area.low[axis] + sets[axis].trailing_zeros() as i32),
-            high: [0, 1].map(|axis| area.low[axis] + sets[axis].ilog2() as i32),
-        })
+        (columns != 0).then(|| Area::of_bits(columns, rows).moved(area.left, area.top))
     }
 }
 
 /// The `(x, y)` of the cells of some rows.
 pub fn cells_of(rows: &[u64]) -> Vec<(i64, i64)> {
-    let cells = |(&row, y)| crate::bits::ones(row).map(move |x| (i64::from(x), y));
+    let cells = |(&row, y)| crate::base::bits::ones(row).map(move |x| (i64::from(x), y));
     rows.iter().zip(0..).flat_map(cells).collect()
 }

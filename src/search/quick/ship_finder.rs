@@ -3,9 +3,10 @@
 use ahash::{AHashMap, RandomState};
 
 use super::board::Board;
-use super::plane::{Area, Point, cells_of};
+use super::plane::{Place, cells_of};
 use super::ships::{CLEARANCE, Fleet, LARGEST, Model};
-use crate::analysis::Classifier;
+use crate::geometry::Area;
+use crate::object::Classifier;
 use crate::search::objects::Objects;
 
 /// A quick look takes in only what is as small as the common ships.
@@ -54,10 +55,10 @@ impl ShipFinder {
             self.rows.extend(board.cells.rows_in(area));
             let model = match self.known.get(&self.rows[..]) {
                 Some(&model) => model,
-                None => self.learn([area.low[0], area.low[1], now], fleet, classifier, objects),
+                None => self.learn([area.left, area.top, now], fleet, classifier, objects),
             };
             if let Some(model) = model {
-                fleet.put_aside(board, model, area.low, now);
+                fleet.put_aside(board, model, [area.left, area.top], now);
             }
         }
     }
@@ -82,9 +83,9 @@ impl ShipFinder {
         if before[2] == 0 || !goes_on || [dx, dy] == [0; 2] || time > LONGEST_PERIOD {
             return None;
         }
-        let model = classifier.classify(&cells_of(&self.rows), time as u64).and_then(|cluster| {
-            Model::new(&self.rows, &cluster, objects.number(cluster.objects.clone()))
-        });
+        let model = classifier
+            .classify(&cells_of(&self.rows), time as u64)
+            .and_then(|(flight, census)| Model::new(&self.rows, flight, objects.number(census)));
         let index = model.is_some().then_some(fleet.models.len());
         fleet.models.extend(model);
         self.known.insert(self.rows[..].into(), index);
@@ -94,10 +95,10 @@ impl ShipFinder {
 
 /// The box of the cells around a point, if it is small and has empty space all round.
 #[inline(always)]
-fn lone_shape(board: &Board, seed: Point, largest: i32) -> Option<Area> {
-    let mut area = board.cells.bounds_in(Area { low: seed, high: seed }.widened(SPACE))?;
+fn lone_shape(board: &Board, seed: Place, largest: i32) -> Option<Area> {
+    let mut area = board.cells.bounds_in(Area::of_cell(seed).grown(SPACE))?;
     while area.longer_side() <= largest {
-        let wider = board.cells.bounds_in(area.widened(SPACE))?;
+        let wider = board.cells.bounds_in(area.grown(SPACE))?;
         if std::mem::replace(&mut area, wider) == wider {
             return Some(area);
         }

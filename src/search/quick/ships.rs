@@ -3,9 +3,11 @@
 //! A ship stays aside only while nothing can touch it. Before anything might, it is put back where it
 //! would be by then. So the board and the ships together are always the real pattern.
 
+use num_integer::Integer;
+
 use super::board::{Board, STRIDE};
-use super::plane::{Area, Point, cells_of};
-use crate::analysis::Cluster;
+use super::plane::{Place, cells_of};
+use crate::geometry::{Area, Cell, Flight};
 use crate::kernel::{Stepper, Window};
 use crate::search::objects::Counts;
 
@@ -19,31 +21,27 @@ pub const LARGEST: i32 = 40;
 /// One phase of a spaceship, or of several that keep pace, with the corner of its box at (0, 0).
 pub struct Model {
     rows: Box<[u64]>,
-    period: i32,
-    shift: Point,
-    /// Moving evenly with the ship, this always holds its cells.
+    flight: Flight,
+    /// The flight again for the inner loop: its hull, and its cells per generation.
     hull: Area,
-    /// Cells per generation.
     velocity: [f64; 2],
     pub objects: Counts,
 }
 
 impl Model {
     /// `None` unless it moves, and a whole period fits in a window.
-    pub fn new(rows: &[u64], cluster: &Cluster, objects: Counts) -> Option<Self> {
-        let point = |(x, y): (i64, i64)| [x as i32, y as i32];
-        let (period, shift) = (cluster.period as i32, point(cluster.shift));
-        let hull = Area { low: point(cluster.hull[0]), high: point(cluster.hull[1]) };
-        let velocity = shift.map(|way| f64::from(way) / f64::from(period));
-        let model = Self { rows: rows.into(), period, shift, hull, velocity, objects };
-        let fits = hull.longer_side() <= LARGEST && model.sweep().longer_side() <= 56;
-        (shift != [0; 2] && fits).then_some(model)
+    pub fn new(rows: &[u64], flight: Flight, objects: Counts) -> Option<Self> {
+        let [low, high] =
+            flight.hull.map(|corner| Area::of_cell([corner.x as i32, corner.y as i32]));
+        let velocity = flight.shift.axes().map(|way| way as f64 / flight.period as f64);
+        let model = Self { rows: rows.into(), flight, hull: low.hull(high), velocity, objects };
+        let fits = model.hull.longer_side() <= LARGEST && model.sweep().longer_side() <= 56;
+        (flight.moves() && fits).then_some(model)
     }
 
     /// All that it covers in one period.
     fn sweep(&self) -> Area {
-        let moved = |corner: Point| [0, 1].map(|axis| corner[axis] + self.shift[axis]);
-        self.hull.union(Area { low: moved(self.hull.low), high: moved(self.hull.high) })
+        self.hull.hull(self.hull.moved(self.flight.shift.x as i32, self.flight.shift.y as i32))
     }
 }
 
@@ -52,7 +50,7 @@ pub struct Ship {
     /// An index into the models.
     pub model: usize,
     /// Where and when it was the model.
-    corner: Point,
+    corner: Place,
     since: i32,
     /// Until then nothing on the board can be near it.
     next_check: i32,
@@ -64,57 +62,47 @@ impl Ship {
     /// Where the cells are from `time` until the step from there ends.
     #[inline(always)]
     fn path(&self, model: &Model, time: i32) -> Area {
-        let mut path = model.hull;
-        for axis in 0..2 {
-            let way = |time: i32| model.velocity[axis] * f64::from(time - self.since);
+        let ways = |velocity: f64| {
+            let way = |time: i32| velocity * f64::from(time - self.since);
             let (start, end) = (way(time), way(time + STRIDE - 1));
             // Cells lie on whole numbers, so rounding inward loses none.
-            path.low[axis] += self.corner[axis] + (start.min(end) - 1e-6).ceil() as i32;
-            path.high[axis] += self.corner[axis] + (start.max(end) + 1e-6).floor() as i32;
+            [(start.min(end) - 1e-6).ceil() as i32, (start.max(end) + 1e-6).floor() as i32]
+        };
+        let ([least_x, most_x], [least_y, most_y]) =
+            (ways(model.velocity[0]), ways(model.velocity[1]));
+        let Area { left, top, right, bottom } = model.hull.moved(self.corner[0], self.corner[1]);
+        Area {
+            left: left + least_x,
+            top: top + least_y,
+            right: right + most_x,
+            bottom: bottom + most_y,
         }
-        path
     }
 
     /// The first time from `now` on at which the hulls of two ships are within reach.
-    fn meets(&self, other: &Self, models: &[Model], now: i32) -> Option<f64> {
-        let (mut first, mut last) = (0f64, f64::INFINITY);
-        for (a, b) in [(self, other), (other, self)] {
-            for axis in 0..2 {
-                let edge = |ship: &Self, hull: Point| {
-                    let way = models[ship.model].velocity[axis] * f64::from(now - ship.since);
-                    f64::from(ship.corner[axis] + hull[axis]) + way
-                };
-                let (ahead, behind) = (&models[a.model], &models[b.model]);
-                let gap = edge(a, ahead.hull.low) - edge(b, behind.hull.high);
-                let excess = gap - f64::from(REACH) - 1e-6;
-                match ahead.velocity[axis] - behind.velocity[axis] {
-                    0.0 if excess > 0.0 => return None,
-                    0.0 => {}
-                    parting @ 0.0.. => last = last.min(-excess / parting),
-                    parting => first = first.max(-excess / parting),
-                }
-            }
-        }
-        (first <= last).then_some(f64::from(now) + first)
+    fn meets(&self, other: &Self, models: &[Model], now: i32) -> Option<i32> {
+        let [ours, theirs] =
+            [self, other].map(|&Self { model, corner: [x, y], since, .. }| Flight {
+                epoch: since.into(),
+                ..models[model].flight.moved(Cell { x: x.into(), y: y.into() })
+            });
+        let times =
+            ours.close_times(&theirs, [true; 2]).filter(|times| *times.end() >= now.into())?;
+        Some((*times.start()).clamp(now.into(), i32::MAX.into()) as i32)
     }
 
     /// The corner and the rows of its cells at an even time.
-    fn at(&self, model: &Model, time: i32, stepper: &mut Stepper) -> (Point, Vec<u64>) {
-        let (periods, rest) =
-            ((time - self.since) / model.period, (time - self.since) % model.period);
+    fn at(&self, model: &Model, time: i32, stepper: &mut Stepper) -> (Place, Vec<u64>) {
+        let (periods, rest) = (time - self.since).div_rem(&(model.flight.period as i32));
         let (sweep, mut window) = (model.sweep(), Window::EMPTY);
-        let left = (Window::QUIET_COLUMNS as i32 - sweep.low[0]) as usize;
-        let top = -sweep.low[1] as usize;
-        for (row, &cells) in window.rows[top..].iter_mut().zip(&model.rows) {
-            *row = cells << left;
+        for (row, &cells) in window.rows[-sweep.top as usize..].iter_mut().zip(&model.rows) {
+            *row = cells << (Window::QUIET_COLUMNS as i32 - sweep.left);
         }
-        let bottom = top + sweep.high[1] as usize + 1;
         // With a dead row below the ship, the edge spoils nothing.
-        stepper.advance_rows(&mut window, 0..bottom + 1, rest as u32, false);
-        let corner =
-            |axis: usize| self.corner[axis] + periods * model.shift[axis] + sweep.low[axis];
-        let rows = window.rows[..bottom].iter().map(|row| row >> Window::QUIET_COLUMNS);
-        ([0, 1].map(corner), rows.collect())
+        stepper.advance_rows(&mut window, 0..sweep.height() + 1, rest as u32, false);
+        let ([x, y], way) = (self.corner, model.flight.shift * periods.into());
+        let rows = window.rows[..sweep.height()].iter().map(|row| row >> Window::QUIET_COLUMNS);
+        ([x + way.x as i32 + sweep.left, y + way.y as i32 + sweep.top], rows.collect())
     }
 }
 
@@ -129,10 +117,10 @@ pub struct Fleet {
 impl Fleet {
     /// Takes a ship off the board, unless it is about to meet another.
     #[inline(always)]
-    pub fn put_aside(&mut self, board: &mut Board, model: usize, corner: Point, now: i32) {
+    pub fn put_aside(&mut self, board: &mut Board, model: usize, corner: Place, now: i32) {
         let mut ship = Ship { model, corner, since: now, next_check: now, meeting: None };
         let meetings = self.ships.iter().filter_map(|other| ship.meets(other, &self.models, now));
-        ship.meeting = meetings.map(|time| time as i32).min();
+        ship.meeting = meetings.min();
         if ship.meeting.is_none_or(|time| time > now + 4 * STRIDE)
             && board.flip(corner, &self.models[model].rows).is_some()
         {
@@ -161,7 +149,7 @@ impl Fleet {
         self.next_check = i32::MAX;
         for (at, ship) in self.ships.iter_mut().enumerate() {
             if ship.next_check <= now {
-                let near = ship.path(&self.models[ship.model], now).widened(CLEARANCE);
+                let near = ship.path(&self.models[ship.model], now).grown(CLEARANCE);
                 let distance = near.distance(board.extent);
                 let latest = ship.meeting.map_or(i32::MAX, |time| time - STRIDE + 1);
                 if now >= latest
@@ -182,12 +170,13 @@ impl Fleet {
     pub fn has_escaped(&self, extent: Area, now: i32) -> bool {
         self.ships.iter().all(|ship| {
             let model = &self.models[ship.model];
-            let near = ship.path(model, now).widened(CLEARANCE);
-            let is_past = |axis: usize| {
-                (near.low[axis] > extent.high[axis] && model.shift[axis] >= 0)
-                    || (near.high[axis] < extent.low[axis] && model.shift[axis] <= 0)
-            };
-            ship.meeting.is_none() && (is_past(0) || is_past(1))
+            let near = ship.path(model, now).grown(CLEARANCE);
+            let Cell { x: dx, y: dy } = model.flight.shift;
+            let is_past = (near.left >= extent.right && dx >= 0)
+                || (near.right <= extent.left && dx <= 0)
+                || (near.top >= extent.bottom && dy >= 0)
+                || (near.bottom <= extent.top && dy <= 0);
+            ship.meeting.is_none() && is_past
         })
     }
 

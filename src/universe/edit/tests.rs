@@ -5,14 +5,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::Settings;
+use crate::base::Settings;
 use crate::tree::{MAX_LEVEL, Square};
 
 type Cells = BTreeSet<(i64, i64)>;
 
 fn universe(cells: impl IntoIterator<Item = (i64, i64)>, rule: &str) -> Universe {
     let settings = Settings::default();
-    let tree = Tree::from_cells(cells, settings.memory).unwrap();
+    let tree = Tree::from_cells(cells, settings.budget()).unwrap();
     Universe::from_tree(tree, rule.parse().unwrap(), BigUint::ZERO, &settings).unwrap()
 }
 

@@ -11,7 +11,7 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use life_explorer::{AddressSpace, BigUint, Engine, Kernel, ReadOptions, Rect, Settings};
 
-use crate::process::{memory, stop};
+use crate::process::{memory, progress, stop};
 use crate::text::grouped;
 
 /// How far to advance.
@@ -98,11 +98,11 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// The settings for each of this many universes that exist at once.
-    pub fn settings(&self, universes: usize) -> Settings {
+    /// All universes that get these settings, or a clone of them, share the one budget.
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        let budget = usize::try_from(memory::budget(self.memory)).unwrap_or(usize::MAX);
-        settings.memory = budget / universes.max(1);
+        settings.memory = usize::try_from(memory::budget(self.memory)).unwrap_or(usize::MAX);
+        settings.control = progress::control().memory(settings.memory);
         settings
     }
 }
@@ -171,9 +171,9 @@ pub struct Resources {
 }
 
 impl Resources {
-    /// The settings for each of this many universes that exist at once.
-    pub fn settings(&self, universes: usize) -> Settings {
-        let mut settings = self.memory.settings(universes);
+    /// See [`Memory::settings`].
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.memory.settings();
         (settings.engine, settings.kernel) = (self.engine, self.kernel);
         settings.threads = self.threads.setting();
         settings

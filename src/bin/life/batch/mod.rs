@@ -6,10 +6,11 @@ use std::ffi::OsString;
 
 use life_explorer::Settings;
 
+pub use names::PerPattern;
+
 use crate::args::Input;
 use crate::process::exit::Usage;
 use crate::source::{self, Pattern};
-pub use names::PerPattern;
 
 /// The PATTERN arguments, to `#[command(flatten)]`.
 #[derive(clap::Args)]

@@ -1,10 +1,9 @@
 //! What the commands that build a pattern share: progress, saving, and the report.
 
 use std::ffi::OsStr;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use life_explorer::{Error, Placement, Progress, Universe};
+use life_explorer::{Error, Placement, Universe};
 
 use super::run::{Layout, Sample};
 use crate::output::pattern::{Saver, Saving};
@@ -12,7 +11,6 @@ use crate::output::report::{Reporter, Style};
 use crate::output::states::StateCounts;
 use crate::output::{file, template};
 use crate::process::exit::Exit;
-use crate::process::{progress, stop};
 
 #[derive(clap::Args)]
 pub struct Outputs {
@@ -77,15 +75,14 @@ pub struct Marks(Option<Universe>);
 impl Marks {
     /// Puts the marks of a part, if it has any, where its live cells go.
     pub fn place(&mut self, part: &Universe, placement: &Placement) -> Result<(), Error> {
-        let action = "placing marks";
-        let Some(mut marked) = part.marked(observer(action))? else { return Ok(()) };
+        let Some(mut marked) = part.marked()? else { return Ok(()) };
         let live_corner = |marked: &Universe| {
             let live = marked.without_marks()?.and_then(|live| live.bounding_box());
             Ok::<_, Error>(live.map(|live| (live.left().clone(), live.top().clone())))
         };
         // Marks cannot be wound back, so those of a part that goes back stay as they are.
         let generations = placement.generations.to_biguint().unwrap_or_default();
-        marked.advance_with(generations, observer(action))?;
+        marked.advance(generations)?;
         let wanted = placement.at.clone().or(live_corner(&marked)?);
         marked.orient(placement.orientation)?;
         if let Some(((x, y), (left, top))) = wanted.zip(live_corner(&marked)?) {
@@ -102,18 +99,10 @@ impl Marks {
         marked.set_rule(layer.rule())?;
         let mut copies = Placement::default();
         copies.repeats.clone_from(&placement.repeats);
-        layer.place_with(&marked, &copies, observer(action)).map(drop)
+        layer.place(&marked, &copies).map(drop)
     }
 
     pub fn give_to(self, whole: &mut Universe) -> Result<(), Error> {
         self.0.map_or(Ok(()), |layer| whole.take_marks_of(&layer))
-    }
-}
-
-/// An observer that shows what is being done, and obeys a request to stop.
-pub fn observer(action: &str) -> impl FnMut(&Progress) -> ControlFlow<()> {
-    move |_| {
-        progress::show(|| (None, action.to_owned()));
-        stop::flow()
     }
 }

@@ -2,18 +2,16 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, bail};
 use life_explorer::analysis::{Analysis, Ending, Limit, Options, Record, Tally, apgcode_of};
+use life_explorer::report::{Fields, Report, prose};
 use life_explorer::{Error, Format, Rule, Settings, Source, Universe};
-use serde::Serialize;
 
-use super::analyze::{batch, prose};
-use super::built::observer;
+use super::analyze::batch;
 use crate::args::{Input, Resources, TimeLimit};
-use crate::output::report::{Report, Reporter, Row, Style};
+use crate::output::report::{Reporter, Style};
 use crate::process::exit::Exit;
 use crate::process::{messages, progress, stop};
 use crate::source;
@@ -49,21 +47,19 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
     source::check_one_stdin([&args.a, &args.b].into_iter().chain(&args.makes))?;
-    // The phases of each object, and the list of collisions, which the analyses come after.
-    let settings = args.resources.settings(3);
+
+    let settings = args.resources.settings();
     let a = source::load_part(&args.a, &args.input, &settings)?;
     let b = source::load_part(&args.b, &args.input, &settings)?;
     let wanted =
         args.makes.iter().map(|name| objects_of(name, a.universe.rule(), &args.input, &settings));
     let wanted = wanted.collect::<anyhow::Result<Vec<_>>>()?.concat();
     let action = format!("colliding {} with {}", a.origin.label(), b.origin.label());
-    let collisions =
-        a.universe.collisions_with(&b.universe, observer(&action)).context(action.clone())?;
+    let collisions = a.universe.collisions(&b.universe).context(action.clone())?;
 
     let (all, options) = (collisions.len(), Options::default());
     let workers = args.resources.threads.count().get();
-    let mut settings = args.resources.settings(2 * workers);
-    settings.threads = Some(NonZeroUsize::MIN);
+    let settings = batch::for_each_worker(settings, workers, workers);
     let analyze = |(done, pattern): (usize, Result<Universe, Error>),
                    is_wanted: &dyn Fn() -> bool| {
         let mut pattern = pattern?;
@@ -169,24 +165,16 @@ fn is_in(census: &[Tally], object: &Tally) -> bool {
     census.iter().any(|left| left.apgcode == object.apgcode && left.count >= object.count)
 }
 
-#[derive(Serialize)]
 struct Collision {
     rle: String,
-    #[serde(flatten)]
     record: Record,
 }
 
 impl Report for Collision {
     const COLUMNS: &'static str = "rle,rule,kind,lifespan,final_population,census";
 
-    fn csv(&self, row: &mut Row) {
-        let end = ending(&self.record.analysis);
-        row.text(&self.rle).text(&self.record.rule.to_string()).text(self.record.analysis.kind());
-        row.optional(end.map(|end| &end.lifespan)).optional(end.map(|end| &end.population));
-        let census = end.iter().flat_map(|end| &end.census);
-        row.text(
-            &Vec::from_iter(census.map(|it| format!("{}*{}", it.apgcode, it.count))).join(" "),
-        );
+    fn fields(&self) -> Fields {
+        Fields::default().with("rle", &self.rle).and(self.record.fields())
     }
 
     fn text(&self) -> Vec<String> {

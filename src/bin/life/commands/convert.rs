@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut files = PerPattern::new(&args.output, "-o", &args.batch)?;
     let mut saver = Saver::new(&args.output, &args.saving)?;
     args.time_limit.enforce();
-    let settings = args.memory.settings(1);
+    let settings = args.memory.settings();
     Ok(exit::for_each(args.batch.items(&settings), |item| {
         let mut pattern = item.load()?;
         let generation = pattern.universe.generation();

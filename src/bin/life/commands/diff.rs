@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 
-use life_explorer::{BigInt, BigUint, Match, Turn};
-use serde::Serialize;
+use life_explorer::report::{Fields, Report};
+use life_explorer::{BigInt, Match, Turn};
 
 use crate::args::{Input, Memory, TimeLimit};
-use crate::output::report::{Decimal, Report, Reporter, Row, Style};
+use crate::output::report::{Reporter, Style};
 use crate::process::exit::Exit;
 use crate::process::messages;
 use crate::source::{self, Pattern};
@@ -46,8 +46,8 @@ enum Tolerance {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
     source::check_one_stdin([&args.a, &args.b])?;
-    // Comparing builds a third tree beside the two.
-    let settings = args.memory.settings(3);
+
+    let settings = args.memory.settings();
     let a = source::load(&args.a, &args.input, &settings)?;
     let b = source::load(&args.b, &args.input, &settings)?;
     if a.universe.rule() != b.universe.rule() {
@@ -64,92 +64,60 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         (Some(_), Some(Tolerance::Symmetry)) => true,
         _ => same,
     };
-    Reporter::new(args.style).print(&Comparison {
-        a: Side::of(&a),
-        b: Side::of(&b),
-        same,
-        transform: found.map(Transform::of),
-        first_difference: difference.map(|(x, y)| Point { x: Decimal(x), y: Decimal(y) }),
-    })?;
+    Reporter::new(args.style).print(&Comparison { a: &a, b: &b, same, found, difference })?;
     Ok(if is_accepted { Exit::Done } else { Exit::Different })
 }
 
-#[derive(Serialize)]
-struct Comparison {
-    a: Side,
-    b: Side,
+struct Comparison<'a> {
+    a: &'a Pattern,
+    b: &'a Pattern,
     same: bool,
-    transform: Option<Transform>,
-    first_difference: Option<Point>,
+    /// What turns A into B.
+    found: Option<Match>,
+    /// The first cell that differs.
+    difference: Option<(BigInt, BigInt)>,
 }
 
-#[derive(Serialize)]
-struct Side {
-    source: String,
-    population: Decimal<BigUint>,
+fn in_words(found: &Match) -> String {
+    let (turn, Match { dx, dy, .. }) = (found.turn(), found);
+    let turned = (turn != Turn::default()).then(|| turn.to_string());
+    let shifted = ([dx, dy] != [&BigInt::ZERO; 2]).then(|| format!("shifted by ({dx}, {dy})"));
+    turned.into_iter().chain(shifted).collect::<Vec<_>>().join(", then ")
 }
 
-/// The options of `life convert` that turn A into B.
-#[derive(Serialize)]
-struct Transform {
-    rotate: u16,
-    flip: Option<&'static str>,
-    shift: Point,
-    #[serde(skip)]
-    turn: Turn,
-}
-
-#[derive(Serialize)]
-struct Point {
-    x: Decimal<BigInt>,
-    y: Decimal<BigInt>,
-}
-
-impl Side {
-    fn of(pattern: &Pattern) -> Self {
-        Self { source: pattern.origin.label(), population: Decimal(pattern.universe.population()) }
-    }
-}
-
-impl Transform {
-    fn of(found: Match) -> Self {
-        let (turn, Match { dx, dy, .. }) = (found.turn(), found);
-        let (rotate, flip) = turn.rotate_and_flip();
-        Self { rotate, flip, shift: Point { x: Decimal(dx), y: Decimal(dy) }, turn }
-    }
-
-    fn in_words(&self) -> String {
-        let (x, y) = (&self.shift.x.0, &self.shift.y.0);
-        let turned = (self.turn != Turn::default()).then(|| self.turn.to_string());
-        let shifted = ([x, y] != [&BigInt::ZERO; 2]).then(|| format!("shifted by ({x}, {y})"));
-        turned.into_iter().chain(shifted).collect::<Vec<_>>().join(", then ")
-    }
-}
-
-impl Report for Comparison {
+impl Report for Comparison<'_> {
     const COLUMNS: &'static str = "a,b,population_a,population_b,same,rotate,flip,shift_x,shift_y,\
-                                   first_difference_x,first_difference_y";
+        first_difference_x,first_difference_y";
 
-    fn csv(&self, row: &mut Row) {
-        let transform = self.transform.as_ref();
-        row.text(&self.a.source).text(&self.b.source);
-        row.number(&self.a.population.0).number(&self.b.population.0).number(self.same);
-        row.optional(transform.map(|it| it.rotate)).optional(transform.and_then(|it| it.flip));
-        for point in [transform.map(|it| &it.shift), self.first_difference.as_ref()] {
-            row.optional(point.map(|it| &it.x.0)).optional(point.map(|it| &it.y.0));
-        }
+    fn fields(&self) -> Fields {
+        let side = |it: &Pattern| {
+            Fields::default()
+                .with("source", it.origin.label())
+                .with("population", it.universe.population())
+        };
+        // As the options of `life convert`.
+        let transform = self.found.as_ref().map(|found| {
+            let ((rotate, flip), shift) =
+                (found.turn().rotate_and_flip(), Fields::point(&found.dx, &found.dy));
+            Fields::default().with("rotate", rotate).with("flip", flip).with("shift", shift)
+        });
+        Fields::default()
+            .with("a", side(self.a))
+            .with("b", side(self.b))
+            .with("same", self.same)
+            .with("transform", transform)
+            .with("first_difference", self.difference.as_ref().map(|(x, y)| Fields::point(x, y)))
     }
 
     fn text(&self) -> Vec<String> {
-        let (a, b) = (&self.a.source, &self.b.source);
-        let (in_a, in_b) = (grouped(&self.a.population.0), grouped(&self.b.population.0));
-        vec![match (&self.first_difference, &self.transform) {
+        let [a, b] = [self.a, self.b].map(|it| it.origin.label());
+        let [in_a, in_b] = [self.a, self.b].map(|it| grouped(it.universe.population()));
+        vec![match (&self.difference, &self.found) {
             (None, _) if !self.same => format!("{a} and {b} are on opposite backgrounds"),
             (None, _) => format!("{a} and {b} have the same cells"),
-            (_, Some(transform)) => format!("{b} is {a} {}", transform.in_words()),
-            (Some(Point { x, y }), None) => format!(
-                "{a} and {b} differ, first at ({}, {}); their populations are {in_a} and {in_b}",
-                x.0, y.0
+            (_, Some(found)) => format!("{b} is {a} {}", in_words(found)),
+            (Some((x, y)), None) => format!(
+                "{a} and {b} differ, first at ({x}, {y}); their populations are {in_a} and {in_b}"
             ),
         }]
     }

@@ -3,12 +3,11 @@
 use std::ffi::{OsStr, OsString};
 
 use anyhow::Context;
+use life_explorer::report::{Fields, Report};
 use life_explorer::{BigInt, BigUint, FindOptions, Occurrence};
-use serde::Serialize;
 
-use super::built::{Destination, Outputs, observer};
+use super::built::{Destination, Outputs};
 use crate::args::{Input, Resources, TimeLimit, number};
-use crate::output::report::{Decimal, Report, Row};
 use crate::process::exit::{Exit, Usage};
 use crate::process::{messages, stop};
 use crate::source;
@@ -65,12 +64,12 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         );
     }
     source::check_one_stdin([&args.object, &args.pattern].into_iter().chain(&args.replace))?;
-    // The other share is for the object and its replacement.
-    let settings = args.resources.settings(2);
+
+    let settings = args.resources.settings();
     let mut pattern = source::load(&args.pattern, &args.input, &settings)?;
     let mut destination = Destination::new(&args.outputs, &pattern.stem())?;
     let universe = &mut pattern.universe;
-    let (rule, settings) = (universe.rule().clone(), args.resources.settings(8));
+    let rule = universe.rule().clone();
     let load =
         |argument: &OsStr| source::load_in_rule(argument, &args.input, &settings, Some(&rule));
     let object = load(&args.object)?;
@@ -84,27 +83,24 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             Some("nothing" | "none" | "") => object.universe.cleared()?,
             _ => load(replacement)?.universe,
         };
-        let marked = universe.marked(observer(&action))?;
-        let count =
-            universe.replace_with(&object.universe, &replacement, &options, observer(&action));
-        let count = Decimal(count.context(action.clone())?);
+        let marked = universe.marked()?;
+        let count = universe.replace(&object.universe, &replacement, &options);
+        let count = count.context(action.clone())?;
         marked.map_or(Ok(()), |marked| universe.take_marks_of(&marked))?;
         destination.save(universe)?;
         destination.reporter.print(&Count { count, verb: " replaced" })?;
         return Ok(Exit::Done);
     }
-    let found = universe
-        .find_with(&object.universe, &options, observer(&action))
-        .context(action.clone())?;
+    let found = universe.find(&object.universe, &options).context(action.clone())?;
     if args.count {
-        destination.reporter.print(&Count { count: Decimal(found.count()), verb: "" })?;
+        destination.reporter.print(&Count { count: found.count(), verb: "" })?;
         return Ok(Exit::Done);
     }
     destination.reporter.start::<Place>()?;
     let object = args.object.to_string_lossy();
     for occurrence in found.iter().take(args.limit.map_or(usize::MAX, |limit| limit as usize)) {
         stop::check()?;
-        destination.reporter.print(&Place::new(&object, occurrence))?;
+        destination.reporter.print(&Place { object: &object, found: occurrence })?;
     }
     if found.count() == BigUint::ZERO {
         messages::note("the object was not found");
@@ -112,63 +108,47 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-#[derive(Serialize)]
 struct Count {
-    count: Decimal<BigUint>,
-    #[serde(skip)]
+    count: BigUint,
     verb: &'static str,
 }
 
 impl Report for Count {
     const COLUMNS: &'static str = "count";
 
-    fn csv(&self, row: &mut Row) {
-        row.number(&self.count.0);
+    fn fields(&self) -> Fields {
+        Fields::default().with("count", &self.count)
     }
 
     fn text(&self) -> Vec<String> {
-        vec![grouped(&self.count.0) + self.verb]
+        vec![grouped(&self.count) + self.verb]
     }
 }
 
-#[derive(Serialize)]
 struct Place<'a> {
-    #[serde(skip)]
     object: &'a str,
-    x: Decimal<BigInt>,
-    y: Decimal<BigInt>,
-    rotate: u16,
-    flip: Option<&'static str>,
-    phase: u64,
-}
-
-impl<'a> Place<'a> {
-    fn new(object: &'a str, found: Occurrence) -> Self {
-        let (rotate, flip) = found.turn().rotate_and_flip();
-        let Occurrence { left, top, phase, .. } = found;
-        Self { object, x: Decimal(left), y: Decimal(top), rotate, flip, phase }
-    }
+    found: Occurrence,
 }
 
 impl Report for Place<'_> {
     const COLUMNS: &'static str = "x,y,rotate,flip,phase";
 
-    fn csv(&self, row: &mut Row) {
-        row.integer(&self.x.0)
-            .integer(&self.y.0)
-            .number(self.rotate)
-            .optional(self.flip)
-            .number(self.phase);
+    fn fields(&self) -> Fields {
+        let (Occurrence { left, top, phase, .. }, (rotate, flip)) =
+            (&self.found, self.found.turn().rotate_and_flip());
+        Fields::point(left, top).with("rotate", rotate).with("flip", flip).with("phase", phase)
     }
 
     /// A part for `life compose`.
     fn text(&self) -> Vec<String> {
+        let (Occurrence { left, top, phase, .. }, (rotate, flip)) =
+            (&self.found, self.found.turn().rotate_and_flip());
         let words = [
             Some(self.object.to_owned()),
-            (self.phase != 0).then(|| format!("gens={}", self.phase)),
-            (self.rotate != 0).then(|| format!("rotate={}", self.rotate)),
-            self.flip.map(|way| format!("flip={way}")),
-            Some(format!("at={},{}", self.x.0, self.y.0)),
+            (*phase != 0).then(|| format!("gens={phase}")),
+            (rotate != 0).then(|| format!("rotate={rotate}")),
+            flip.map(|way| format!("flip={way}")),
+            Some(format!("at={left},{top}")),
         ];
         vec![words.into_iter().flatten().collect::<Vec<_>>().join(" ")]
     }

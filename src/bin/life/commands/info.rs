@@ -1,11 +1,10 @@
 //! `life info`: what a file holds, as it is.
 
-use life_explorer::{BigUint, Error};
-use serde::Serialize;
+use life_explorer::report::{Fields, Report, Value};
 
 use crate::args::{Memory, TimeLimit};
 use crate::batch::Batch;
-use crate::output::report::{BoundingBox, Decimal, Report, Reporter, Row, Style};
+use crate::output::report::{Reporter, Style};
 use crate::output::states::StateCounts;
 use crate::output::stdout;
 use crate::process::exit::{self, Exit};
@@ -31,85 +30,65 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
-    let settings = args.memory.settings(1);
+    let settings = args.memory.settings();
     let mut reporter = Reporter::new(args.style);
     Ok(exit::for_each(args.batch.items(&settings), |item| {
         let pattern = item.load()?;
         reporter.new_paragraph();
-        reporter.print(&Info::of(&pattern)?)?;
+        reporter.print(&Info { pattern: &pattern, states: StateCounts::of(&pattern.universe)? })?;
         stdout::flush()?;
         Ok(Exit::Done)
     }))
 }
 
-#[derive(Serialize)]
 struct Info<'a> {
-    pattern: &'a str,
-    source: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    index: Option<usize>,
-    name: Option<&'a str>,
-    author: Option<&'a str>,
-    comments: &'a [String],
-    format: &'static str,
-    rule: String,
-    generation: Decimal<&'a BigUint>,
-    population: Decimal<BigUint>,
-    bounding_box: Option<BoundingBox>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    pattern: &'a Pattern,
     states: Option<StateCounts<'a>>,
-}
-
-impl<'a> Info<'a> {
-    fn of(pattern: &'a Pattern) -> Result<Self, Error> {
-        let (universe, metadata) = (&pattern.universe, pattern.universe.metadata());
-        Ok(Self {
-            pattern: &pattern.name,
-            source: pattern.origin.label(),
-            index: pattern.index,
-            name: metadata.name.as_deref(),
-            author: metadata.author.as_deref(),
-            comments: &metadata.comments,
-            format: pattern.format.name(),
-            rule: universe.rule().to_string(),
-            generation: Decimal(universe.generation()),
-            population: Decimal(universe.population()),
-            bounding_box: universe.bounding_box().map(BoundingBox),
-            states: StateCounts::of(universe)?,
-        })
-    }
 }
 
 impl Report for Info<'_> {
     const COLUMNS: &'static str = "pattern,source,name,author,format,rule,generation,population,\
                                    left,top,right,bottom,width,height";
 
-    fn csv(&self, row: &mut Row) {
-        row.text(self.pattern).text(&self.source);
-        row.text(self.name.unwrap_or_default()).text(self.author.unwrap_or_default());
-        row.text(self.format).text(&self.rule).number(self.generation.0).number(&self.population.0);
-        row.bounding_box(self.bounding_box.as_ref());
+    fn fields(&self) -> Fields {
+        let Pattern { universe, name, origin, index, format } = self.pattern;
+        Fields::default()
+            .with("pattern", name)
+            .with("source", origin.label())
+            .with_any("index", *index)
+            .with("name", &universe.metadata().name)
+            .with("author", &universe.metadata().author)
+            .with("comments", Value::from_iter(&universe.metadata().comments))
+            .with("format", format.name())
+            .with("rule", universe.rule().to_string())
+            .with("generation", universe.generation())
+            .with("population", universe.population())
+            .with("bounding_box", universe.bounding_box())
+            .with_any("states", self.states.as_ref().map(StateCounts::fields))
     }
 
     fn text(&self) -> Vec<String> {
-        let bounds = self.bounding_box.as_ref().map(|bounds| &bounds.0);
+        let Pattern { universe, origin, index, format, .. } = self.pattern;
+        let (metadata, bounds) = (universe.metadata(), universe.bounding_box());
         let fields = [
-            ("source", Some(self.source.clone())),
-            ("index", self.index.map(grouped)),
-            ("name", self.name.map(Into::into)),
-            ("author", self.author.map(Into::into)),
-            ("format", Some(self.format.into())),
-            ("rule", Some(self.rule.clone())),
-            ("generation", Some(grouped(self.generation.0))),
-            ("population", Some(grouped(&self.population.0))),
+            ("source", Some(origin.label())),
+            ("index", index.map(grouped)),
+            ("name", metadata.name.clone()),
+            ("author", metadata.author.clone()),
+            ("format", Some(format.name().into())),
+            ("rule", Some(universe.rule().to_string())),
+            ("generation", Some(grouped(universe.generation()))),
+            ("population", Some(grouped(universe.population()))),
         ];
         let given =
             fields.into_iter().filter_map(|(heading, value)| Some(text::field(heading, &value?)));
         let mut lines: Vec<_> =
             given.chain(self.states.iter().flat_map(StateCounts::lines)).collect();
-        lines.push(text::field("bounding box", &text::bounding_box(bounds)));
+        lines.push(text::field("bounding box", &text::bounding_box(bounds.as_ref())));
         let headings = ["comments"].into_iter().chain(std::iter::repeat(""));
-        lines.extend(headings.zip(self.comments).map(|(heading, line)| text::field(heading, line)));
+        lines.extend(
+            headings.zip(&metadata.comments).map(|(heading, line)| text::field(heading, line)),
+        );
         lines
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Context, bail};
 use life_explorer::{BigUint, Rect, Universe};
 
-use super::built::{Destination, Outputs, observer};
+use super::built::{Destination, Outputs};
 use crate::args::{Input, Resources, TimeLimit, Window, number};
 use crate::process::exit::Exit;
 use crate::source;
@@ -45,8 +45,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
     source::check_one_stdin([&args.pattern, &args.on].into_iter().chain(&args.off))?;
-    // The pattern and its window, the tiles and their copies, and the result.
-    let settings = args.resources.settings(5);
+
+    let settings = args.resources.settings();
     let mut pattern = source::load_in_rule(&args.pattern, &args.input, &settings, None)?;
     let destination = Destination::new(&args.outputs, &pattern.stem())?;
     let on = source::load_part(&args.on, &args.input, &settings)?.universe;
@@ -65,11 +65,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     let window = window.widened(args.margin);
     let lay = |on: &Universe, off: &Universe| {
-        let tiled = cells.metafy_with(&window, on, off, &args.pitch, observer("laying tiles"));
+        let tiled = cells.metafy(&window, on, off, &args.pitch);
         tiled.context("cannot lay the tiles")
     };
     let mut tiled = lay(&on, &off)?;
-    let marks = match (on.marked(observer("marks"))?, off.marked(observer("marks"))?) {
+    let marks = match (on.marked()?, off.marked()?) {
         (Some(on), Some(off)) => Some(lay(&on, &off)?),
         (Some(on), None) => Some(lay(&on, &on.cleared()?)?),
         (None, Some(off)) => Some(lay(&off.cleared()?, &off)?),

@@ -3,9 +3,9 @@
 use anyhow::bail;
 use life_explorer::Source;
 use life_explorer::catalog::{self, Entry};
-use serde::Serialize;
+use life_explorer::report::{Fields, Report};
 
-use crate::output::report::{Report, Reporter, Row, Style};
+use crate::output::report::{Reporter, Style};
 use crate::process::exit::Exit;
 
 pub const EXAMPLES: &str = "\
@@ -37,7 +37,6 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-#[derive(Serialize)]
 struct Listing {
     key: &'static str,
     name: &'static str,
@@ -45,7 +44,6 @@ struct Listing {
     behavior: &'static str,
     description: &'static str,
     author: &'static str,
-    #[serde(skip)]
     in_full: bool,
 }
 
@@ -57,24 +55,25 @@ impl Listing {
         Self { key, name, kind, behavior, description, author, in_full }
     }
 
-    fn fields(&self) -> [&'static str; 6] {
+    fn texts(&self) -> [&'static str; 6] {
         [self.key, self.name, self.kind, self.behavior, self.description, self.author]
     }
 
     /// `guns` finds what `gun` does.
     fn mentions(&self, word: &str) -> bool {
         word.strip_suffix('s') == Some(self.kind)
-            || self.fields().iter().any(|field| field.to_lowercase().contains(word))
+            || self.texts().iter().any(|field| field.to_lowercase().contains(word))
     }
 }
 
 impl Report for Listing {
     const COLUMNS: &'static str = "key,name,kind,behavior,description,author";
 
-    fn csv(&self, row: &mut Row) {
-        for field in self.fields() {
-            row.text(field);
-        }
+    fn fields(&self) -> Fields {
+        Self::COLUMNS
+            .split(',')
+            .zip(self.texts())
+            .fold(Fields::default(), |all, (name, text)| all.with(name, text))
     }
 
     fn text(&self) -> Vec<String> {

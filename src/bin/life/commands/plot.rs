@@ -7,9 +7,10 @@ use anyhow::{Context, bail};
 use life_explorer::picture::{Glyphs, ImageFormat, PlotOptions, Theme};
 
 use crate::args::number;
-use crate::output::{self, stdout::Stdout};
+use crate::output;
+use crate::output::stdout::Stdout;
 use crate::picture::subject::Subject;
-use crate::picture::{self, file, options, refusal};
+use crate::picture::{file, options, refusal};
 use crate::process::exit::{Exit, Usage};
 
 pub const EXAMPLES: &str = "\
@@ -76,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let destination = |output| file::destination(output, &pattern, &target);
     let path = args.output.as_deref().map(destination).transpose()?;
     let generations = target - pattern.universe.generation();
-    let chart = pattern.universe.plot_with(generations, &options, picture::observe);
+    let chart = pattern.universe.plot(generations, &options);
     let chart = chart.with_context(|| pattern.origin.label())?;
     drop(pattern);
 

@@ -8,13 +8,12 @@ use life_explorer::{BigUint, Orientation};
 
 use super::convert::{FLIPS, ROTATIONS};
 use crate::args::{number, one_of};
-use crate::output;
 use crate::picture::options::{self, Aim};
 use crate::picture::subject::{self, Subject};
 use crate::picture::{self, file, refusal};
 use crate::process::exit::{Exit, Usage};
 use crate::process::stop;
-use crate::source;
+use crate::{output, source};
 
 pub const EXAMPLES: &str = "\
 life render gosper --gens 200 --caption -o gun.png
@@ -107,7 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let path = file::destination(&args.output, &pattern, &target)?;
     subject::advance(&mut pattern, &target)?;
     let hints = output::file::write(&path, |sink| {
-        let hints = pattern.universe.render_with(sink, format, &options, picture::observe);
+        let hints = pattern.universe.render_to(sink, format, &options);
         let hints = hints.map_err(refusal)?;
         stop::check()?;
         Ok(hints)

@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     } else {
         subject::advance(&mut pattern, &target)?;
     }
-    let (text, hints) = pattern.universe.show_with(&options, picture::observe).map_err(refusal)?;
+    let (text, hints) = pattern.universe.show_and_hint(&options).map_err(refusal)?;
     Stdout.write_all(text.as_bytes())?;
     picture::tell(&hints, &args.aim);
     source::leave(pattern);

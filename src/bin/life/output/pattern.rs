@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use life_explorer::{Error, Format, Note, SaveOptions, Universe};
@@ -10,7 +9,7 @@ use life_explorer::{Error, Format, Note, SaveOptions, Universe};
 use super::{file, previous};
 use crate::args::units;
 use crate::process::exit::Usage;
-use crate::process::{messages, progress, stop};
+use crate::process::messages;
 
 /// The options that go with `-o` for a pattern.
 #[derive(clap::Args)]
@@ -106,12 +105,9 @@ fn write(
     options: &SaveOptions,
     stoppable: bool,
 ) -> anyhow::Result<Vec<Note>> {
-    let action = format!("writing {}", file::label(path));
-    let observer = |done, total| {
-        progress::show_bytes(&action, done, total);
-        if stoppable { stop::flow() } else { ControlFlow::Continue(()) }
-    };
-    let fill = |sink: &mut dyn Write| match universe.write_as(sink, options, observer) {
+    let mut options = *options;
+    options.is_stoppable = stoppable;
+    let fill = |sink: &mut dyn Write| match universe.write_as(sink, &options) {
         Err(Error::Limit(reason)) if options.format != Format::Macrocell => {
             Err(Unfit(reason).into())
         }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use life_explorer::report::Fields;
 use life_explorer::{BigUint, Error, Rule, Universe};
-use serde::{Serialize, Serializer};
 
-use super::report::Decimal;
 use crate::text::{field, grouped};
 
 /// In JSON it is `{"1":"12","2":"7"}`.
@@ -21,17 +20,17 @@ impl<'a> StateCounts<'a> {
         (rule.states() > 2).then(|| Ok(Self { counts: universe.state_counts()?, rule })).transpose()
     }
 
+    pub fn fields(&self) -> Fields {
+        self.counts
+            .iter()
+            .fold(Fields::default(), |all, (state, count)| all.with(state.to_string(), count))
+    }
+
     /// A line for each state that occurs, with its name if the rule gives one.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.counts.iter().map(|(&state, count)| {
             let name = self.rule.state_name(state).map(|name| format!(" ({name})"));
             field(&format!("  state {state}"), &(grouped(count) + &name.unwrap_or_default()))
         })
-    }
-}
-
-impl Serialize for StateCounts<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.counts.iter().map(|(state, count)| (state, Decimal(count))))
     }
 }

@@ -3,8 +3,9 @@
 
 use std::io::{self, Write};
 
-use crate::process::stdio;
 pub use crate::process::stdio::{flush, flush_if_due};
+
+use crate::process::stdio;
 
 /// It is buffered until the program ends. Flush it sooner before work that may take long.
 pub struct Stdout;

@@ -4,20 +4,12 @@ pub mod file;
 pub mod options;
 pub mod subject;
 
-use std::ops::ControlFlow;
-
 use life_explorer::Error;
-use life_explorer::picture::{Hint, Status};
+use life_explorer::picture::Hint;
 
 use crate::process::exit::Usage;
-use crate::process::{messages, progress, stop};
+use crate::process::messages;
 use options::Aim;
-
-/// An observer that shows progress and obeys a request to stop.
-pub fn observe(status: &Status) -> ControlFlow<()> {
-    progress::show(|| (status.share, status.action.clone()));
-    stop::flow()
-}
 
 /// A picture that cannot be made is a fault of the command line.
 pub fn refusal(error: Error) -> anyhow::Error {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use life_explorer::{BigUint, Settings};
 
 use crate::args::{Input, Resources, Span, TimeLimit};
-use crate::process::{memory, progress};
+use crate::process::progress;
 use crate::source::{self, Pattern};
 
 /// How to read a pattern and how far to run it, to `#[command(flatten)]`.
@@ -35,7 +35,7 @@ impl Subject {
     /// Starts the clock, and gives the settings to check a request against.
     pub fn begin(&self) -> Settings {
         self.time_limit.enforce();
-        self.setup.resources.settings(1)
+        self.setup.resources.settings()
     }
 
     /// The pattern as it is, and the generation to advance it to.
@@ -50,8 +50,5 @@ impl Subject {
 pub fn advance(pattern: &mut Pattern, target: &BigUint) -> anyhow::Result<()> {
     let universe = &mut pattern.universe;
     progress::advance_to(universe, target).with_context(|| pattern.origin.label())?;
-    if universe.memory_used() > universe.settings().memory / 2 {
-        memory::drop_results(universe)?;
-    }
-    Ok(())
+    Ok(universe.make_room()?)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use life_explorer::{AddressSpace, Error, Universe};
+use life_explorer::AddressSpace;
 
 use super::{limits, messages};
 use crate::text::byte_size;
@@ -40,14 +40,6 @@ pub fn budget(option: Option<u64>) -> u64 {
         }
     };
     BUDGET.get_or_init(choose).0
-}
-
-/// Frees what a universe has remembered, for the work that comes after an advance.
-pub fn drop_results(universe: &mut Universe) -> Result<(), Error> {
-    let (settings, mut without_memory) = (universe.settings().clone(), universe.settings().clone());
-    without_memory.memory = 0;
-    universe.set_settings(&without_memory)?;
-    universe.set_settings(&settings)
 }
 
 /// What would help a pattern that does not fit.

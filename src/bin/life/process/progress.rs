@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use life_explorer::{BigUint, Error, Progress, Universe};
+use life_explorer::{BigUint, Control, Error, Progress, Universe};
 use num_traits::{CheckedSub, ToPrimitive};
 
-use super::stdio::bar;
 pub use super::stdio::bar::clear;
+
+use super::stdio::bar;
 use super::{messages, stop};
 use crate::text::{abridged, byte_size};
 
@@ -17,12 +18,13 @@ pub fn show(status: impl FnOnce() -> (Option<f64>, String)) {
     }
 }
 
-/// Shows how far a read or a write has come.
-pub fn show_bytes(action: &str, done: u64, total: Option<u64>) {
-    show(|| {
-        let share = total.map(|total| done as f64 / total.max(1) as f64);
-        (share, format!("{action}: {}", byte_size(done)))
-    });
+/// The control of every universe: it obeys a request to stop, and shows what is being done.
+pub fn control() -> Control {
+    stop::control().reporting_to(|progress| {
+        if let Some(action) = &progress.action {
+            show(|| (progress.share, action.clone()));
+        }
+    })
 }
 
 /// Advances to a generation, with progress, until asked to stop.
@@ -32,7 +34,7 @@ pub fn advance_to(universe: &mut Universe, target: &BigUint) -> Result<(), Error
     universe.advance_with(generations, |progress| observe(progress, &start, target))
 }
 
-/// An observer for a run from `start` to `target`: it shows progress and obeys a request to stop.
+/// An observer for a run from `start` to `target`: it shows the share that is done.
 pub fn observe(progress: &Progress, start: &BigUint, target: &BigUint) -> ControlFlow<()> {
     show(|| {
         let share = |generation| share_of(generation, start, target);
@@ -44,7 +46,7 @@ pub fn observe(progress: &Progress, start: &BigUint, target: &BigUint) -> Contro
         }
         (Some(from + (to - from) * progress.step_done), message)
     });
-    stop::flow()
+    ControlFlow::Continue(())
 }
 
 /// Shows a run that is made of advances too short to be observed.

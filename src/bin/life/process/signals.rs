@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 
-pub use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
+
+pub use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// The same on every Unix, and never sent elsewhere.
 pub const SIGHUP: i32 = 1;

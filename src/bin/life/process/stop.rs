@@ -4,13 +4,13 @@
 //! spot. That spares short runs the watchdog's thread. Once it [`watch`]es, a signal is only a
 //! request, which the work polls with [`requested`].
 
-use std::io;
-use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{LazyLock, Once, OnceLock, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use life_explorer::Control;
 
 use super::signals;
 
@@ -103,9 +103,9 @@ pub fn check() -> io::Result<()> {
     requested().map_or(Ok(()), |request| Err(io::Error::other(request)))
 }
 
-/// [`requested`] as the answer of an observer.
-pub fn flow() -> ControlFlow<()> {
-    requested().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+/// Stops the library's work once it is [`requested`].
+pub fn control() -> Control {
+    Control::default().cancelled_when(|| requested().is_some())
 }
 
 /// Whether this is the error of [`check`].

@@ -6,8 +6,8 @@
 use ahash::AHashMap;
 
 use super::motion::{Headings, PERIOD, SHIFTS};
-use crate::bits::ones;
-use crate::budget::Reservation;
+use crate::base::Reservation;
+use crate::base::bits::ones;
 use crate::tree::{Id, Leaf, Store};
 
 /// Lane numbers of larger squares would not fit a word.

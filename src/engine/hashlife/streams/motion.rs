@@ -6,9 +6,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::engine::hashlife::base::window_of;
-use crate::engine::hashlife::pass::{Shape, Span};
-use crate::engine::hashlife::recursion::PER_THREAD;
+use crate::engine::hashlife::pass::{PassCost, Span};
 use crate::engine::hashlife::squares::{Paces, Worker};
+use crate::engine::hashlife::stages::PER_THREAD;
 use crate::engine::hashlife::{BASE_LEVEL, Interruption, Solver};
 use crate::kernel::{Stepper, Window};
 use crate::tree::{Id, Node, Room, Store};
@@ -63,9 +63,9 @@ impl Solver<'_> {
         for first in unknown.clone().step_by(self.batch_size) {
             let batch = first..unknown.end.min(first + self.batch_size);
             if level == BASE_LEVEL {
-                let shape = Shape { outputs: 0, room: Room::default(), per_thread: PER_THREAD };
-                self.pass(batch.len(), shape, |worker, job| {
-                    worker.survey_base(job.input(&batch, 1))
+                let cost = PassCost { outputs: 0, room: Room::default(), per_thread: PER_THREAD };
+                self.pass(batch.len(), cost, |worker, stretch| {
+                    worker.survey_base(stretch.input(&batch, 1))
                 })?;
             } else {
                 self.survey_batch(&batch, level)?;
@@ -82,10 +82,10 @@ impl Solver<'_> {
         let quadrants = self.push_children(batch, 4);
         self.survey(&quadrants, level - 1)?;
         let hopeful = self.push_unsurveyed(batch, level);
-        let shape =
-            Shape { outputs: 9, room: Room { nodes: 5, leaves: 0 }, per_thread: PER_THREAD };
-        let parts = self.pass(hopeful.len(), shape, |worker, job| {
-            worker.split(job.input(&hopeful, 1), job.output, Paces::default())
+        let cost =
+            PassCost { outputs: 9, room: Room { nodes: 5, leaves: 0 }, per_thread: PER_THREAD };
+        let parts = self.pass(hopeful.len(), cost, |worker, stretch| {
+            worker.split(stretch.input(&hopeful, 1), stretch.output, Paces::default())
         })?;
         self.survey(&parts, level - 1)?;
         for (&square, parts) in self.stack[hopeful].iter().zip(self.stack[parts].chunks_exact(9)) {

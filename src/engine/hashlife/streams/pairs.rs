@@ -4,9 +4,10 @@
 use super::Streams;
 use super::motion::{self, Headings};
 use crate::engine::hashlife::base::{centre_of, window_of};
-use crate::engine::hashlife::pass::{Shape, Span};
-use crate::engine::hashlife::recursion::{Goal, PER_THREAD, Plain, Variant};
+use crate::engine::hashlife::pass::{PassCost, Span};
 use crate::engine::hashlife::squares::{Paces, Worker};
+use crate::engine::hashlife::stages::PER_THREAD;
+use crate::engine::hashlife::variant::{Goal, Plain, Variant};
 use crate::engine::hashlife::{Interruption, Solver};
 use crate::tree::{Id, Joins, Leaf, Pace, Quad, Room};
 
@@ -138,11 +139,11 @@ impl Solver<'_> {
         self.claim(layers.clone(), goal.pace);
         self.solve_claimed(&mut Plain, goal)?;
 
-        let shape =
-            Shape { outputs: 1, room: Room { nodes: 1, leaves: 0 }, per_thread: 4 * PER_THREAD };
-        self.pass(pairs.len(), shape, |worker, job| {
-            let before = job.input(&layers, 2);
-            worker.make_pairs(job.output, None, |joins, at| {
+        let cost =
+            PassCost { outputs: 1, room: Room { nodes: 1, leaves: 0 }, per_thread: 4 * PER_THREAD };
+        self.pass(pairs.len(), cost, |worker, stretch| {
+            let before = stretch.input(&layers, 2);
+            worker.make_pairs(stretch.output, None, |joins, at| {
                 let [a, b] = before.as_chunks().0[at];
                 let [outbound, rest] = [a, b].map(|id| goal.pace.memo(joins.node(id)).solved());
                 // A lone layer moves to the side that its heading belongs to.
@@ -152,7 +153,7 @@ impl Solver<'_> {
                     (a.is_empty() && is_outbound(b)) || (b.is_empty() && !is_outbound(a));
                 if is_misfiled { [rest, outbound] } else { [outbound, rest] }
             });
-            worker.record(job.input(pairs, 1), goal.pace, job.output);
+            worker.record(stretch.input(pairs, 1), goal.pace, stretch.output);
         })?;
         Ok(())
     }

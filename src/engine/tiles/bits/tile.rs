@@ -5,8 +5,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::tiles::layout::Piece;
+use crate::geometry::Area;
 use crate::kernel::Window;
-use crate::kernel::bytes::Area;
 use crate::tree::Leaf;
 
 /// Cells borrowed on each side, and so the most generations in a round. Whatever repeats after two

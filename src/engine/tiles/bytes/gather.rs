@@ -2,7 +2,7 @@
 
 use crate::engine::tiles::layout::Piece;
 use crate::engine::tiles::site::ABSENT;
-use crate::kernel::bytes::Area;
+use crate::geometry::Area;
 
 /// Rows of cells, and how far apart they begin.
 type Rows<'a> = (&'a [u8], usize);

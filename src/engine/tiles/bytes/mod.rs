@@ -8,9 +8,10 @@ mod gather;
 use super::kind::{Round, TileKind, TileMut};
 use super::layout::{Layout, Piece};
 use super::site::{AROUND, Site, Woken};
-use crate::error::OutOfMemory;
+use crate::base::OutOfMemory;
+use crate::geometry::Area;
 use crate::kernel::InstructionSet;
-use crate::kernel::bytes::{Area, ByteStep, ByteStepper, LANES, Measure, Replace};
+use crate::kernel::bytes::{ByteStep, ByteStepper, LANES, Measure, Replace};
 use crate::rule::Grid;
 use crate::tree::{Id, Leaf, States, Store};
 

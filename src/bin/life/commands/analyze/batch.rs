@@ -1,18 +1,27 @@
 //! Jobs that run side by side, and results that are printed in order.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, mpsc};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
+
+use life_explorer::Settings;
 
 use crate::output::stdout;
 use crate::process::stop;
 
 /// How long finished results may wait in the buffer for a slow job.
 const PATIENCE: Duration = Duration::from_millis(50);
+
+/// Equal shares of the threads and the memory, so that no verdict depends on what runs beside it.
+pub fn for_each_worker(mut settings: Settings, threads: usize, workers: usize) -> Settings {
+    (settings.threads, settings.memory) =
+        (NonZeroUsize::new(threads / workers), settings.memory / workers);
+    settings
+}
 
 /// Does `work` for each item and hands the results to `print`. When asked to stop, or when printing
 /// fails, it starts no more, and the function that `work` is given turns `false`.

@@ -1,18 +1,16 @@
 //! `life analyze`: what a pattern is, or what it becomes.
 
 pub(super) mod batch;
-pub(super) mod prose;
 mod record;
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
 use life_explorer::analysis::{Analysis, Limit, Options, Record};
-use life_explorer::{BigUint, Error, Progress, Universe};
+use life_explorer::{BigUint, Control, Error, Progress, Universe};
 use num_traits::ToPrimitive;
 
 use crate::args::{Memory, RESOURCES, Span, Threads, number, units};
@@ -64,8 +62,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let threads = args.threads.count().get();
     let workers = args.batch.count().map_or(threads, |count| count.min(threads));
-    let mut settings = args.memory.settings(workers);
-    settings.threads = NonZeroUsize::new(threads / workers);
+    let settings = batch::for_each_worker(args.memory.settings(), threads, workers);
     let analyses = Analyses { args: &args, options: args.options(), done: AtomicUsize::new(0) };
 
     let (mut reporter, mut worst) = (Reporter::new(args.style), Exit::Done);
@@ -143,33 +140,26 @@ impl Analyses<'_> {
         if !self.args.span.is_given() {
             return Ok(universe.analyze_with(&self.options, observer)?);
         }
-        let began = Instant::now();
-        let time_left =
-            || self.options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
         let generations = self.args.span.target(universe.generation())? - universe.generation();
+        let mut settings = universe.settings().clone();
+        settings.control =
+            self.options.timeout.into_iter().fold(settings.control, Control::timeout);
         // It tells the lifespan if the pattern settles on the way.
-        let (given, mut settings) = (universe.try_clone()?, universe.settings().clone());
-        settings.memory -= given.memory_used().min(settings.memory / 2);
+        let mut given = universe.try_clone()?;
+        given.set_settings(&settings)?;
+
         universe.set_settings(&settings)?;
-        match universe.advance_with(generations, |seen| {
-            if time_left() == Some(Duration::ZERO) {
-                ControlFlow::Break(())
-            } else {
-                observer(seen)
-            }
-        }) {
+        match universe.advance_with(generations, &observer) {
             Ok(()) | Err(Error::Cancelled) => {}
             Err(error) => return Err(error.into()),
         }
-        memory::drop_results(universe)?;
-
+        universe.make_room()?;
         let mut options = self.options.clone();
-        options.timeout = time_left();
         let mut analysis = universe.analyze_with(&options, &observer)?;
         if let Analysis::Settles(ending) = &mut analysis
             && !ending.is_lifespan_exact
         {
-            (options.timeout, options.objects, options.rule_range) = (time_left(), false, false);
+            (options.objects, options.rule_range) = (false, false);
             if let Analysis::Settles(earlier) = given.analyze_with(&options, &observer)? {
                 ending.backdate(earlier);
             }

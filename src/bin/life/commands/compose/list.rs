@@ -5,10 +5,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use encoding_rs_io::DecodeReaderBytes;
 use life_explorer::Error;
 
 use super::part::Part;
+use crate::text::decoded;
 
 /// Gives each part with the place where it stands.
 pub struct PartList {
@@ -30,7 +30,7 @@ impl PartList {
             let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
             (name, Box::new(file))
         };
-        let text = Box::new(BufReader::new(DecodeReaderBytes::new(bytes)));
+        let text = Box::new(BufReader::new(decoded(bytes)));
         let folder = path.parent().unwrap_or(path).into();
         Ok(Self { name, folder, text, lines_read: 0, longest_line })
     }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use life_explorer::{Contact, Settings, Universe};
 
-use super::built::{Destination, Marks, Outputs, observer};
+use super::built::{Destination, Marks, Outputs};
 use crate::args::{Input, Resources, TimeLimit};
 use crate::process::exit::{Exit, Usage};
 use crate::process::{messages, stop};
@@ -62,8 +62,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let part = Part::parse(argument).map_err(|why| Usage(format!("part {number}: {why}")))?;
         given.push(Ok((format!("part {number}"), part)));
     }
-    // The whole, the patterns that were read, and the copy of one that is being placed.
-    let settings = args.resources.settings(3);
+
+    let settings = args.resources.settings();
     let list = args.list.as_deref().map(|path| PartList::open(path, settings.memory / 8));
     let parts = given.into_iter().chain(list.transpose()?.into_iter().flatten());
     let destination = Destination::new(&args.outputs, "composition".as_ref())?;
@@ -123,7 +123,7 @@ fn compose(
                 "{label} is in {theirs}, but the first part is in {ours}; --rule gives them one rule"
             );
         }
-        let contact = whole.place_with(&part.universe, &placement, observer(&label));
+        let contact = whole.place(&part.universe, &placement);
         marks.place(&part.universe, &placement).context(label.clone())?;
         let verb = match contact.context(label.clone())? {
             Contact::Overlapping => "overlaps",

@@ -1,7 +1,7 @@
-//! `life run`: advance, report and save. This file checks the options, and `job` does the work.
+//! `life run`: advance, report and save. This file checks the options, and `pattern_run` does the work.
 
 mod checkpoint;
-mod job;
+mod pattern_run;
 mod rescue;
 mod sample;
 mod series;
@@ -13,17 +13,17 @@ use anyhow::bail;
 use life_explorer::Settings;
 use num_traits::ToPrimitive;
 
+pub use sample::{Layout, Sample};
+
 use crate::args::{RESOURCES, Resources, Span, TimeLimit, Window, units};
 use crate::batch::{Batch, PerPattern};
-use crate::output::file;
 use crate::output::pattern::{Saver, Saving};
 use crate::output::report::{Reporter, Style};
-use crate::output::stdout;
+use crate::output::{file, stdout};
 use crate::process::exit::{self, Exit, Usage};
 use crate::process::{messages, stop};
 use crate::source;
-use job::Job;
-pub use sample::{Layout, Sample};
+use pattern_run::PatternRun;
 
 pub const EXAMPLES: &str = "\
 life run rpentomino --gens 100000
@@ -65,27 +65,19 @@ pub struct Args {
     checkpoint_every: Duration,
 }
 
-/// What the jobs of one command share.
-struct Shared<'a> {
-    args: &'a Args,
-    reporter: Reporter,
-    output: Option<(PerPattern<'a>, Saver)>,
-    checkpoints: Option<PerPattern<'a>>,
-}
-
 pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     args.series.at.sort();
     if !args.span.is_given() {
         args.span.to = args.series.at.last().cloned();
     }
-    let mut shared = Shared::new(&args)?;
+    let mut plan = RunPlan::new(&args)?;
     args.time_limit.enforce();
     let settings = settings(&args);
     let mut items = args.batch.items(&settings);
     let exit = exit::for_each(&mut items, |item| {
         stdout::flush()?;
         let mut pattern = item.load()?;
-        let exit = Job::new(&mut shared, &mut pattern)?.run();
+        let exit = PatternRun::new(&mut plan, &mut pattern)?.run();
         if args.batch.count() == Some(1) {
             source::leave(pattern);
         }
@@ -97,12 +89,22 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-/// The settings of the running pattern, which leave room for the copies that are made of it.
+/// What the runs of one command share.
+struct RunPlan<'a> {
+    args: &'a Args,
+    reporter: Reporter,
+    output: Option<(PerPattern<'a>, Saver)>,
+    checkpoints: Option<PerPattern<'a>>,
+}
+
+/// The settings of the running pattern, whose remembered results leave room for the copies that are
+/// made of it again and again.
 fn settings(args: &Args) -> Settings {
     /// More than a leaf of 32 x 32 cells takes with its share of nodes and tables.
     const BYTES_PER_LEAF: u32 = 512;
     // The cross-check keeps the start of each advance, and the naive stepper's cells.
-    let mut settings = args.resources.settings(if args.verify { 3 } else { 1 });
+    let mut settings = args.resources.settings();
+    settings.memory /= if args.verify { 3 } else { 1 };
     if let Some(window) = &args.window.crop {
         let bytes = (window.width() / 32u8 + 2u8) * (window.height() / 32u8 + 2u8) * BYTES_PER_LEAF;
         settings.memory -= bytes.to_usize().unwrap_or(usize::MAX).min(settings.memory / 2);
@@ -110,7 +112,7 @@ fn settings(args: &Args) -> Settings {
     settings
 }
 
-impl<'a> Shared<'a> {
+impl<'a> RunPlan<'a> {
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         if !args.span.is_given() {
             bail!(Usage("say how far to run, with --gens N or --to G".to_owned()));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::parser::ValueSource;
 use life_explorer::{BigUint, Error};
 
-use super::job::Job;
+use super::pattern_run::PatternRun;
 use crate::args::number;
 use crate::output::pattern::{self, Unfit};
 use crate::output::{file, template};
@@ -19,7 +19,7 @@ use crate::text::{grouped, shell_word};
 /// After this much work even a failed write is worth a second file.
 const LONG_RUN: Duration = Duration::from_secs(10);
 
-impl Job<'_, '_> {
+impl PatternRun<'_, '_> {
     /// The state is saved before anything is printed, since printing may block.
     pub(super) fn rescue(mut self, error: anyhow::Error, hold: Hold) -> anyhow::Result<Exit> {
         let request = exit::stop_behind(&error);
@@ -40,7 +40,7 @@ impl Job<'_, '_> {
         };
         let generation = self.pattern.universe.generation().clone();
         // A program learns of the stop from the last report, even if that repeats a generation.
-        let is_for_a_program = self.shared.args.style.json || self.shared.args.style.csv;
+        let is_for_a_program = self.plan.args.style.json || self.plan.args.style.csv;
         if (is_for_a_program || self.reported.as_ref() != Some(&generation))
             && let Ok(cropped) = self.cropped()
         {
@@ -111,7 +111,7 @@ impl Job<'_, '_> {
     /// A name that holds no one's work, or else the partial file that this run continues.
     fn path_beside_output(&self, tag: &str) -> Option<PathBuf> {
         let output = self.output_path().filter(|path| !file::is_stream(path))?;
-        self.shared.output.as_ref()?.0.prepare(&output, self.pattern).ok()?;
+        self.plan.output.as_ref()?.0.prepare(&output, self.pattern).ok()?;
         let is_continued = |path: &Path| !tag.is_empty() && self.pattern.is_from(path);
         let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && *path != output;
         template::beside(&output, tag, ".mc").find(|path| is_free(path) || is_continued(path))
@@ -170,7 +170,7 @@ impl Job<'_, '_> {
     }
 
     fn samples_to_come(&self) -> impl Iterator<Item = &BigUint> {
-        self.shared.args.series.at.iter().filter(|&at| at >= self.pattern.universe.generation())
+        self.plan.args.series.at.iter().filter(|&at| at >= self.pattern.universe.generation())
     }
 }
 

@@ -1,9 +1,8 @@
 //! The report on one generation.
 
-use life_explorer::{BigUint, Universe};
-use serde::Serialize;
+use life_explorer::Universe;
+use life_explorer::report::{Fields, Report};
 
-use crate::output::report::{BoundingBox, Decimal, Report, Row};
 use crate::output::states::StateCounts;
 use crate::text::{self, grouped};
 
@@ -18,23 +17,15 @@ pub enum Layout {
     },
 }
 
-#[derive(Serialize)]
 pub struct Sample<'a> {
     pattern: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
     rule: &'a str,
-    generation: Decimal<&'a BigUint>,
-    population: Decimal<BigUint>,
-    bounding_box: Option<BoundingBox>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    universe: &'a Universe,
     pub states: Option<StateCounts<'a>>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub verified: bool,
     /// Why the run ended here, short of its target.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<&'static str>,
-    #[serde(skip)]
     layout: Layout,
 }
 
@@ -44,9 +35,7 @@ impl<'a> Sample<'a> {
             pattern,
             index: None,
             rule,
-            generation: Decimal(universe.generation()),
-            population: Decimal(universe.population()),
-            bounding_box: universe.bounding_box().map(BoundingBox),
+            universe,
             states: None,
             verified: false,
             stopped: None,
@@ -59,16 +48,24 @@ impl Report for Sample<'_> {
     const COLUMNS: &'static str =
         "pattern,rule,generation,population,left,top,right,bottom,width,height,stopped";
 
-    fn csv(&self, row: &mut Row) {
-        row.text(self.pattern).text(self.rule);
-        row.integer(self.generation.0).integer(&self.population.0);
-        row.bounding_box(self.bounding_box.as_ref()).optional(self.stopped);
+    fn fields(&self) -> Fields {
+        Fields::default()
+            .with("pattern", self.pattern)
+            .with_any("index", self.index)
+            .with("rule", self.rule)
+            .with("generation", self.universe.generation())
+            .with("population", self.universe.population())
+            .with("bounding_box", self.universe.bounding_box())
+            .with_any("states", self.states.as_ref().map(StateCounts::fields))
+            .with_any("verified", self.verified.then_some(true))
+            .with_any("stopped", self.stopped)
     }
 
     fn text(&self) -> Vec<String> {
         let title = || format!("{} in {}", self.pattern, self.rule);
-        let (generation, population) = (grouped(self.generation.0), grouped(&self.population.0));
-        let bounds = text::bounding_box(self.bounding_box.as_ref().map(|bounds| &bounds.0));
+        let (generation, population) =
+            (grouped(self.universe.generation()), grouped(self.universe.population()));
+        let bounds = text::bounding_box(self.universe.bounding_box().as_ref());
         let Layout::TableRow { first, width } = self.layout else {
             let mut lines = vec![
                 title(),

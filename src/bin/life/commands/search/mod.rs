@@ -172,7 +172,7 @@ impl Args {
         options.root = self.root.clone().unwrap_or_default();
         options.symmetry = self.stdin.is_none().then(|| self.symmetry.unwrap_or_default());
         (options.first, options.soups, options.shard) = (self.first, self.soups, self.shard);
-        (options.verify, options.settings) = (self.verify, self.memory.settings(1));
+        (options.verify, options.settings) = (self.verify, self.memory.settings());
         options.settings.threads = Some(self.threads.count());
         options.settings.kernel = self.kernel;
         options.check().map_err(|error| Usage(error.to_string()))?;

@@ -3,10 +3,11 @@
 use std::io;
 
 use life_explorer::Rule;
+use life_explorer::report::{Fields, Report, write_json};
 use life_explorer::search::{Find, Haul, SoupId};
-use serde::Serialize;
 
-use crate::output::report::{Report, Reporter, Row, Style};
+use crate::output::report::{Reporter, Style};
+use crate::process::stdio::{self, Stream};
 use crate::text::{field, grouped, shell_word};
 
 /// The most soups that do not settle, and missing ranges, that text names.
@@ -15,15 +16,19 @@ const MOST_NAMED: usize = 20;
 const WIDEST_LABEL: usize = 44;
 
 /// A haul, with the object that a line of CSV is about.
-#[derive(Serialize)]
-#[serde(transparent)]
+
 struct Summary<'a> {
     haul: &'a Haul,
-    #[serde(skip)]
     find: Option<&'a Find>,
 }
 
 pub fn print(haul: &Haul, style: Style) -> io::Result<()> {
+    // Its JSON is the file that it is saved as.
+    if style.json {
+        let mut line = Vec::new();
+        return write_json(haul, &mut line)
+            .and_then(|()| stdio::write_report(Stream::Output, &line));
+    }
     let mut reporter = Reporter::new(style);
     let finds = if style.csv { haul.census() } else { Vec::new() };
     if finds.is_empty() {
@@ -35,16 +40,17 @@ pub fn print(haul: &Haul, style: Style) -> io::Result<()> {
 impl Report for Summary<'_> {
     const COLUMNS: &'static str = "rule,symmetry,root,soups,apgcode,name,count,samples";
 
-    fn csv(&self, row: &mut Row) {
-        let haul = self.haul;
-        row.text(haul.rule()).text(symmetry(haul)).text(haul.root().unwrap_or_default());
-        row.number(haul.soups());
-        let Some(find) = self.find else {
-            row.number(",,0,");
-            return;
-        };
-        row.text(&find.apgcode).text(find.name.as_deref().unwrap_or_default());
-        row.number(find.count).text(&samples(find));
+    fn fields(&self) -> Fields {
+        let (haul, find) = (self.haul, self.find);
+        Fields::default()
+            .with("rule", haul.rule())
+            .with("symmetry", symmetry(haul))
+            .with("root", haul.root())
+            .with("soups", haul.soups())
+            .with("apgcode", find.map(|it| &it.apgcode))
+            .with("name", find.map(|it| &it.name))
+            .with("count", find.map_or(0, |it| it.count))
+            .with("samples", find.map(samples))
     }
 
     fn text(&self) -> Vec<String> {

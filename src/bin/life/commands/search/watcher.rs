@@ -65,7 +65,7 @@ impl<'a> Watcher<'a> {
             let share = total.map(|total| done as f64 / total.max(1) as f64);
             (share, format!("{soups} soups  {rate} soups/s"))
         });
-        if self.failure.is_some() { ControlFlow::Break(()) } else { stop::flow() }
+        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// Saves for the last time. A save that failed earlier is an error too.

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use life_explorer::viewer::{Camera, Editor, Tool, single_cell};
+use life_explorer::viewer::{Camera, Editor, Tool};
 use life_explorer::{Error, Rect};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
@@ -18,7 +18,7 @@ pub fn draw(
     editor: &Editor,
     camera: &Camera,
 ) -> Result<Option<[u16; 2]>, Error> {
-    let cursor = single_cell(&editor.cursor);
+    let cursor = Rect::of_cell(&editor.cursor);
     if camera.parts_cells() {
         dot_dead_cells(buffer, camera);
     }
@@ -27,7 +27,7 @@ pub fn draw(
     }
     match &editor.tool {
         Tool::Stroke(cells) => {
-            cells.iter().for_each(|it| tint(buffer, camera, &single_cell(it), CURSOR))
+            cells.iter().for_each(|it| tint(buffer, camera, &Rect::of_cell(it), CURSOR))
         }
         Tool::Paste(clip) => {
             let shift = clip.shift_to(&editor.cursor);
@@ -54,7 +54,7 @@ pub fn draw(
 
 /// A dot in the first character of each, so that cells can be counted.
 fn dot_dead_cells(buffer: &mut Buffer, camera: &Camera) {
-    let middle = camera.screen().characters_over(&single_cell(camera.centre()));
+    let middle = camera.screen().characters_over(&Rect::of_cell(camera.centre()));
     let [columns, rows] = from_fn(|axis| {
         let stride = (middle[axis].end - middle[axis].start).max(1);
         (middle[axis].start % stride..camera.room()[axis]).step_by(stride.into())

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use life_explorer::analysis::{Analysis, Options};
 use life_explorer::picture::Character;
+use life_explorer::report::prose;
 use life_explorer::viewer::{Camera, Event, Task, Viewer};
 use life_explorer::{Error, Note, Universe};
 
 use super::prompt::{Prompt, Question};
-use crate::commands::analyze::prose;
 use crate::output::pattern::{Saver, Saving};
 use crate::output::template;
 use crate::process::exit::Exit;

@@ -18,8 +18,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use crossterm::event::Event;
-use life_explorer::BigUint;
-use life_explorer::viewer::{Camera, Surface, Timeline, Viewer, middle_of};
+use life_explorer::viewer::{Camera, Surface, Timeline, Viewer};
+use life_explorer::{BigUint, Rect};
 
 use crate::args::number;
 use crate::picture::options::{Aim, GlyphChoice};
@@ -70,10 +70,14 @@ enum Message {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     terminal::check()?;
     // The engine gets half of the memory, and the snapshots the other half.
-    let settings = args.setup.resources.settings(2);
+    let mut settings = args.setup.resources.settings();
+    settings.memory /= 2;
     let argument = args.pattern.as_deref().unwrap_or(EMPTY_PLANE.as_ref());
     let mut pattern = source::load(argument, &args.setup.input, &settings)?;
     pattern.restore_marks()?;
+    // The viewer keeps its own accounts of memory, and shows its own progress.
+    settings.control = stop::control();
+    pattern.universe.set_settings(&settings)?;
     let mut reading = args.setup.input.options(&settings);
     reading.rule = None;
     let name = if args.pattern.is_some() { &pattern.name } else { "new pattern" }.to_owned();
@@ -84,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut camera = Camera::new(args.aim.part(), Surface::Characters(args.glyphs.chosen()));
     if args.pattern.is_none() {
         let area = args.aim.part().area(&universe)?;
-        camera.close_in_on(area.as_ref().map(middle_of).unwrap_or_default());
+        camera.close_in_on(area.as_ref().map(Rect::middle).unwrap_or_default());
     }
     let news = sender.clone();
     let mut viewer = Viewer::new(universe, camera, reading, move || _ = news.send(Message::News))?;

@@ -1,0 +1,170 @@
+//! Groups of cells that repeat when left alone.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use ahash::AHashMap;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::ListStepper;
+use crate::base::{Error, Monitor};
+use crate::geometry::{Cell, Flight, corners};
+
+/// The longest cycle of populations that is gone through.
+const LONGEST_CYCLE: u64 = 1 << 20;
+
+/// A still life, an oscillator or a spaceship, or several that keep pace.
+#[derive(Clone)]
+pub struct Orbit {
+    /// At time 0.
+    pub cells: Vec<Cell>,
+    /// For each phase.
+    pub populations: Vec<u64>,
+    pub flight: Flight,
+}
+
+impl Orbit {
+    /// `None` unless the cells are back within `limit` generations.
+    pub fn of(
+        stepper: &ListStepper,
+        cells: &[Cell],
+        limit: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Self>, Error> {
+        let (mut phase, mut populations, mut boxes) = (cells.to_vec(), Vec::new(), Vec::new());
+        for time in 0..limit {
+            monitor.spend(phase.len())?;
+            populations.push(phase.len() as u64);
+            boxes.extend(corners(phase.iter().copied()));
+            phase = stepper.step(&phase, time);
+            let Some(&first) = phase.first() else { break };
+            let shift = stepper.free_part(first - cells[0]);
+            if (time % 2 == 1 || !stepper.alternates())
+                && phase.len() == cells.len()
+                && phase.iter().zip(cells).all(|(&now, &then)| now == then + shift)
+            {
+                let flight = Flight::of_phases(&boxes, shift);
+                return Ok(Some(Self { cells: cells.to_vec(), populations, flight }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn period(&self) -> u64 {
+        self.flight.period
+    }
+
+    pub fn moves(&self) -> bool {
+        self.flight.moves()
+    }
+
+    /// The cells at any time, past or future.
+    pub fn cells_at(
+        &self,
+        stepper: &ListStepper,
+        time: i64,
+        monitor: &mut Monitor,
+    ) -> Result<Vec<Cell>, Error> {
+        let period = self.period() as i64;
+        let shift = self.flight.shift * time.div_euclid(period);
+        let mut cells: Vec<Cell> = self.cells.iter().map(|&cell| cell + shift).collect();
+        for time in 0..time.rem_euclid(period) {
+            monitor.spend(cells.len())?;
+            cells = stepper.step(&cells, time as u64);
+        }
+        Ok(cells)
+    }
+}
+
+/// Copies of one orbit, in the same phase and orientation.
+#[derive(Clone)]
+pub struct Instances {
+    pub orbit: Orbit,
+    /// How far each copy is from the orbit's own cells.
+    pub places: Vec<Cell>,
+}
+
+impl Instances {
+    pub fn one(orbit: Orbit) -> Self {
+        Self { orbit, places: vec![Cell::ZERO] }
+    }
+
+    pub fn flights(&self) -> impl Iterator<Item = Flight> {
+        self.places.iter().map(|&place| self.orbit.flight.moved(place))
+    }
+
+    /// Some cells of the orbit, in the place of each copy.
+    pub fn placed(&self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
+        self.places.iter().flat_map(move |&place| cells.iter().map(move |&cell| cell + place))
+    }
+}
+
+/// For each period, the total population in each phase.
+#[derive(Default)]
+pub struct PhasePopulations(BTreeMap<u64, Vec<u64>>);
+
+impl PhasePopulations {
+    pub fn of<'a>(all: impl IntoIterator<Item = &'a Instances>) -> Self {
+        let mut sums = Self::default();
+        all.into_iter().for_each(|it| sums.add(&it.orbit.populations, it.places.len() as u64));
+        sums
+    }
+
+    pub fn add(&mut self, phases: &[u64], copies: u64) {
+        let totals = self.0.entry(phases.len() as u64).or_insert_with(|| vec![0; phases.len()]);
+        totals.iter_mut().zip(phases).for_each(|(total, population)| *total += population * copies);
+    }
+
+    pub fn at(&self, time: i64) -> u64 {
+        self.0.iter().map(|(&period, totals)| totals[time.rem_euclid(period as i64) as usize]).sum()
+    }
+
+    /// The time after which all are in the same phase again.
+    pub fn period(&self) -> BigUint {
+        self.0.keys().fold(1u8.into(), |all, &period| all.lcm(&period.into()))
+    }
+
+    /// The period, if it is short enough to go through.
+    pub fn short_period(&self) -> Option<u64> {
+        self.period().to_u64().filter(|&period| period <= LONGEST_CYCLE)
+    }
+
+    pub fn range(&self) -> Option<RangeInclusive<BigUint>> {
+        let populations = (0..self.short_period()? as i64).map(|time| self.at(time));
+        Some(populations.clone().min()?.into()..=populations.max()?.into())
+    }
+}
+
+/// Finds the orbits of groups of cells. Equal groups are stepped once.
+pub struct OrbitFinder<'a> {
+    stepper: &'a ListStepper,
+    limit: u64,
+    known: AHashMap<Vec<Cell>, Option<usize>>,
+    pub instances: Vec<Instances>,
+}
+
+impl<'a> OrbitFinder<'a> {
+    pub fn new(stepper: &'a ListStepper, limit: u64) -> Self {
+        Self { stepper, limit, known: AHashMap::new(), instances: Vec::new() }
+    }
+
+    /// Whether the group repeats within the limit, and so was taken.
+    pub fn add(&mut self, group: &[Cell], monitor: &mut Monitor) -> Result<bool, Error> {
+        monitor.spend(group.len())?;
+        let place = self.stepper.free_part(group[0]);
+        let shape: Vec<Cell> = group.iter().map(|&cell| cell - place).collect();
+        let entry = match self.known.get(&shape) {
+            Some(&entry) => entry,
+            None => {
+                let entry = Orbit::of(self.stepper, &shape, self.limit, monitor)?.map(|orbit| {
+                    self.instances.push(Instances { orbit, places: Vec::new() });
+                    self.instances.len() - 1
+                });
+                *self.known.entry(shape).or_insert(entry)
+            }
+        };
+        Ok(entry.map(|entry| self.instances[entry].places.push(place)).is_some())
+    }
+}
