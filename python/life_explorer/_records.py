@@ -105,7 +105,7 @@ _INTEGERS = frozenset(
     bottom cells checked_to count final_population first generation generations height lane left
     lifespan max max_gens min mod next_encounter offset period phase population right rotor soups
     stator timing top unsettled_count width x y
-    """.split()
+    """.split()  # noqa: SIM905
 )
 # The fields of these objects are text, whatever their names.
 _OBJECTS_OF_TEXT = frozenset({"patterns", "rule_range", "totalistic_range"})

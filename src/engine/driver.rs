@@ -215,9 +215,6 @@ impl Driver {
                 };
                 let engine =
                     self.chooser.next(roughly(&advance.remaining) + advance.beyond, &mut probe);
-                if let Some(generations) = self.chooser.take_first_step() {
-                    self.pacer = Pacer::starting_near(generations);
-                }
                 Pick { engine, is_forced: false }
             }
             engine => Pick::forced(engine),

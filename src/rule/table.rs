@@ -33,7 +33,12 @@ impl Table {
 
     /// Whether a turned neighbourhood always has the same fate.
     pub fn is_symmetric(&self, turn: Orientation) -> bool {
-        (0..512).all(|cells| self.next(cells) == self.next(oriented(cells, turn)))
+        let mut images = [0; 512];
+        for bit in (0..9).map(|at| 1 << at) {
+            let image = oriented(bit, turn);
+            (0..bit).for_each(|lower| images[bit | lower] = image | images[lower]);
+        }
+        (0..512).all(|cells| self.next(cells) == self.next(images[cells]))
     }
 }
 

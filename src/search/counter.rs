@@ -24,7 +24,7 @@ const RUN_UP: u64 = 96;
 /// The most cells of given patterns that wait for a delivery.
 const MOST_GIVEN_CELLS: usize = 1 << 16;
 /// The most soups that wait for an exact lifespan. A search that is stopped still has to find those.
-const MOST_CANDIDATES: usize = 64;
+const MOST_CANDIDATES: usize = 512;
 /// Roughly the bytes for each kind of object.
 const OBJECT_SIZE: usize = 400;
 
@@ -280,6 +280,6 @@ mod tests {
             counter.run_batch(tiny, &scoreboard).unwrap();
             counter.is_full()
         };
-        assert!((0..100).find(fills).is_some());
+        assert!((0..1000).find(fills).is_some());
     }
 }

@@ -1,6 +1,6 @@
 //! Running Catagolue's random soups, and counting what they leave.
 //!
-//! Each soup gets the census that [`Universe::analyze`] would give it, so a [`Haul`] depends on its
+//! Each soup gets the census that [`analyze`](crate::Universe::analyze) would give it, so a [`Haul`] depends on its
 //! soups alone.
 //!
 //! ```

@@ -12,7 +12,7 @@ use crate::rule::Rule;
 pub struct Options {
     /// A two-state rule of the 3 x 3 neighbourhood. The default is B3/S23.
     pub rule: Rule,
-    /// The default is `C1`. It is `None` for [`Haul::search_patterns`].
+    /// The default is `C1`. It is `None` for [`search_patterns`](super::Haul::search_patterns).
     pub symmetry: Option<Symmetry>,
     /// What the ids of the soups begin with. The default, empty, is the root of the haul, which
     /// for a new haul is a fresh one.

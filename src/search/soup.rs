@@ -83,7 +83,8 @@ impl Symmetry {
         };
         let is_diagonal = centre.starts_with('x');
         let is_transposed = self.0 == "C2_2" && !id.starts_with("l_");
-        for (x, y) in std::mem::take(cells) {
+        let seed = std::mem::replace(cells, Vec::with_capacity(8 * cells.len()));
+        for (x, y) in seed {
             let (x, y) = if is_transposed { (y, x) } else { (x, y) };
             let half_turns = |x: i64, y: i64| [(x, y), (-a - x, -b - y)];
             let mirrors = |x: i64, y: i64| [(-a - x, y), (x, -b - y)];

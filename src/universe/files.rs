@@ -77,7 +77,7 @@ pub struct SaveOptions {
     /// A file that would take more bytes, before gzip, is refused with [`Error::Limit`]. Macrocell
     /// never is, since its size follows the pattern's in memory.
     pub max_size: Option<u64>,
-    /// False for work that has to be saved even though the [`Control`] has asked to stop.
+    /// False for work that has to be saved even though the [`Control`](crate::Control) has asked to stop.
     pub is_stoppable: bool,
 }
 

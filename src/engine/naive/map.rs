@@ -140,7 +140,7 @@ impl<'a> CellMap<'a> {
         let background =
             u8::from(has_b0 && (next_state(1, count_amid(1)) == 1 || self.odd_generation));
         let (empty, true_state) = (count_amid(background), |state: u8| {
-            if has_history { state % 2 ^ background } else { state ^ background }
+            if has_history { (state % 2) ^ background } else { state ^ background }
         });
 
         // For each cell, its count and whether it sees a wall.

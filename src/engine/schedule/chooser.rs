@@ -36,8 +36,6 @@ const YOUNG_GENERATIONS: f64 = 4096.0;
 const FALLING: f64 = 0.97;
 /// Ash suits HashLife, so the trial that follows such a youth gets this share of the rest.
 const TRIAL_SHARE_ON_ASH: f64 = 0.25;
-/// The first step of a trial is what tiles would do in this share of its time.
-const FIRST_STEP_SHARE: f64 = 0.25;
 /// Streams takes over when this share of the new squares holds only ships that go opposite ways.
 const OPPOSED_TO_START: f64 = 0.5;
 /// It hands back when less than this share of the squares can be solved a layer at a time.
@@ -70,27 +68,6 @@ pub trait Probe {
     }
 }
 
-/// Generations a second, over about the last turn or half millisecond.
-#[derive(Clone, Copy, Default)]
-struct Meter {
-    generations: f64,
-    seconds: f64,
-}
-
-impl Meter {
-    const MEMORY: f64 = 0.0005;
-
-    fn record(&mut self, generations: f64, seconds: f64) {
-        let kept = (-seconds / Self::MEMORY).exp();
-        self.generations = self.generations * kept + generations;
-        self.seconds = self.seconds * kept + seconds;
-    }
-
-    fn rate(self) -> f64 {
-        self.generations / self.seconds.max(1e-9)
-    }
-}
-
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
 enum Lead {
     #[default]
@@ -120,7 +97,7 @@ struct Review {
 #[derive(Default)]
 pub struct Chooser {
     lead: Lead,
-    meter: Meter,
+
     seconds: f64,
     generations: f64,
     trial_seconds: f64,
@@ -128,8 +105,7 @@ pub struct Chooser {
     /// At the last review of tiles.
     population: f64,
     was_cooling: bool,
-    /// For a trial that is about to start.
-    first_step: Option<f64>,
+
     /// The times before which these engines are not considered.
     tiles_barred_until: f64,
     streams_barred_until: f64,
@@ -162,9 +138,7 @@ impl Chooser {
             self.last =
                 Review { seconds: self.seconds, generations: self.generations, rate: self.rate() };
         }
-        if std::mem::replace(&mut self.lead, lead) != lead {
-            self.meter = Meter::default();
-        }
+        self.lead = lead;
         match lead {
             Lead::Tiles => Engine::Tiles,
             Lead::Streams { .. } => Engine::Streams,
@@ -172,14 +146,9 @@ impl Chooser {
         }
     }
 
-    /// About how many generations the first step should be, if a trial is starting.
-    pub fn take_first_step(&mut self) -> Option<f64> {
-        self.first_step.take()
-    }
-
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
         let (generations, seconds) = (roughly(generations), time.as_secs_f64());
-        self.meter.record(generations, seconds);
+
         self.generations += generations;
         self.seconds += seconds;
         if matches!(self.lead, Lead::Trial { .. }) {
@@ -187,12 +156,9 @@ impl Chooser {
         }
     }
 
-    /// The latest rate, or that since the last review if a stall has made the latest look bad.
+    /// Generations a second since the last review.
     fn rate(&self) -> f64 {
-        let Review { seconds, generations, .. } = self.last;
-        let since =
-            Meter { generations: self.generations - generations, seconds: self.seconds - seconds };
-        self.meter.rate().max(since.rate())
+        (self.generations - self.last.generations) / (self.seconds - self.last.seconds).max(1e-9)
     }
 
     /// Goes back to plain HashLife for a good while, since the engine at work has failed.
@@ -235,13 +201,13 @@ impl Chooser {
         if is_cooling || probe.tiles_needed(affordable as usize).is_none() {
             return Lead::Tiles;
         }
-        self.first_step = Some(FIRST_STEP_SHARE * allowed * self.rate());
+
         Lead::Trial { to_beat: self.rate(), until: self.seconds + allowed }
     }
 
     fn review_hashlife(&mut self, probe: &mut impl Probe) -> Lead {
         let rate = self.rate();
-        let is_warming_up = rate > CLEARLY * self.last.rate;
+
         if self.seconds > self.streams_barred_until.max(FIRST_LOOK_FOR_STREAMS)
             && probe.opposed_share() >= OPPOSED_TO_START
         {
@@ -249,8 +215,7 @@ impl Chooser {
         }
         let affordable =
             AUDITION_SHARE_OF_PAST * self.seconds / (AUDITION_COST * probe.cost_factor());
-        let tiles_win = !is_warming_up
-            && self.seconds > self.tiles_barred_until
+        let tiles_win = self.seconds > self.tiles_barred_until
             && probe.tiles_needed(affordable as usize).is_some()
             && probe.audition_tiles().is_some_and(|tiles| tiles > CLEARLY * rate);
         if tiles_win { Lead::Tiles } else { Lead::HashLife }

@@ -71,11 +71,6 @@ impl Pacer {
         Self { exponent: LEAP_EXPONENT, ..Self::default() }
     }
 
-    pub fn starting_near(generations: f64) -> Self {
-        let exponent = (generations.log2() as u64).clamp(FIRST_EXPONENT, LEAP_EXPONENT);
-        Self { exponent, ..Self::default() }
-    }
-
     fn is_leaping(&self) -> bool {
         self.total_seconds == 0.0 && self.exponent == LEAP_EXPONENT
     }

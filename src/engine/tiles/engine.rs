@@ -145,7 +145,7 @@ impl<K: TileKind> TileEngine<K> {
                 }
             },
         );
-        self.measures.iter_mut().for_each(|measures| measures.mark_stale(&all));
+        self.measures.iter_mut().for_each(|measures| measures.stale().add(&all));
         self.awake.clear();
         self.gather_woken(1);
     }
@@ -166,23 +166,26 @@ impl<K: TileKind> TileEngine<K> {
         round::run(&mut self.map, &self.awake, (self.round, self.stride, from_odd), threads, pool);
         self.work = threads.iter_mut().map(|thread| std::mem::take(&mut thread.work_done)).sum();
         self.round += 1;
-        self.measures[self.layer()].mark_stale(&self.awake);
         // A tile may sleep only if the layer to be overwritten was stepped from the one now compared
         // with. Round 1 overwrites what `restart` found, which was not, so the tiles of round 0 stay awake.
+        let measures = &mut self.measures[self.layer()];
         if self.round > 1 {
-            self.awake.clear();
+            self.awake.drain_into(measures.stale());
+        } else {
+            measures.stale().add(&self.awake);
         }
         self.gather_woken(count);
         Ok(self.work)
     }
 
+    #[inline(always)]
     fn gather_woken(&mut self, threads: usize) {
         for thread in &mut self.threads[..threads] {
-            self.awake.add(&thread.woken.tiles);
-            thread.woken.tiles.clear();
+            thread.woken.tiles.drain_into(&mut self.awake);
         }
     }
 
+    #[inline(always)]
     fn add_wanted(&mut self) -> Result<(), OutOfMemory> {
         for TileThread { woken, .. } in &mut self.threads {
             while let Some(&position) = woken.wanted.last() {

@@ -59,10 +59,11 @@ pub struct Measures {
 }
 
 impl Measures {
+    /// The tiles to measure again, to add to.
     #[inline(always)]
-    pub fn mark_stale(&mut self, tiles: &TileSet) {
-        self.stale.add(tiles);
+    pub fn stale(&mut self) -> &mut TileSet {
         self.total = None;
+        &mut self.stale
     }
 
     pub fn total<K: TileKind>(&mut self, map: &TileMap<K>, kind: &K, layer: usize) -> Extent {

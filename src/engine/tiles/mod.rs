@@ -4,7 +4,7 @@
 //! cell differs from two rounds ago, its next state is there already, and a tile of such cells sleeps.
 //! So still lifes and most small oscillators cost nothing. An absent tile is empty and asleep.
 //!
-//! There is one engine. A [`TileKind`](kind::TileKind) says how a tile holds its cells and steps
+//! There is one engine. A [`TileKind`] says how a tile holds its cells and steps
 //! them: [`Bits`] for two states and the 3 x 3 block, and [`Bytes`] for all other rules.
 
 mod bits;

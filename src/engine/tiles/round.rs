@@ -27,6 +27,7 @@ struct TileRun<'a, K: TileKind> {
 }
 
 /// Uses all the `threads`. An even round reads layer 0 and writes layer 1.
+#[inline(always)]
 pub fn run<K: TileKind>(
     map: &mut TileMap<K>,
     awake: &TileSet,
@@ -52,12 +53,17 @@ pub fn run<K: TileKind>(
         );
     };
 
-    let length = match threads.len() {
-        1 => GROUP,
-        threads => (awake.count() / (threads * JOBS_PER_THREAD))
-            .next_power_of_two()
-            .clamp(K::LEAST_JOB, GROUP),
-    };
+    if let [thread] = threads {
+        for (first, awake) in awake.groups().map(|(group, awake)| (group * GROUP, awake)) {
+            let cells = &mut after.cells.as_mut_slice()[first * K::units(layout)..];
+            let run =
+                TileRun { awake, sites: &sites[first..], cells, notes: &mut after.notes[first..] };
+            step_run(&mut &mut *thread, run);
+        }
+        return;
+    }
+    let per_job = awake.count() / (threads.len() * JOBS_PER_THREAD);
+    let length = per_job.next_power_of_two().clamp(K::LEAST_JOB, GROUP);
     let mut cells = after.cells.as_mut_slice().chunks_mut(length * K::units(layout));
     let (mut notes, mut next) = (after.notes.chunks_mut(length), 0);
     let runs = awake.runs(length).filter_map(|(number, awake)| {
@@ -65,8 +71,5 @@ pub fn run<K: TileKind>(
         let (cells, notes) = (cells.nth(skipped)?, notes.nth(skipped)?);
         Some(TileRun { awake, sites: &sites[number * length..], cells, notes })
     });
-    match threads {
-        [thread] => runs.for_each(|run| step_run(&mut &mut *thread, run)),
-        _ => pool.share(threads.iter_mut(), runs, step_run),
-    }
+    pool.share(threads.iter_mut(), runs, step_run);
 }

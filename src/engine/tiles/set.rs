@@ -49,7 +49,6 @@ impl TileSet {
     }
 
     /// The same for runs of a `length` that divides a group.
-    #[inline(always)]
     pub fn runs(&self, length: usize) -> impl Iterator<Item = (usize, u32)> {
         let (per_group, all) = (GROUP >> length.ilog2(), u32::MAX >> (GROUP - length));
         let split = move |(group, tiles): (usize, u32)| {
@@ -62,18 +61,42 @@ impl TileSet {
         self.groups().map(|(_, tiles)| tiles.count_ones() as usize).sum()
     }
 
+    #[inline(always)]
     pub fn add(&mut self, other: &Self) {
-        other.groups().for_each(|(group, tiles)| self.insert_all(group, tiles));
+        for (group, tiles) in other.groups() {
+            self.insert_all(group, tiles);
+        }
     }
 
     pub fn clear(&mut self) {
         occupied(&self.summary).for_each(|group| self.groups[group] = 0);
         self.summary.fill(0);
     }
+
+    /// Moves all members to another set.
+    #[inline(always)]
+    pub fn drain_into(&mut self, other: &mut Self) {
+        for (at, word) in self.summary.iter_mut().enumerate() {
+            for bit in ones(std::mem::take(word)) {
+                let group = at * GROUPS_PER_SUMMARY + bit as usize;
+                other.insert_all(group, std::mem::take(&mut self.groups[group]));
+            }
+        }
+    }
 }
 
-#[inline(always)]
 fn occupied(summary: &[u64]) -> impl Iterator<Item = usize> {
-    let words = summary.iter().enumerate();
-    words.flat_map(|(at, &word)| ones(word).map(move |bit| at * GROUPS_PER_SUMMARY + bit as usize))
+    let (mut words, mut first, mut word) =
+        (summary.iter().zip((0..).step_by(GROUPS_PER_SUMMARY)), 0, 0u64);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while word == 0 {
+                (word, first) = words.next().map(|(&word, first)| (word, first))?;
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(first + bit)
+        },
+    )
 }

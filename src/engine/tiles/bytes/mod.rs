@@ -173,6 +173,7 @@ impl Bytes {
 
 /// Visits all that a tile sees, with the tile that each piece comes from.
 #[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "one loop, so that `visit` is inlined once")]
 fn for_each_piece(plain: &[Piece; 9], site: &Site, mut visit: impl FnMut(&Piece, u32)) {
     let count = site.rim.as_ref().map_or(plain.len(), |rim| rim.pieces.len());
     for at in 0..count {

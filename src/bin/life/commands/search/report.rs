@@ -15,8 +15,6 @@ const MOST_NAMED: usize = 20;
 /// A longer name or apgcode pushes its line out of the columns.
 const WIDEST_LABEL: usize = 44;
 
-/// A haul, with the object that a line of CSV is about.
-
 struct Summary<'a> {
     haul: &'a Haul,
     find: Option<&'a Find>,
