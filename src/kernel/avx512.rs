@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{Count, Lanes, Work};
+use super::lanes::{Lanes, RowSums, Work};
 use super::ternary::{self, Ternary};
 
 pub fn is_present() -> bool {
@@ -102,8 +102,8 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn life(count: Count<Self>, centre: Self) -> Self {
-        ternary::life(count, centre)
+    fn life(sums: RowSums<Self>, cells: [Self; 2]) -> [Self; 2] {
+        ternary::life(sums, cells)
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{Band, Lanes, for_each_count};
+use super::lanes::{Band, Lanes, counts, for_each_pair};
 use super::network::{CENTRE_INPUT, COUNT_INPUTS, Gate, INPUTS, Operation};
 use super::window::Window;
 
@@ -158,15 +158,17 @@ impl Circuit {
             twos.pairs(vectors),
             fours.pairs(vectors),
         ];
-        for_each_count(
+        for_each_pair(
             band,
             #[inline(always)]
-            |pair, at, count, &mut cells| {
-                (ones[pair][at], fours[pair][at]) = (count.one, count.four);
-                [carries[pair][at], twos[pair][at]] = count.twos;
-                if NEIGHBOURS {
-                    (east[pair][at], middle[pair][at], west[pair][at]) =
-                        (cells.east(), cells, cells.west());
+            |pair, sums, &mut cells| {
+                for (at, (count, cells)) in counts(sums).into_iter().zip(cells).enumerate() {
+                    (ones[pair][at], fours[pair][at]) = (count.one, count.four);
+                    [carries[pair][at], twos[pair][at]] = count.twos;
+                    if NEIGHBOURS {
+                        (east[pair][at], middle[pair][at], west[pair][at]) =
+                            (cells.east(), cells, cells.west());
+                    }
                 }
             },
         );

@@ -45,10 +45,10 @@ pub trait Lanes: Pod {
         add(a, b, c)
     }
 
-    /// Life: alive if the nine cells number 3, or 4 with a live centre.
+    /// A generation of Life for two rows of cells, one above the other.
     #[inline(always)]
-    fn life(count: Count<Self>, centre: Self) -> Self {
-        life(count, centre)
+    fn life(sums: RowSums<Self>, cells: [Self; 2]) -> [Self; 2] {
+        life(sums, cells)
     }
 }
 
@@ -64,13 +64,26 @@ pub fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
     [odd.xor(c), a.and(b).or(odd.and(c))]
 }
 
-/// [`Lanes::life`] in gates of two inputs.
+/// [`Lanes::life`] in gates of two inputs: six that the rows share, and nine for each.
 #[inline(always)]
-pub fn life<V: Lanes>(count: Count<V>, centre: V) -> V {
-    let Count { one, twos: [a, b], four } = count;
-    let is_three_or_four = four.xor(a.or(b)).and_not(one.xor(a.xor(b)));
-    is_three_or_four.and(one.or(centre))
+pub fn life<V: Lanes>([above, upper, lower, below]: RowSums<V>, cells: [V; 2]) -> [V; 2] {
+    // The two middle rows add up to `one` and up to three twos.
+    let (one, carry, differ) =
+        (upper[0].xor(lower[0]), upper[0].and(lower[0]), upper[1].xor(lower[1]));
+    let (odd_twos, one_or_two_twos) = (differ.xor(carry), differ.or(upper[1].xor(carry)));
+    let mut next = cells;
+    for (cells, [outer_one, outer_two]) in next.iter_mut().zip([above, below]) {
+        // With the outer row, a block of 3 or 4 cells has a two and some ones, or just two twos.
+        let has_one_or_two_twos = one_or_two_twos.xor(outer_two.and_not(odd_twos));
+        let is_mismatched = odd_twos.xor(outer_two).xor(one.or(outer_one));
+        let is_odd_or_alive = one.xor(outer_one).or(*cells);
+        *cells = has_one_or_two_twos.and_not(is_mismatched).and(is_odd_or_alive);
+    }
+    next
 }
+
+/// For four rows from the top down, the low and high bits of each cell plus its two neighbours in the row.
+pub type RowSums<V> = [[V; 2]; 4];
 
 /// The live cells of each 3 x 3 block, as bits of weight 1, 2, 2 and 4. Each row of the block is
 /// summed first; `one` and `twos[0]` add up the low bits of those sums, and the others the high bits.
@@ -129,26 +142,29 @@ impl Band {
     }
 }
 
-/// Calls `visit` for each vector of a band with the number of its pair, its place in that pair, its count
-/// and its cells, which may be changed. Each cell is added to its two neighbours in the row once, and that
-/// sum serves three rows.
+/// Calls `visit` for each pair of vectors of a band with its number, the sums around it and its cells,
+/// which may be changed. Each sum is worked out once.
 #[inline(always)]
-pub fn for_each_count<V: Lanes>(
+pub fn for_each_pair<V: Lanes>(
     pairs: &mut [[V; 2]],
-    mut visit: impl FnMut(usize, usize, Count<V>, &mut V),
+    mut visit: impl FnMut(usize, RowSums<V>, &mut [V; 2]),
 ) {
     let last_pair = pairs.len() - 1;
     let (first, last) = (row_sum(pairs[0][0]), row_sum(pairs[last_pair][1]));
     let (mut above, mut upper) = ([last[0].previous_lanes(), last[1].previous_lanes()], first);
     for at in 0..last_pair {
         let (lower, below) = (row_sum(pairs[at][1]), row_sum(pairs[at + 1][0]));
-        visit(at, 0, block_sum(upper, lower, above), &mut pairs[at][0]);
-        visit(at, 1, block_sum(upper, lower, below), &mut pairs[at][1]);
+        visit(at, [above, upper, lower, below], &mut pairs[at]);
         (above, upper) = (lower, below);
     }
     let below = [first[0].next_lanes(), first[1].next_lanes()];
-    visit(last_pair, 0, block_sum(upper, last, above), &mut pairs[last_pair][0]);
-    visit(last_pair, 1, block_sum(upper, last, below), &mut pairs[last_pair][1]);
+    visit(last_pair, [above, upper, last, below], &mut pairs[last_pair]);
+}
+
+/// Of the two middle rows.
+#[inline(always)]
+pub fn counts<V: Lanes>([above, upper, lower, below]: RowSums<V>) -> [Count<V>; 2] {
+    [block_sum(upper, lower, above), block_sum(upper, lower, below)]
 }
 
 #[inline(always)]

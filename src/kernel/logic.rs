@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::circuit::Circuit;
 use super::instructions::InstructionSet;
-use super::lanes::{Band, Lanes, Work, for_each_count};
+use super::lanes::{Band, Lanes, Work, for_each_pair};
 use super::synthesis;
 use super::window::Window;
 use crate::base::Kernel;
@@ -120,10 +120,10 @@ fn advance_life<V: Lanes>(window: &mut Window, band: Band, generations: u32) {
     let vectors = &mut bytemuck::cast_slice_mut::<_, V>(&mut memory.rows)[..band.vectors];
     band.load(window, vectors);
     for _ in 0..generations {
-        for_each_count(
+        for_each_pair(
             vectors.as_chunks_mut().0,
             #[inline(always)]
-            |_, _, count, cells| *cells = V::life(count, *cells),
+            |_, sums, cells| *cells = V::life(sums, *cells),
         );
     }
     band.store(vectors, window);

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use super::lanes::{Lanes, Work};
 
 #[cfg(test)]
-use super::{lanes::Count, ternary};
+use super::{lanes::RowSums, ternary};
 
 #[inline(never)]
 pub fn run<const N: usize>(work: impl Work) {
@@ -82,8 +82,8 @@ impl<const N: usize> Lanes for Vector<N> {
     }
 
     #[cfg(test)]
-    fn life(count: Count<Self>, centre: Self) -> Self {
-        if N == 8 { ternary::life(count, centre) } else { super::lanes::life(count, centre) }
+    fn life(sums: RowSums<Self>, cells: [Self; 2]) -> [Self; 2] {
+        if N == 8 { ternary::life(sums, cells) } else { super::lanes::life(sums, cells) }
     }
 }
 

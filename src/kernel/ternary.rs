@@ -1,8 +1,8 @@
 //! The adder and Life in instructions that give any function of three inputs, as AVX-512 has.
 
-use super::lanes::Count;
+use super::lanes::{Count, Lanes, RowSums, counts};
 
-pub trait Ternary: Copy {
+pub trait Ternary: Lanes {
     /// Bit `4a + 2b + c` of `TRUTH`, for each cell.
     fn logic<const TRUTH: i32>(a: Self, b: Self, c: Self) -> Self;
 }
@@ -15,7 +15,13 @@ pub fn add<V: Ternary>(a: V, b: V, c: V) -> [V; 2] {
 
 /// See [`Lanes::life`](super::lanes::Lanes::life).
 #[inline(always)]
-pub fn life<V: Ternary>(count: Count<V>, centre: V) -> V {
+pub fn life<V: Ternary>(sums: RowSums<V>, cells: [V; 2]) -> [V; 2] {
+    let [upper, lower] = counts(sums);
+    [lives(upper, cells[0]), lives(lower, cells[1])]
+}
+
+#[inline(always)]
+fn lives<V: Ternary>(count: Count<V>, centre: V) -> V {
     // Found by trying every circuit of three instructions.
     let Count { one, twos: [a, b], four } = count;
     let just_one_bit = V::logic::<0x16>(one, a, four);
