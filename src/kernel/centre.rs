@@ -5,13 +5,13 @@
 //! So still lifes and oscillators of period 2 or 4 cost one stage, and empty rows none.
 
 use super::stepper::Stepper;
-use super::window::Window;
+use super::window::{Window, widened};
 use crate::base::bits::span;
 
 /// Cells between the centre and each edge, and so the most generations.
 const BORDER: usize = Window::SIDE / 4;
-/// Generations in a stage, and rows in a strip.
-const STAGE: usize = 4;
+/// Generations in a stage.
+const STAGE: usize = Window::STRIP;
 
 impl Stepper {
     /// Advances the middle 32 x 32 cells by at most 16 generations, and spoils the rest.
@@ -20,10 +20,7 @@ impl Stepper {
     pub fn advance_centre(&mut self, window: &mut Window, generations: u32, mut from_odd: bool) {
         let mut left = generations as usize;
         // A bit for each strip that the last stage changed. At first that is any with live cells.
-        let mut active = 0u64;
-        for (at, strip) in window.rows.as_chunks::<STAGE>().0.iter().enumerate() {
-            active |= u64::from(*strip != [0; STAGE]) << at;
-        }
+        let mut active = window.occupied_strips();
         let mut occupied = active;
         while left > 0 {
             let stage = (left - 1) % STAGE + 1;
@@ -60,9 +57,4 @@ impl Stepper {
             }
         }
     }
-}
-
-#[inline(always)]
-fn widened(strips: u64) -> u64 {
-    (strips | strips << 1 | strips >> 1) & u64::from(u16::MAX)
 }

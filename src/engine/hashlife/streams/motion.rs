@@ -5,6 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::base::bits::span;
 use crate::engine::hashlife::base::window_of;
 use crate::engine::hashlife::pass::{PassCost, Span};
 use crate::engine::hashlife::squares::{Paces, Worker};
@@ -97,7 +98,12 @@ impl Solver<'_> {
     /// Pushes, once each, the squares whose motion is unknown and not ruled out by a quadrant.
     fn push_unsurveyed(&mut self, squares: &Span, level: u32) -> Span {
         let (store, unknown) = (&self.tree.store, &mut self.engine.scratch[0].claimed);
-        for &id in &self.stack[squares.clone()] {
+        let ids = &self.stack[squares.clone()];
+        if level > BASE_LEVEL {
+            let unsurveyed = ids.iter().filter(|&&id| Headings::of_square(store, id).is_none());
+            unsurveyed.flat_map(|&id| store.children(id)).for_each(|child| store.prefetch(child));
+        }
+        for &id in ids {
             if Headings::of_square(store, id).is_some() {
                 continue;
             }
@@ -124,8 +130,7 @@ impl Worker<'_> {
             || {
                 for &square in squares {
                     let before = window_of(store.leaves(store.node(square).children));
-                    let mut after = before;
-                    stepper.advance(&mut after, PERIOD, false);
+                    let after = a_period_on(stepper, &before);
                     let mut motion = Headings::NONE;
                     for (bit, shift) in SHIFTS.into_iter().enumerate() {
                         let wrong = mismatch(&before, &after, shift)
@@ -143,6 +148,21 @@ impl Worker<'_> {
 
 const RIM: usize = PERIOD as usize;
 const INNER_COLUMNS: u64 = !0 >> (2 * RIM) << RIM;
+
+/// Right inside the rim. Only the rows near cells are stepped.
+#[inline(always)]
+pub fn a_period_on(stepper: &mut Stepper, window: &Window) -> Window {
+    let (mut after, strips) = (*window, span(window.strips_near_cells()));
+    if !strips.is_empty() {
+        stepper.advance_rows(
+            &mut after,
+            strips.start * Window::STRIP..strips.end * Window::STRIP,
+            PERIOD,
+            false,
+        );
+    }
+    after
+}
 
 #[inline(always)]
 fn slide(row: u64, dx: i32) -> u64 {
@@ -171,19 +191,18 @@ pub fn widened(window: &Window) -> Window {
     wide
 }
 
-/// Advances a window, and returns where the cells that seem to be outbound ships should then be.
+/// Advances the centre of a window, and returns where the cells that seem to be outbound ships should then be.
 #[inline(always)]
 pub fn advance_and_follow_outbound(
     stepper: &mut Stepper,
     window: &mut Window,
     generations: u32,
 ) -> Window {
-    let (before, mut sample) = (*window, *window);
-    stepper.advance(&mut sample, PERIOD, false);
+    let (before, sample) = (*window, a_period_on(stepper, window));
     if generations >= PERIOD {
         *window = sample;
     }
-    stepper.advance(window, generations.checked_sub(PERIOD).unwrap_or(generations), false);
+    stepper.advance_centre(window, generations.checked_sub(PERIOD).unwrap_or(generations), false);
 
     let more_periods = (generations / PERIOD) as i32 - 1;
     let mut ships = Window::EMPTY;

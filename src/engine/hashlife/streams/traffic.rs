@@ -1,7 +1,7 @@
 //! Judging whether two layers would pay, from a sample of the squares that a step has made.
 
 use super::Streams;
-use super::motion::{self, PERIOD, SHIFTS};
+use super::motion::{self, SHIFTS};
 use crate::engine::hashlife::HashLife;
 use crate::engine::hashlife::base::window_of;
 use crate::kernel::{Stepper, Window};
@@ -73,8 +73,7 @@ fn windows(store: &Store, id: Id) -> impl Iterator<Item = Window> {
 
 /// A bit for each of [`SHIFTS`] that some ship follows, or `None` if there are other cells too.
 fn headings(stepper: &mut Stepper, before: &Window) -> Option<u8> {
-    let mut after = *before;
-    stepper.advance(&mut after, PERIOD, false);
+    let after = motion::a_period_on(stepper, before);
     let inner = UNSURE_RIM..Window::SIDE - UNSURE_RIM;
     let columns = !0 >> (2 * UNSURE_RIM) << UNSURE_RIM;
     let (mut unexplained, mut headings) = (after.rows.map(|row| row & columns), 0);
