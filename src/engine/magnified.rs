@@ -213,38 +213,39 @@ impl Pair {
 #[derive(Clone)]
 pub struct MagnifiedBase {
     stepper: ByteStepper,
-    /// For even and odd generations of a step.
-    pairs: [Pair; 2],
+    /// For each generation of a step.
+    pairs: [Pair; SIDE / 2 + 1],
 }
 
 impl MagnifiedBase {
     pub fn new(stepper: ByteStepper) -> Self {
-        Self { stepper, pairs: [Pair([[0; LANES]; 2 * SIDE + 2]); 2] }
+        Self { stepper, pairs: [Pair([[0; LANES]; 2 * SIDE + 2]); _] }
     }
 
     /// Works out only the cells that can still reach the centres of the first `count` squares.
     #[inline(always)]
     fn advance(&mut self, count: usize, generations: usize) -> &Pair {
         const ROWS: i32 = 2 * SIDE as i32;
-        let [mut before, mut after] = self.pairs.each_mut();
-        for margin in SIDE / 2 + 1 - generations..=SIDE / 2 {
+        for (done, margin) in (SIDE / 2 + 1 - generations..=SIDE / 2).enumerate() {
+            let (past, future) = self.pairs.split_at_mut(done + 1);
+            let mut past = past.iter().rev().map(|pair| &pair.0.as_flattened()[LANES - 1..]);
             let lanes = u32::from(u16::MAX >> (2 * margin) << margin);
             let (top, bottom) = (margin as i32, ROWS - margin as i32);
             self.stepper.step(ByteStep {
-                cells: &before.0.as_flattened()[LANES - 1..],
+                cells: past.next().expect("the first generation is given"),
+                earlier: past.next(),
                 pitch: LANES,
                 source: Area { left: -1, top: 0, right: LANES as i32 + 1, bottom: ROWS },
                 occupied: Area::EMPTY,
                 target: Area { left: 0, top, right: LANES as i32, bottom },
-                next: after.0[1 + margin..].as_flattened_mut(),
+                next: future[0].0[1 + margin..].as_flattened_mut(),
                 next_pitch: LANES,
                 lanes: if count == 2 { lanes | lanes << ROWS } else { lanes },
                 from_odd: false,
                 origin_is_odd: false,
             });
-            std::mem::swap(&mut before, &mut after);
         }
-        before
+        &self.pairs[generations]
     }
 }
 

@@ -48,6 +48,7 @@ impl RangeBase {
             let source = occupied.hull(target);
             after.as_flattened_mut().fill(0);
             self.stepper.step(ByteStep {
+                earlier: None,
                 cells: &before.as_flattened()[source.start(SIDE)..],
                 pitch: SIDE,
                 source,

@@ -12,14 +12,9 @@ pub fn run(work: impl Work) {
     work.run::<Vector>();
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Vector(uint64x2_t);
-
-// SAFETY: it is two plain words, with no padding.
-unsafe impl Zeroable for Vector {}
-// SAFETY: as for `Zeroable`.
-unsafe impl Pod for Vector {}
 
 macro_rules! intrinsic {
     ($call:expr) => {{

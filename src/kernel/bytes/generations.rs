@@ -65,14 +65,14 @@ impl Generations {
         let Self { base, states } = *self;
         step.by_columns(
             #[inline(always)]
-            |row| {
+            |row, _| {
                 let [west, cells, east] = side_by_side::<V>(row);
                 (Alive::of([west.is(1), cells.is(1), east.is(1)]), cells)
             },
             #[inline(always)]
-            |[(above, _), (beside, cells), (below, _)], _, next| {
+            |[(above, _), (beside, cells), (below, _)], around, next| {
                 let lives = base.next([above, beside, below]).and(cells.masked(!1).is(0));
-                lives.select(V::splat(1), decayed(cells, states)).store(next);
+                lives.select(V::splat(1), decayed(cells, states)).store(&mut next[around.start..]);
             },
         );
     }

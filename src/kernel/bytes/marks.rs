@@ -137,12 +137,13 @@ impl Super {
     pub fn step<V: Bytes, const WIDE: bool>(self, mut step: ByteStep) {
         step.by_columns(
             #[inline(always)]
-            |row| {
+            |row, _| {
                 let cells = side_by_side::<V>(row);
                 (alive_by(ODD, cells), self.common.flags_of::<V, WIDE>(cells), cells[1])
             },
             #[inline(always)]
             |[above, beside, below], around, next| {
+                let next = &mut next[around.start..];
                 let (cells, flags) = (beside.2, self.common.union([above.1, beside.1, below.1]));
                 let mut if_dead = self.if_dead.of::<V, WIDE>(cells);
                 if WIDE {
@@ -221,13 +222,14 @@ impl Investigator {
     pub fn step<V: Bytes>(self, mut step: ByteStep) {
         step.by_columns(
             #[inline(always)]
-            |row| {
+            |row, _| {
                 let cells = side_by_side::<V>(row);
                 let flags = self.common.flags_of::<V, true>(cells);
                 (alive_by(ALIVE_TO_DEAD, flags), alive_by(ALIVE_TO_LIVE, flags), flags, cells[1])
             },
             #[inline(always)]
-            |[above, beside, below], _, next| {
+            |[above, beside, below], around, next| {
+                let next = &mut next[around.start..];
                 let (cells, flags) = (beside.3, self.common.union([above.2, beside.2, below.2]));
                 let is_barred = flags.masked(BARS_BIRTH | ONE).is(BARS_BIRTH);
                 let born = self.common.base.next([above.0, beside.0, below.0]);

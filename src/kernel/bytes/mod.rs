@@ -11,6 +11,8 @@ mod avx2;
 mod decision;
 mod generations;
 mod marks;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod range;
 mod step;
 mod upkeep;
@@ -26,7 +28,7 @@ use super::InstructionSet;
 use crate::base::Kernel;
 use crate::geometry::Area;
 use crate::rule::{Family, Marks};
-use decision::{Shuffled, Walked};
+use decision::{Shuffled, Waiting, Walked};
 use generations::{BaseTable, Generations};
 use marks::{Investigator, Super};
 use range::Range;
@@ -50,7 +52,14 @@ pub struct ByteStepper {
     reach: i32,
     alternates: bool,
     fills_empty_space: bool,
-    scratch: Vec<u32>,
+    scratch: Scratch,
+}
+
+/// Made by the first step that needs it.
+#[derive(Clone, Default)]
+struct Scratch {
+    sums: Vec<u32>,
+    waiting: Option<Box<Waiting>>,
 }
 
 impl ByteStepper {
@@ -70,7 +79,7 @@ impl ByteStepper {
             Family::Tree(tree) => {
                 let shuffled = has_shuffles(instructions).then(|| Shuffled::new(tree)).flatten();
                 shuffled.map_or_else(
-                    || ByteLogic::Walked(Box::new(Walked::new(tree))),
+                    || ByteLogic::Walked(Box::new(Walked::new(tree, has_shuffles(instructions)))),
                     ByteLogic::Shuffled,
                 )
             }
@@ -85,7 +94,7 @@ impl ByteStepper {
             reach,
             alternates: family.alternates(),
             fills_empty_space: family.fills_empty_space(),
-            scratch: Vec::new(),
+            scratch: Scratch::default(),
         })
     }
 
@@ -142,7 +151,7 @@ impl ByteStepper {
 
     /// The most memory that stepping a square of this side takes, beside the cells.
     pub fn scratch_bytes(&self, side: usize) -> usize {
-        self.range().map_or(side * side * size_of::<u32>(), |range| range.scratch_bytes(side))
+        self.range().map_or(size_of::<Waiting>(), |range| range.scratch_bytes(side))
     }
 
     #[inline]
@@ -160,7 +169,7 @@ impl ByteStepper {
     }
 }
 
-impl Work for (&ByteLogic, ByteStep<'_>, &mut Vec<u32>) {
+impl Work for (&ByteLogic, ByteStep<'_>, &mut Scratch) {
     type Output = ();
 
     #[inline(always)]
@@ -172,24 +181,30 @@ impl Work for (&ByteLogic, ByteStep<'_>, &mut Vec<u32>) {
             ByteLogic::Super(rule) => rule.step::<V, true>(step),
             ByteLogic::Investigator(rule) => rule.step::<V>(step),
             ByteLogic::Shuffled(rule) => rule.step::<V>(step),
-            ByteLogic::Walked(rule) => rule.step::<V>(step, scratch),
-            ByteLogic::Range(rule) => rule.step::<V>(step, scratch),
+            ByteLogic::Walked(rule) => {
+                rule.step::<V>(step, scratch.waiting.get_or_insert_default())
+            }
+            ByteLogic::Range(rule) => rule.step::<V>(step, &mut scratch.sums),
         }
     }
 }
 
 fn has_shuffles(instructions: InstructionSet) -> bool {
-    matches!(instructions.kernel(), Kernel::Avx512 | Kernel::Avx2)
+    matches!(instructions.kernel(), Kernel::Avx512 | Kernel::Avx2 | Kernel::Neon)
 }
 
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+#[allow(unused_variables, reason = "some processors have only the portable kernel")]
 fn run<W: Work>(instructions: InstructionSet, work: W) -> W::Output {
     #[cfg(target_arch = "x86_64")]
     let work = match avx2::try_run(instructions, work) {
         Ok(output) => return output,
         Err(work) => work,
     };
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    if instructions.kernel() == Kernel::Neon {
+        return neon::run(work);
+    }
     run_portably(work)
 }
 

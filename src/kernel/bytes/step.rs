@@ -6,6 +6,8 @@ use crate::geometry::Area;
 pub struct ByteStep<'a> {
     /// The rows of `source`, `pitch` apart. A vector can be read at any of its cells.
     pub cells: &'a [u8],
+    /// The same a generation before, if it is at hand. Only a cell that sees a change since then can change.
+    pub earlier: Option<&'a [u8]>,
     pub pitch: usize,
     /// It holds the target, and its neighbours too except under a range rule.
     pub source: Area,
@@ -29,9 +31,8 @@ pub struct Around<'a> {
     /// From the north-western neighbour of the first lane on.
     cells: &'a [u8],
     pitch: usize,
-    /// Of the first lane, in the target.
-    pub column: u32,
-    pub row: u32,
+    /// Where the vector is in the output.
+    pub start: usize,
 }
 
 impl<'a> Around<'a> {
@@ -46,6 +47,11 @@ impl<'a> Around<'a> {
 /// A vector of cells with one more at each end.
 pub type Row = [u8; LANES + 2];
 
+#[inline(always)]
+pub fn row_at(cells: &[u8], at: usize) -> &Row {
+    cells[at..].first_chunk().expect("the source holds all neighbours")
+}
+
 /// The western neighbours of a row's cells, the cells, and their eastern neighbours.
 #[inline(always)]
 pub fn side_by_side<V: Bytes>(row: &Row) -> [V; 3] {
@@ -59,29 +65,24 @@ impl ByteStep<'_> {
     }
 
     /// For rules of the 3 x 3 block. Goes down each column of vectors, so that what `read` makes
-    /// of a row serves three times: `decide` gets it for the rows above, beside and below.
+    /// of a row and its place in the cells serves three times: `decide` gets it for the rows above, beside and below, and all of the output.
     #[inline(always)]
     pub fn by_columns<R: Copy>(
         &mut self,
-        read: impl Fn(&Row) -> R,
-        mut decide: impl FnMut([R; 3], Around, &mut [u8; LANES]),
+        read: impl Fn(&Row, usize) -> R,
+        mut decide: impl FnMut([R; 3], Around, &mut [u8]),
     ) {
         let Self { cells, pitch, source, target, ref mut next, next_pitch, .. } = *self;
         let next = &mut **next;
         let first = target.grown(1).relative_to(source).start(pitch);
-        let row = |at: usize| cells[at..].first_chunk().expect("the source holds all neighbours");
+
         for column in 0..target.width() / LANES {
             let (mut from, mut to) = (first + column * LANES, column * LANES);
-            let (mut above, mut beside) = (read(row(from)), read(row(from + pitch)));
-            for y in 0..target.height() as u32 {
-                let below = read(row(from + 2 * pitch));
-                let next = next[to..].first_chunk_mut().expect("room for the target");
-                let around = Around {
-                    cells: &cells[from..],
-                    pitch,
-                    column: (column * LANES) as u32,
-                    row: y,
-                };
+            let (mut above, mut beside) =
+                (read(row_at(cells, from), from), read(row_at(cells, from + pitch), from + pitch));
+            for _ in 0..target.height() {
+                let below = read(row_at(cells, from + 2 * pitch), from + 2 * pitch);
+                let around = Around { cells: &cells[from..], pitch, start: to };
                 decide([above, beside, below], around, next);
                 (above, beside, from, to) = (beside, below, from + pitch, to + next_pitch);
             }

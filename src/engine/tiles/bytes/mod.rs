@@ -149,6 +149,7 @@ impl Bytes {
         let (x, y) = self.layout.corner(site.position);
         let origin = self.layout.grid.map_or(0, |grid| grid.left() + grid.top());
         self.stepper.step(ByteStep {
+            earlier: None,
             cells,
             pitch,
             source,

@@ -1,6 +1,6 @@
 //! The states among which nothing ever changes: empty space, idle wire, the colours under an ant.
 
-use super::links_of;
+use super::follow;
 use crate::kernel::bytes::generations::BITS;
 use crate::kernel::bytes::step::Row;
 use crate::kernel::bytes::vector::{Bytes, LANES};
@@ -51,8 +51,7 @@ fn inert_states(tree: &DecisionTree) -> Vec<usize> {
                 if followed > MOST_LINKS_FOLLOWED {
                     return false;
                 }
-                let links = |&node| states.iter().map(move |&state| links_of(tree, node)[state]);
-                nodes = nodes.iter().flat_map(links).collect();
+                nodes = follow(tree, &nodes, states);
                 nodes.sort_unstable();
                 nodes.dedup();
             }

@@ -1,41 +1,15 @@
 //! A small decision tree, walked for a whole vector of cells at once by byte shuffles.
 
-use super::{links_of, renumber};
+use super::classes::{LONGEST_TABLE, LongTable, classes_at};
+use super::{follow, renumber};
 use crate::kernel::bytes::step::ByteStep;
 use crate::kernel::bytes::vector::{Bytes, LANES};
 use crate::rule::DecisionTree;
 
-/// A shuffle takes an index up to this, and gives 0 for a negative one.
-const LONGEST_TABLE: usize = 128;
 /// With more shuffles for a vector than this, it is faster to look up each cell that may change.
 const MOST_SHUFFLES: usize = 56;
 /// So many rows are walked together, which spreads the cost of the loops.
 const ROWS: usize = 4;
-
-/// Sixteen entries to a shuffle, each less the one sixteen before it. A look-up adds all the parts
-/// up to the one that holds its index.
-struct LongTable(Vec<[u8; 16]>);
-
-impl LongTable {
-    fn new(entries: &[u32]) -> Self {
-        let entry = |at: usize| entries.get(at).map_or(0, |&entry| entry as u8);
-        let difference = |at: usize| entry(at).wrapping_sub(entry(at.wrapping_sub(16)));
-        let part = |first: usize| std::array::from_fn(|at| difference(first + at));
-        Self((0..entries.len()).step_by(16).map(part).collect())
-    }
-
-    #[inline(always)]
-    fn look_up<V: Bytes>(&self, mut indices: [V; ROWS]) -> [V; ROWS] {
-        let mut found = [V::splat(0); ROWS];
-        for part in &self.0 {
-            for row in 0..ROWS {
-                found[row] = found[row].add(indices[row].look_up(part));
-                indices[row] = indices[row].add(V::splat(16u8.wrapping_neg()));
-            }
-        }
-        found
-    }
-}
 
 struct Level {
     cell: (i32, i32),
@@ -52,12 +26,11 @@ impl Shuffled {
     pub fn new(tree: &DecisionTree) -> Option<Self> {
         let (mut nodes, mut tables) = (vec![tree.root], Vec::<(Option<Vec<u32>>, Vec<u32>)>::new());
         for depth in 1..=tree.cells.len() {
-            let (classes, states) = classes_at(tree, &nodes)?;
+            let (classes, states) = shortest_classes(tree, &nodes)?;
             if let Some((_, links)) = tables.last_mut() {
                 links.iter_mut().for_each(|node| *node *= states.len() as u32);
             }
-            let of = |&node| states.iter().map(move |&state| links_of(tree, node)[state]);
-            let mut links: Vec<u32> = nodes.iter().flat_map(of).collect();
+            let mut links = follow(tree, &nodes, &states);
             if depth < tree.cells.len() {
                 nodes = renumber(&mut links, tree.links.len());
             }
@@ -70,7 +43,8 @@ impl Shuffled {
         };
         let levels: Vec<Level> = tree.cells.iter().zip(&tables).map(level).collect();
         let tables = levels.iter().flat_map(|level| level.classes.iter().chain([&level.links]));
-        (tables.map(|table| table.0.len()).sum::<usize>() <= MOST_SHUFFLES).then_some(Self(levels))
+        (tables.map(|table| table.shuffles()).sum::<usize>() <= MOST_SHUFFLES)
+            .then_some(Self(levels))
     }
 
     #[inline(always)]
@@ -108,19 +82,8 @@ impl Shuffled {
 
 /// For the nodes of one level: the class of each state unless each is to be its own, and a state
 /// from each class. `None` if the table would be too long.
-fn classes_at(tree: &DecisionTree, nodes: &[u32]) -> Option<(Option<Vec<u32>>, Vec<usize>)> {
-    if tree.states.max(nodes.len()) > LONGEST_TABLE {
-        return None;
-    }
-    let are_alike = |a: usize, b: usize| {
-        nodes.iter().map(|&node| links_of(tree, node)).all(|links| links[a] == links[b])
-    };
-    let (mut classes, mut states) = (Vec::new(), Vec::new());
-    for state in 0..tree.states {
-        let known = states.iter().position(|&other| are_alike(state, other));
-        classes.push(known.unwrap_or(states.len()) as u32);
-        states.extend(known.is_none().then_some(state));
-    }
+fn shortest_classes(tree: &DecisionTree, nodes: &[u32]) -> Option<(Option<Vec<u32>>, Vec<usize>)> {
+    let (classes, states) = classes_at(tree, nodes).filter(|_| nodes.len() <= LONGEST_TABLE)?;
     let (plain, classed) = (nodes.len() * tree.states, nodes.len() * states.len());
     if plain <= LONGEST_TABLE
         && plain.div_ceil(16) <= classed.div_ceil(16) + tree.states.div_ceil(16)

@@ -1,11 +1,12 @@
-//! A decision tree of any size, walked only for the cells that have a restless one in sight.
+//! A decision tree of any size, as a few tables that each stand for several of its levels.
 //!
-//! Where those are few, they are listed first, so that their walks overlap. Where they are many,
-//! the whole vector goes through tables that each stand for several levels of the tree.
+//! The indices into them are worked out for a whole vector. Only the cells that see a change, or failing
+//! that knowledge a restless state, are then looked up. Where those are few they are listed first, which spares a branch.
 
+use super::classes::{LongTable, classes_at};
 use super::inert::Restless;
-use super::{links_of, renumber};
-use crate::kernel::bytes::step::{Around, ByteStep};
+use super::{follow, renumber};
+use crate::kernel::bytes::step::{Around, ByteStep, Row, row_at};
 use crate::kernel::bytes::vector::{Bytes, LANES};
 use crate::rule::DecisionTree;
 
@@ -13,157 +14,225 @@ use crate::rule::DecisionTree;
 const LARGEST_TABLE: usize = 1 << 16;
 /// So many lanes of a vector are listed without asking whether there are as many.
 const LISTED_AT_ONCE: usize = 4;
+/// With more cells than this to look up, it is faster to take the whole vector.
+const MOST_LISTED: usize = 16;
+/// So many vectors wait for their look-ups.
+const WAITING: usize = 16;
+const MOST_STAGES: usize = 9;
 
 pub struct Walked {
-    tree: DecisionTree,
     stages: Vec<Stage>,
-    /// The table of the only stage, if there is only one, in which any index is safe.
-    direct: Option<Box<[u8; LARGEST_TABLE]>>,
+    /// The table of the last stage, long enough for any index.
+    states: Vec<u8>,
     restless: Restless,
     sees_corners: bool,
-    /// The most cells of a vector that are faster to walk one by one.
-    most_listed: u32,
 }
 
 /// Consecutive levels of the tree.
 struct Stage {
-    /// Their states are the digits of an index, which counts from where the last stage led.
-    cells: Vec<(i32, i32)>,
-    /// Places in the next stage's table. Those of the last stage are states.
+    /// Of an index, which counts from where the last stage led.
+    digits: Vec<Digit>,
+    /// Places in the next stage's table.
     table: Vec<u32>,
 }
 
+/// The state of one cell of the neighbourhood, or its class.
+struct Digit {
+    cell: (i32, i32),
+    classes: Option<LongTable>,
+    base: u16,
+}
+
+/// Vectors whose cells are still to be looked up. Each thread has its own.
+#[derive(Clone)]
+pub struct Waiting {
+    /// By stage and then vector.
+    indices: [[[u16; LANES]; WAITING]; MOST_STAGES],
+    /// Where each vector is in the output.
+    starts: [usize; WAITING],
+    /// Each is a vector times [`LANES`], plus a lane.
+    cells: [u16; WAITING * LANES],
+}
+
+impl Default for Waiting {
+    fn default() -> Self {
+        Self { indices: [[[0; _]; _]; _], starts: [0; _], cells: [0; _] }
+    }
+}
+
 impl Walked {
-    pub fn new(tree: &DecisionTree) -> Self {
-        let stages = stages_of(tree);
-        let direct = (stages.len() == 1).then(|| {
-            let mut direct = Box::new([0; LARGEST_TABLE]);
-            direct.iter_mut().zip(&stages[0].table).for_each(|(to, &state)| *to = state as u8);
-            direct
-        });
+    pub fn new(tree: &DecisionTree, has_shuffles: bool) -> Self {
+        let mut stages = stages_of(tree, has_shuffles);
+        let last = std::mem::take(&mut stages.last_mut().expect("a tree has levels").table);
+        let mut states = Vec::from_iter(last.into_iter().map(|state| state as u8));
+        states.resize(states.len().max(LARGEST_TABLE), 0);
         Self {
-            tree: tree.clone(),
-            most_listed: (LISTED_AT_ONCE * (2 * stages.len() - 1)) as u32,
             stages,
-            direct,
+            states,
             restless: Restless::of(tree),
             sees_corners: tree.cells.iter().any(|&(x, y)| x != 0 && y != 0),
         }
     }
 
     #[inline(always)]
-    pub fn step<V: Bytes>(&self, mut step: ByteStep, list: &mut Vec<u32>) {
-        let room = step.target.width() * step.target.height() + LISTED_AT_ONCE;
-        if list.len() < room {
-            list.resize(room, 0);
-        }
-        let (list, wanted, mut listed) = (&mut list[..], step.lanes, 0);
+    pub fn step<V: Bytes>(&self, mut step: ByteStep, waiting: &mut Waiting) {
+        let (wanted, earlier, mut vectors, mut listed) = (step.lanes, step.earlier, 0, 0);
         step.by_columns(
             #[inline(always)]
-            |row| (self.restless.in_row::<V>(row), V::load(&row[1..])),
+            |row, at| {
+                let stirring = match earlier {
+                    Some(earlier) => changes::<V>(row, row_at(earlier, at)),
+                    None => self.restless.in_row::<V>(row),
+                };
+                (stirring, V::load(&row[1..]))
+            },
             #[inline(always)]
             |[(above, _), (beside, cells), (below, _)], around, next| {
                 let column = above | beside | below;
                 let sides = if self.sees_corners { column } else { beside };
                 let mut lanes = (sides | column >> 1 | sides >> 2) as u32 & wanted;
-                if lanes.count_ones() > self.most_listed {
-                    return self.look_up_all(around, next);
+                cells.store(&mut next[around.start..]);
+                if lanes == 0 {
+                    return;
                 }
-                cells.store(next);
-                let (place, mut end) = (around.row << 16 | around.column, listed);
+                for (stage, indices) in self.stages.iter().zip(&mut waiting.indices) {
+                    indices[vectors] = stage.indices::<V>(around);
+                }
+                if lanes.count_ones() as usize > MOST_LISTED {
+                    return self.look_up_vector(waiting, vectors, &mut next[around.start..]);
+                }
+                let mut end = listed;
                 listed += lanes.count_ones() as usize;
-                loop {
-                    for entry in &mut list[end..end + LISTED_AT_ONCE] {
-                        *entry = place + lanes.trailing_zeros();
+                while end < listed {
+                    for cell in &mut waiting.cells[end..end + LISTED_AT_ONCE] {
+                        *cell = (vectors * LANES) as u16 + lanes.trailing_zeros() as u16;
                         lanes &= lanes.wrapping_sub(1);
                     }
                     end += LISTED_AT_ONCE;
-                    if lanes == 0 {
-                        break;
-                    }
+                }
+                (waiting.starts[vectors], vectors) = (around.start, vectors + 1);
+                if vectors == WAITING {
+                    self.look_up_listed(waiting, listed, next);
+                    (vectors, listed) = (0, 0);
                 }
             },
         );
-        match self.tree.cells.len() {
-            3 => self.walk::<3>(step, &list[..listed]),
-            5 => self.walk::<5>(step, &list[..listed]),
-            7 => self.walk::<7>(step, &list[..listed]),
-            _ => self.walk::<9>(step, &list[..listed]),
-        }
+        self.look_up_listed(waiting, listed, step.next);
     }
 
-    /// Each place is a row of the target in its high half, and a column in its low half.
     #[inline(always)]
-    fn walk<const LEVELS: usize>(&self, step: ByteStep, places: &[u32]) {
-        let ByteStep { cells, pitch, source, target, next, next_pitch, .. } = step;
-        let mut offsets = [0; LEVELS];
-        for level in 0..LEVELS {
-            let (dx, dy) = self.tree.cells[level];
-            offsets[level] = target.moved(dx, dy).relative_to(source).start(pitch);
-        }
-        let (links, root) = (&self.tree.links[..], self.tree.root);
-        for &place in places {
-            let (y, x, mut node) = (place as usize >> 16, place as usize & 0xffff, root);
-            for level in 0..LEVELS {
-                node = links[node as usize + usize::from(cells[y * pitch + x + offsets[level]])];
-            }
-            next[y * next_pitch + x] = node as u8;
+    fn look_up_listed(&self, waiting: &Waiting, count: usize, next: &mut [u8]) {
+        let index =
+            |stage: usize, cell: usize| usize::from(waiting.indices[stage].as_flattened()[cell]);
+        match &self.stages[..] {
+            [_] => waiting.fill(count, next, |cell| self.states[index(0, cell)]),
+            [first, _] => waiting.fill(count, next, |cell| {
+                self.states[first.table[index(0, cell)] as usize + index(1, cell)]
+            }),
+            stages => waiting.fill(count, next, |cell| {
+                let onward =
+                    |place, at: usize| stages[at].table[place] as usize + index(at + 1, cell);
+                self.states[(0..stages.len() - 1).fold(index(0, cell), onward)]
+            }),
         }
     }
 
     #[inline(always)]
-    fn look_up_all(&self, around: Around, next: &mut [u8; LANES]) {
-        if let Some(direct) = &self.direct {
-            let indices = self.indices(&self.stages[0], around);
+    fn look_up_vector(&self, waiting: &Waiting, vector: usize, next: &mut [u8]) {
+        let (next, first) = (&mut next[..LANES], &waiting.indices[0][vector]);
+        if self.stages.len() == 1 {
+            let states = &self.states[..LARGEST_TABLE];
             for lane in 0..LANES {
-                next[lane] = direct[usize::from(indices[lane])];
+                next[lane] = states[usize::from(first[lane])];
             }
             return;
         }
-        let mut places = [0; LANES];
-        for stage in &self.stages {
-            let (indices, table) = (self.indices(stage, around), &stage.table[..]);
+        let mut places = first.map(u32::from);
+        for (stage, indices) in self.stages.iter().zip(&waiting.indices[1..self.stages.len()]) {
             for lane in 0..LANES {
-                places[lane] = table[places[lane] as usize + usize::from(indices[lane])];
+                places[lane] =
+                    stage.table[places[lane] as usize] + u32::from(indices[vector][lane]);
             }
         }
         for lane in 0..LANES {
-            next[lane] = places[lane] as u8;
+            next[lane] = self.states[places[lane] as usize];
         }
     }
+}
 
+/// A bit for each cell of a row that differs.
+#[inline(always)]
+fn changes<V: Bytes>(row: &Row, earlier: &Row) -> u64 {
+    let differ =
+        |at: usize| u64::from(!V::load(&row[at..]).equals(V::load(&earlier[at..])).bits()) << at;
+    differ(0) | differ(2)
+}
+
+impl Waiting {
     #[inline(always)]
-    fn indices(&self, stage: &Stage, around: Around) -> [u16; LANES] {
-        let (mut indices, base) = ([0u16; LANES], self.tree.states as u16);
-        for &cell in &stage.cells {
-            let states = around.at(cell);
+    fn fill(&self, count: usize, next: &mut [u8], state_of: impl Fn(usize) -> u8) {
+        for &cell in &self.cells[..count] {
+            let cell = usize::from(cell) % (WAITING * LANES);
+            next[self.starts[cell / LANES] + cell % LANES] = state_of(cell);
+        }
+    }
+}
+
+impl Stage {
+    #[inline(always)]
+    fn indices<V: Bytes>(&self, around: Around) -> [u16; LANES] {
+        let mut indices = [0u16; LANES];
+        for Digit { cell, classes, base } in &self.digits {
+            let mut digits = [V::load(around.at(*cell))];
+            if let Some(classes) = classes {
+                digits = classes.look_up(digits);
+            }
+            let digits = digits[0].to_array();
             for lane in 0..LANES {
-                indices[lane] = indices[lane].wrapping_mul(base).wrapping_add(states[lane].into());
+                indices[lane] = indices[lane].wrapping_mul(*base).wrapping_add(digits[lane].into());
             }
         }
         indices
     }
 }
 
-fn stages_of(tree: &DecisionTree) -> Vec<Stage> {
-    let (mut stages, mut cells, mut nodes) =
-        (Vec::<Stage>::new(), &tree.cells[..], vec![tree.root]);
-    while !cells.is_empty() {
-        let (mut table, mut depth) = (nodes.clone(), 0);
-        while depth == 0 || depth < cells.len() && table.len() * tree.states <= LARGEST_TABLE {
-            let mut longer = Vec::with_capacity(table.len() * tree.states);
-            table.iter().for_each(|&node| longer.extend_from_slice(links_of(tree, node)));
-            (table, depth) = (longer, depth + 1);
+/// Each level's digit, with a state for each of its values.
+fn digits_of(tree: &DecisionTree, has_shuffles: bool) -> Vec<(Digit, Vec<usize>)> {
+    let mut nodes = vec![tree.root];
+    let digit = |(depth, &cell)| {
+        let halves = |(_, states): &(_, Vec<usize>)| 2 * states.len() <= tree.states;
+        let classed = has_shuffles.then(|| classes_at(tree, &nodes)).flatten().filter(halves);
+        let (classes, states) = classed.unzip();
+        let states = states.unwrap_or_else(|| (0..tree.states).collect());
+        if depth + 1 < tree.cells.len() {
+            nodes = renumber(&mut follow(tree, &nodes, &states), tree.links.len());
+        }
+        let classes = classes.as_deref().map(LongTable::new);
+        (Digit { cell, classes, base: states.len() as u16 }, states)
+    };
+    tree.cells.iter().enumerate().map(digit).collect()
+}
+
+fn stages_of(tree: &DecisionTree, has_shuffles: bool) -> Vec<Stage> {
+    let mut levels = digits_of(tree, has_shuffles).into_iter().peekable();
+    let (mut stages, mut nodes) = (Vec::<Stage>::new(), vec![tree.root]);
+    while levels.peek().is_some() {
+        let (mut table, mut digits) = (nodes.clone(), Vec::new());
+        while let Some((digit, states)) = levels
+            .next_if(|(_, states)| digits.is_empty() || table.len() * states.len() <= LARGEST_TABLE)
+        {
+            table = follow(tree, &table, &states);
+            digits.push(digit);
         }
         if let Some(before) = stages.last_mut() {
             let width = (table.len() / nodes.len()) as u32;
             before.table.iter_mut().for_each(|number| *number *= width);
         }
-        let merged = cells.split_off(..depth).unwrap_or_default().to_vec();
-        if !cells.is_empty() {
+        if levels.peek().is_some() {
             nodes = renumber(&mut table, tree.links.len());
         }
-        stages.push(Stage { cells: merged, table });
+        stages.push(Stage { digits, table });
     }
+
     stages
 }
