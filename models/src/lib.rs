@@ -24,7 +24,7 @@ use index::Index;
 use node::{Id, Node, Pace};
 use queue::Queue;
 use stand_ins::{base, region};
-use table::{BLOCK, Entry, InternTable, Writer};
+use table::{Entry, InternTable, Writer};
 
 /// The results of `work` on two threads at once.
 fn on_two_threads<S: 'static, R: 'static>(shared: &Arc<S>, work: fn(&S, usize) -> R) -> [R; 2] {
@@ -113,7 +113,7 @@ fn writers_have_blocks_of_their_own_and_read_only_whole_entries() {
         places
     }
     loom::model(|| {
-        let table = Box::into_raw(Box::new(InternTable::new(1 + 2 * BLOCK, 1).unwrap()));
+        let table = Box::into_raw(Box::new(InternTable::new(64, 1).unwrap()));
         // SAFETY: loom has no scoped threads. The table is freed only after both writers are gone.
         let mut writers = unsafe { &mut *table }.writers(2);
         let (ours, theirs) = (writers.next().unwrap(), writers.next().unwrap());

@@ -17,7 +17,7 @@ pub struct Cells {
     tree: Tree,
     tiles: Option<Box<dyn Tiles>>,
     /// While there are tiles, it is kept only for the results that it remembers.
-    magnified: Option<MagnifiedTree>,
+    magnified: Option<Box<MagnifiedTree>>,
     /// The tiles or the magnified tree have been stepped since the tree was made.
     tree_is_stale: bool,
 }
@@ -138,7 +138,7 @@ impl Cells {
                 let mut magnified = self
                     .magnified
                     .take()
-                    .map_or_else(|| MagnifiedTree::empty(self.budget()), Ok)?;
+                    .map_or_else(|| MagnifiedTree::empty(self.budget()).map(Box::new), Ok)?;
                 magnified.import(&self.tree).or_else(|OutOfMemory| {
                     self.tree.shrink();
                     magnified.import(&self.tree)

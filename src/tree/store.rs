@@ -4,11 +4,11 @@ use ahash::AHashMap;
 
 use super::index::Index;
 use super::region::{HUGE_PAGE, Pages};
-use super::table::{BLOCK, Entry, InternTable, Writer};
+use super::table::{Entry, InternTable, Writer};
 use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad};
 use crate::base::{Budget, OutOfMemory, Pool, Reservation};
 
-const FIRST_CAPACITY: usize = 128;
+const FIRST_CAPACITY: usize = 16;
 
 /// The squares of one tree. Ids stay valid until [`Store::collect`], which nothing here calls.
 pub struct Store {
@@ -177,12 +177,15 @@ impl Store {
     /// Makes sure that `writers` interners can add this much between them.
     #[inline(always)]
     pub fn reserve(&mut self, room: Room, writers: usize) -> Result<(), OutOfMemory> {
-        let nodes = self.nodes.len() + room.nodes + writers * BLOCK;
-        let leaves = self.leaves.len() + room.leaves + writers * BLOCK;
-        if nodes <= self.allowed.nodes && leaves <= self.allowed.leaves {
-            return Ok(());
+        // A table that has grown hands out longer blocks, so it is asked again.
+        loop {
+            let nodes = self.nodes.len_after(room.nodes, writers);
+            let leaves = self.leaves.len_after(room.leaves, writers);
+            if nodes <= self.allowed.nodes && leaves <= self.allowed.leaves {
+                return Ok(());
+            }
+            self.allow(Room { nodes, leaves })?;
         }
-        self.allow(Room { nodes, leaves })
     }
 
     #[cold]

@@ -13,8 +13,14 @@ use super::region::{HUGE_PAGE, Pages, Region, View};
 use crate::base::sync::{AtomicUsize, Zeroable};
 use crate::base::{Budget, OutOfMemory, Pool};
 
-/// Places that a writer takes at a time. Those it has not used yet stay blank.
-pub const BLOCK: usize = 32;
+/// The most places that a writer takes at a time. Those it has not used yet stay blank.
+const BLOCK: usize = 32;
+
+/// Blocks are short in a small table, so that a small pattern can have one.
+#[inline(always)]
+fn block_for(capacity: usize) -> usize {
+    (capacity / 8).clamp(1, BLOCK)
+}
 
 /// An entry is one of these, or for a leaf one for each plane. The first decides if it is blank.
 pub trait Entry: Zeroable + Sync + Sized {
@@ -38,6 +44,7 @@ pub struct InternTable<E> {
 struct Contents<E> {
     entries: Region<E>,
     planes: usize,
+    block: usize,
     index: Index,
     taken: Counter,
 }
@@ -58,6 +65,7 @@ impl<E: Entry> InternTable<E> {
     pub fn new(capacity: usize, planes: usize) -> Result<Self, OutOfMemory> {
         let contents = Contents {
             entries: Region::new(capacity * planes)?,
+            block: block_for(capacity),
             planes,
             index: Index::for_entries(capacity)?,
             taken: Counter(AtomicUsize::new(1)),
@@ -77,6 +85,12 @@ impl<E: Entry> InternTable<E> {
 
     pub fn capacity(&self) -> usize {
         self.contents.entries.len() / self.planes()
+    }
+
+    /// The length of the table once `writers` have added so many entries between them, at the most.
+    #[inline(always)]
+    pub fn len_after(&self, entries: usize, writers: usize) -> usize {
+        self.len() + entries + writers * self.contents.block
     }
 
     pub fn entry_bytes(&self) -> usize {
@@ -112,7 +126,12 @@ impl<E: Entry> InternTable<E> {
     /// The only writer, which needs no atomic read-modify-write.
     #[inline(always)]
     pub fn writer(&mut self) -> Writer<'_, E> {
-        Writer { table: self.contents.view(), cursor: &mut self.cursors[0], shared: false }
+        Writer {
+            table: self.contents.view(),
+            block: self.contents.block,
+            cursor: &mut self.cursors[0],
+            shared: false,
+        }
     }
 
     /// A writer for each of `count` threads.
@@ -120,8 +139,13 @@ impl<E: Entry> InternTable<E> {
         if self.cursors.len() < count {
             self.cursors.resize_with(count, Cursor::default);
         }
-        let table = self.contents.view();
-        self.cursors[..count].iter_mut().map(move |cursor| Writer { table, cursor, shared: true })
+        let (table, block) = (self.contents.view(), self.contents.block);
+        self.cursors[..count].iter_mut().map(move |cursor| Writer {
+            table,
+            block,
+            cursor,
+            shared: true,
+        })
     }
 
     /// Makes room for `capacity` entries. No entry changes its place.
@@ -133,7 +157,7 @@ impl<E: Entry> InternTable<E> {
     ) -> Result<(), OutOfMemory> {
         let index = Index::for_entries(capacity)?;
         self.contents.entries.resize(capacity * self.planes(), budget)?;
-        self.contents.index = index;
+        (self.contents.index, self.contents.block) = (index, block_for(capacity));
         self.fill_index(pool);
         Ok(())
     }
@@ -182,7 +206,7 @@ impl<E: Entry> InternTable<E> {
 impl<E: Entry> Contents<E> {
     #[inline(always)]
     fn view(&self) -> TableView<'_, E> {
-        let Self { entries, planes, index, taken } = self;
+        let Self { entries, planes, index, taken, .. } = self;
         TableView { entries: entries.view(), planes: *planes, index: index.view(), taken }
     }
 }
@@ -240,6 +264,7 @@ impl<'a, E: Entry> TableView<'a, E> {
 pub struct Writer<'a, E> {
     pub table: TableView<'a, E>,
     cursor: &'a mut Cursor,
+    block: usize,
     shared: bool,
 }
 
@@ -297,11 +322,12 @@ impl<E: Entry> Writer<'_, E> {
 
     #[cold]
     fn take_block(&mut self) {
-        let (start, planes) = (self.table.taken.0.fetch_add(BLOCK, Relaxed), self.table.planes());
-        let block = self.table.entries.pointer(start * planes, BLOCK * planes);
+        let (start, planes) =
+            (self.table.taken.0.fetch_add(self.block, Relaxed), self.table.planes());
+        let block = self.table.entries.pointer(start * planes, self.block * planes);
         // SAFETY: the counter gives each block to one writer, none of it is published, and zeros
         // are an entry.
-        unsafe { block.write_bytes(0, BLOCK * planes) };
-        (self.cursor.next, self.cursor.end) = (start, start + BLOCK);
+        unsafe { block.write_bytes(0, self.block * planes) };
+        (self.cursor.next, self.cursor.end) = (start, start + self.block);
     }
 }

@@ -194,6 +194,9 @@ fn reflected(mut leaf: Leaf, by: Reflections) -> Leaf {
 impl Tree {
     /// Turns or mirrors the cells within the corner of their bounding box, and then moves them.
     pub fn transform(&mut self, turn: Orientation, dx: &BigInt, dy: &BigInt) -> Result<(), Error> {
+        if turn == Orientation::Identity {
+            return self.rebuild(|store, root| store.shifted(root, dx, dy));
+        }
         let Some(bounds) = self.bounding_box() else {
             return Ok(());
         };
@@ -209,10 +212,8 @@ impl Tree {
         let left = if by.negate_x { -1 - columns.1 } else { columns.0 };
         let top = if by.negate_y { 1 - rows.1 } else { rows.0 };
         let (dx, dy) = (bounds.left() - left + dx, bounds.top() - top + dy);
-        self.rebuild(|store, mut root| {
-            if turn != Orientation::Identity {
-                root = store.oriented(root, turn)?;
-            }
+        self.rebuild(|store, root| {
+            let root = store.oriented(root, turn)?;
             store.shifted(root, &dx, &dy)
         })
     }

@@ -91,7 +91,7 @@ impl Universe {
     ) -> Result<(), Error> {
         let (x, y) = (x.into(), y.into());
         check_state(state, &self.rule)?;
-        check_fit((state != 0).then(|| Rect::of_cell(&[x.clone(), y.clone()])), &self.rule)?;
+        check_fit(|| (state != 0).then(|| Rect::of_cell(&[x.clone(), y.clone()])), &self.rule)?;
         self.edit(|tree| tree.set_cell(&x, &y, state))
     }
 
@@ -124,7 +124,7 @@ impl Universe {
 
     /// Changes the rule. It fails if the cells do not fit its grid, or have a state that it lacks.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<(), Error> {
-        check_fit(self.bounding_box(), rule)?;
+        check_fit(|| self.bounding_box(), rule)?;
         self.check_states(rule)?;
         if planes_for(rule.states()) != planes_for(self.rule.states()) {
             let tree = self.tree()?.map_states(rule.states(), |state| state)?;

@@ -120,7 +120,7 @@ impl Universe {
         dy: &BigInt,
         rule: Rule,
     ) -> Result<(), Error> {
-        let moved = self.bounding_box().and_then(|bounds| moved_box(&bounds, turn, dx, dy));
+        let moved = || self.bounding_box().and_then(|bounds| moved_box(&bounds, turn, dx, dy));
         check_fit(moved, &rule)?;
         self.tree_mut()?.transform(turn, dx, dy)?;
         self.replace_rule(rule)

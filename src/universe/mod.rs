@@ -54,7 +54,7 @@ impl Universe {
         generation: BigUint,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        check_fit(tree.bounding_box(), &rule)?;
+        check_fit(|| tree.bounding_box(), &rule)?;
         tree.store.budget().become_like(&settings.budget());
         Ok(Self {
             cells: RefCell::new(Cells::new(tree)),
@@ -180,8 +180,8 @@ impl Universe {
 }
 
 /// Refuses a pattern with this bounding box if it sticks out of the rule's grid.
-pub(crate) fn check_fit(bounds: Option<Rect>, rule: &Rule) -> Result<(), Error> {
-    let (Some(grid), Some(bounds)) = (rule.grid(), bounds) else {
+pub(crate) fn check_fit(bounds: impl FnOnce() -> Option<Rect>, rule: &Rule) -> Result<(), Error> {
+    let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, bounds()?))) else {
         return Ok(());
     };
     let axes = [

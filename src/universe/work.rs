@@ -60,8 +60,7 @@ impl Universe {
                 old = root;
                 make(store, root)
             })?;
-            let bounds = rule.grid().and_then(|_| tree.bounding_box());
-            check_fit(bounds, &rule).inspect_err(|_| tree.root = old)
+            check_fit(|| tree.bounding_box(), &rule).inspect_err(|_| tree.root = old)
         })
     }
 }

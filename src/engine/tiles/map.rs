@@ -14,7 +14,7 @@ use crate::tree::Region;
 /// A tile's site and measures, and its entry in a hash map that may be doubling.
 pub const SITE_BYTES: usize = 320;
 /// A layer starts on the heap, which is quicker for a small pattern than a mapping.
-const FIRST_LAYER_BYTES: usize = 52 << 10;
+const FIRST_LAYER_BYTES: usize = 4 << 10;
 
 /// All tiles after an even number of rounds, or after an odd one.
 pub struct Layer<K: TileKind> {

@@ -33,7 +33,9 @@ impl Bits {
         let is_flat =
             grid.is_none_or(|it| matches!(it.topology, Topology::Plane | Topology::Torus { .. }));
         let reach = if is_flat { HALO as i32 } else { 1 };
-        let origin = grid.map_or((0, 0), |grid| (grid.left(), grid.top()));
+        // The origin, around which most small patterns lie, is amid a tile.
+        let origin =
+            grid.map_or((-(SIDE as i64) / 2, -(SIDE as i64) / 2), |grid| (grid.left(), grid.top()));
         let layout = Layout { grid, side: SIDE as i32, reach, origin };
         Self { layout, stepper: stepper.clone(), window: Window::EMPTY }
     }
