@@ -8,7 +8,7 @@ use super::table::{Entry, InternTable, Writer};
 use super::{Id, JoinScratch, Joins, Leaf, Node, Pace, Quad};
 use crate::base::{Budget, OutOfMemory, Pool, Reservation};
 
-const FIRST_CAPACITY: usize = 16;
+const FIRST_CAPACITY: usize = 32;
 
 /// The squares of one tree. Ids stay valid until [`Store::collect`], which nothing here calls.
 pub struct Store {
