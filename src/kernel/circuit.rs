@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{Band, Lanes, counts, for_each_pair};
+use super::lanes::{Band, Lanes, block_sum, for_each_pair};
 use super::network::{CENTRE_INPUT, COUNT_INPUTS, Gate, INPUTS, Operation};
 use super::window::Window;
 
@@ -161,8 +161,9 @@ impl Circuit {
         for_each_pair(
             band,
             #[inline(always)]
-            |pair, sums, &mut cells| {
-                for (at, (count, cells)) in counts(sums).into_iter().zip(cells).enumerate() {
+            |pair, [above, upper, lower, below], cells| {
+                for (at, outer) in [(0, above), (1, below)] {
+                    let (count, cells) = (block_sum(upper, lower, outer), cells[at]);
                     (ones[pair][at], fours[pair][at]) = (count.one, count.four);
                     [carries[pair][at], twos[pair][at]] = count.twos;
                     if NEIGHBOURS {

@@ -161,19 +161,13 @@ pub fn for_each_pair<V: Lanes>(
     visit(last_pair, [above, upper, last, below], &mut pairs[last_pair]);
 }
 
-/// Of the two middle rows.
-#[inline(always)]
-pub fn counts<V: Lanes>([above, upper, lower, below]: RowSums<V>) -> [Count<V>; 2] {
-    [block_sum(upper, lower, above), block_sum(upper, lower, below)]
-}
-
 #[inline(always)]
 fn row_sum<V: Lanes>(row: V) -> [V; 2] {
     V::add(row.west(), row.east(), row)
 }
 
 #[inline(always)]
-fn block_sum<V: Lanes>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Count<V> {
+pub fn block_sum<V: Lanes>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Count<V> {
     let ([one, carry], [two, four]) = (V::add(a[0], b[0], c[0]), V::add(a[1], b[1], c[1]));
     Count { one, twos: [carry, two], four }
 }

@@ -1,6 +1,6 @@
 //! The adder and Life in instructions that give any function of three inputs, as AVX-512 has.
 
-use super::lanes::{Count, Lanes, RowSums, counts};
+use super::lanes::{Count, Lanes, RowSums, block_sum};
 
 pub trait Ternary: Lanes {
     /// Bit `4a + 2b + c` of `TRUTH`, for each cell.
@@ -15,9 +15,11 @@ pub fn add<V: Ternary>(a: V, b: V, c: V) -> [V; 2] {
 
 /// See [`Lanes::life`](super::lanes::Lanes::life).
 #[inline(always)]
-pub fn life<V: Ternary>(sums: RowSums<V>, cells: [V; 2]) -> [V; 2] {
-    let [upper, lower] = counts(sums);
-    [lives(upper, cells[0]), lives(lower, cells[1])]
+pub fn life<V: Ternary>([above, upper, lower, below]: RowSums<V>, cells: [V; 2]) -> [V; 2] {
+    [
+        lives(block_sum(upper, lower, above), cells[0]),
+        lives(block_sum(upper, lower, below), cells[1]),
+    ]
 }
 
 #[inline(always)]
