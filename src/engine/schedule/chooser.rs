@@ -97,7 +97,6 @@ struct Review {
 #[derive(Default)]
 pub struct Chooser {
     lead: Lead,
-
     seconds: f64,
     generations: f64,
     trial_seconds: f64,
@@ -105,7 +104,6 @@ pub struct Chooser {
     /// At the last review of tiles.
     population: f64,
     was_cooling: bool,
-
     /// The times before which these engines are not considered.
     tiles_barred_until: f64,
     streams_barred_until: f64,
@@ -148,7 +146,6 @@ impl Chooser {
 
     pub fn record(&mut self, generations: &BigUint, time: Duration) {
         let (generations, seconds) = (roughly(generations), time.as_secs_f64());
-
         self.generations += generations;
         self.seconds += seconds;
         if matches!(self.lead, Lead::Trial { .. }) {
@@ -201,13 +198,11 @@ impl Chooser {
         if is_cooling || probe.tiles_needed(affordable as usize).is_none() {
             return Lead::Tiles;
         }
-
         Lead::Trial { to_beat: self.rate(), until: self.seconds + allowed }
     }
 
     fn review_hashlife(&mut self, probe: &mut impl Probe) -> Lead {
         let rate = self.rate();
-
         if self.seconds > self.streams_barred_until.max(FIRST_LOOK_FOR_STREAMS)
             && probe.opposed_share() >= OPPOSED_TO_START
         {

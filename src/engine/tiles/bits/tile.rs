@@ -14,8 +14,7 @@ use crate::tree::Leaf;
 pub const HALO: usize = 6;
 pub const SIDE: usize = Window::SIDE - 2 * HALO;
 const OWN_COLUMNS: u64 = ((1 << SIDE) - 1) << HALO;
-/// Rows that are copied or compared at once.
-const STRIP: usize = 4;
+const STRIP: usize = Window::STRIP;
 
 /// Each row has its cells where a window has them: column `x` is bit `HALO + x`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
