@@ -36,7 +36,7 @@ impl Stepper {
             let (strips, band) = (span(wanted), span(widened(wanted) & occupied));
             let mut next = *window;
             self.advance_rows(
-                &mut next,
+                &mut next.rows,
                 band.start * STAGE..band.end * STAGE,
                 stage as u32,
                 from_odd,

@@ -20,7 +20,7 @@ use super::emitter::MachineCode;
 
 /// Words before and after the band in a plane: room for the widest vector.
 const MARGIN: usize = 8;
-const PLANE_WORDS: usize = Window::SIDE + 2 * MARGIN;
+const PLANE_WORDS: usize = Window::TALLEST + 2 * MARGIN;
 /// The planes are: the band; every cell's east neighbour, itself and its west neighbour; the four
 /// bits of the count; and then those for the outputs of gates.
 const NEIGHBOUR_PLANES: usize = 1;
@@ -113,9 +113,9 @@ impl Circuit {
     }
 
     #[inline(always)]
-    pub fn advance<V: Lanes>(&mut self, window: &mut Window, rows: Range<usize>, generations: u32) {
-        let band = Band::around::<V>(rows);
-        band.load::<V>(window, bytemuck::cast_slice_mut(&mut self.planes[0].0[MARGIN..]));
+    pub fn advance<V: Lanes>(&mut self, stack: &mut [u64], rows: Range<usize>, generations: u32) {
+        let band = Band::around::<V>(rows, stack.len());
+        band.load::<V>(stack, bytemuck::cast_slice_mut(&mut self.planes[0].0[MARGIN..]));
         for _ in 0..generations {
             if self.reads_neighbours {
                 self.write_inputs::<V, true>(band.vectors);
@@ -129,7 +129,7 @@ impl Circuit {
             }
             self.interpret::<V>(band.vectors);
         }
-        band.store::<V>(bytemuck::cast_slice(&self.planes[0].0[MARGIN..]), window);
+        band.store::<V>(bytemuck::cast_slice(&self.planes[0].0[MARGIN..]), stack);
     }
 
     #[inline(always)]

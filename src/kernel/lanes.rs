@@ -7,8 +7,6 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::window::Window;
-
 pub trait Lanes: Pod {
     const COUNT: usize;
 
@@ -94,7 +92,7 @@ pub struct Count<V> {
     pub four: V,
 }
 
-/// Rows of a window that fill an even number of vectors.
+/// Rows of a stack that fill an even number of vectors.
 #[derive(Clone, Copy)]
 pub struct Band {
     pub top: usize,
@@ -102,20 +100,19 @@ pub struct Band {
 }
 
 impl Band {
-    /// The smallest that holds `rows`.
+    /// The smallest that holds `rows`, in a stack of this height.
     #[inline(always)]
-    pub fn around<V: Lanes>(rows: Range<usize>) -> Self {
-        let vectors =
-            (2 * rows.len().div_ceil(2 * V::COUNT)).clamp(V::COUNT, Window::SIDE / V::COUNT);
-        Self { top: rows.start.min(Window::SIDE - vectors * V::COUNT), vectors }
+    pub fn around<V: Lanes>(rows: Range<usize>, height: usize) -> Self {
+        let vectors = (2 * rows.len().div_ceil(2 * V::COUNT)).clamp(V::COUNT, height / V::COUNT);
+        Self { top: rows.start.min(height - vectors * V::COUNT), vectors }
     }
 
     #[inline(always)]
-    pub fn load<V: Lanes>(self, window: &Window, vectors: &mut [V]) {
+    pub fn load<V: Lanes>(self, stack: &[u64], vectors: &mut [V]) {
         for first in self.blocks::<V>() {
             let mut block = [V::zeroed(); 8];
             for (lane, vector) in block[..V::COUNT].iter_mut().enumerate() {
-                *vector = V::load(&window.rows[self.top + self.vectors * lane + first..]);
+                *vector = V::load(&stack[self.top + self.vectors * lane + first..]);
             }
             V::transpose(&mut block[..V::COUNT]);
             vectors[first..][..V::COUNT].copy_from_slice(&block[..V::COUNT]);
@@ -123,13 +120,13 @@ impl Band {
     }
 
     #[inline(always)]
-    pub fn store<V: Lanes>(self, vectors: &[V], window: &mut Window) {
+    pub fn store<V: Lanes>(self, vectors: &[V], stack: &mut [u64]) {
         for first in self.blocks::<V>() {
             let mut block = [V::zeroed(); 8];
             block[..V::COUNT].copy_from_slice(&vectors[first..][..V::COUNT]);
             V::transpose(&mut block[..V::COUNT]);
             for (lane, vector) in block[..V::COUNT].iter().enumerate() {
-                vector.store(&mut window.rows[self.top + self.vectors * lane + first..]);
+                vector.store(&mut stack[self.top + self.vectors * lane + first..]);
             }
         }
     }

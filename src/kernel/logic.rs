@@ -17,7 +17,8 @@ use super::{shuffle::Shuffle, vbmi::Lookup};
 
 #[derive(Clone)]
 pub enum Logic {
-    Life,
+    /// With room for a tall band.
+    Life(Box<[Window; Window::TALLEST / Window::SIDE]>),
     Circuit(Circuit),
     #[cfg(target_arch = "x86_64")]
     Shuffle(Shuffle),
@@ -42,9 +43,13 @@ impl Logic {
         logic
     }
 
+    pub fn life() -> Self {
+        Self::Life(Box::new([Window::EMPTY; _]))
+    }
+
     fn cheapest(table: &Table, instructions: InstructionSet) -> Self {
         if *table == Table::life() {
-            return Self::Life;
+            return Self::life();
         }
         let gates = synthesis::gates_for(table, instructions);
         #[cfg(target_arch = "x86_64")]
@@ -67,25 +72,25 @@ impl Logic {
     pub fn advance(
         &mut self,
         instructions: InstructionSet,
-        window: &mut Window,
+        stack: &mut [u64],
         rows: Range<usize>,
         generations: u32,
     ) {
         #[cfg(test)]
         if instructions.kernel() == Kernel::Strict {
-            return super::strict::advance(window, rows, generations, |window| {
-                let rows = 0..Window::SIDE;
-                instructions.run(Advance { logic: self, window, rows, generations: 1 });
+            return super::strict::advance(stack, rows, generations, |stack| {
+                let rows = 0..stack.len();
+                instructions.run(Advance { logic: self, stack, rows, generations: 1 });
             });
         }
-        instructions.run(Advance { logic: self, window, rows, generations });
+        instructions.run(Advance { logic: self, stack, rows, generations });
     }
 }
 
 /// The arguments of [`Logic::advance`], on their way to a kernel's vectors.
 pub struct Advance<'a> {
     pub logic: &'a mut Logic,
-    pub window: &'a mut Window,
+    pub stack: &'a mut [u64],
     pub rows: Range<usize>,
     pub generations: u32,
 }
@@ -93,32 +98,37 @@ pub struct Advance<'a> {
 impl Work for Advance<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { logic, window, rows, generations } = self;
+        let Self { logic, stack, rows, generations } = self;
         match logic {
-            Logic::Life => {
+            Logic::Life(room) => {
                 // Short bands stay in registers if their size is known.
-                let band = Band::around::<V>(rows);
+                let band = Band::around::<V>(rows, stack.len());
+                let of = |vectors| Band { vectors, ..band };
                 match band.vectors {
-                    4 => advance_life::<V>(window, Band { vectors: 4, ..band }, generations),
-                    6 => advance_life::<V>(window, Band { vectors: 6, ..band }, generations),
-                    8 => advance_life::<V>(window, Band { vectors: 8, ..band }, generations),
-                    _ => advance_life::<V>(window, band, generations),
+                    4 => advance_life(stack, of(4), generations, &mut [V::zeroed(); 4]),
+                    6 => advance_life(stack, of(6), generations, &mut [V::zeroed(); 6]),
+                    8 => advance_life(stack, of(8), generations, &mut [V::zeroed(); 8]),
+                    _ => advance_life::<V>(
+                        stack,
+                        band,
+                        generations,
+                        bytemuck::cast_slice_mut(&mut room[..]),
+                    ),
                 }
             }
-            Logic::Circuit(circuit) => circuit.advance::<V>(window, rows, generations),
+            Logic::Circuit(circuit) => circuit.advance::<V>(stack, rows, generations),
             #[cfg(target_arch = "x86_64")]
-            Logic::Shuffle(shuffle) => shuffle.advance(window, rows, generations),
+            Logic::Shuffle(shuffle) => shuffle.advance(stack, rows, generations),
             #[cfg(target_arch = "x86_64")]
-            Logic::Lookup(lookup) => lookup.advance(window, rows, generations),
+            Logic::Lookup(lookup) => lookup.advance(stack, rows, generations),
         }
     }
 }
 
 #[inline(always)]
-fn advance_life<V: Lanes>(window: &mut Window, band: Band, generations: u32) {
-    let mut memory = Window::EMPTY;
-    let vectors = &mut bytemuck::cast_slice_mut::<_, V>(&mut memory.rows)[..band.vectors];
-    band.load(window, vectors);
+fn advance_life<V: Lanes>(stack: &mut [u64], band: Band, generations: u32, room: &mut [V]) {
+    let vectors = &mut room[..band.vectors];
+    band.load(stack, vectors);
     for _ in 0..generations {
         for_each_pair(
             vectors.as_chunks_mut().0,
@@ -126,5 +136,5 @@ fn advance_life<V: Lanes>(window: &mut Window, band: Band, generations: u32) {
             |_, sums, cells| *cells = V::life(sums, *cells),
         );
     }
-    band.store(vectors, window);
+    band.store(vectors, stack);
 }

@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::window::Window;
 use crate::rule::Table;
 
 /// A byte for each column of a row.
@@ -42,14 +41,14 @@ pub fn pair_tables(table: &Table) -> [[u8; 64]; 2] {
 #[inline(always)]
 pub fn advance<B: ColumnBytes>(
     tables: [B; 2],
-    window: &mut Window,
+    stack: &mut [u64],
     rows: Range<usize>,
     generations: u32,
 ) {
     // Byte x gets columns x - 1 to x + 1: at bit 0 for an upper row, at bit 3 for a lower one.
     let (at_bit_0, at_bit_3) = (bytes::<B>(|x| x + 63), bytes::<B>(|x| x + 60));
     let (bit_for_upper, bit_for_lower) = (bytes(|at| 1 << (at % 8)), bytes(|at| 1 << (at / 8)));
-    let pairs = &mut window.rows.as_chunks_mut::<2>().0[rows.start / 2..rows.end.div_ceil(2)];
+    let pairs = &mut stack.as_chunks_mut::<2>().0[rows.start / 2..rows.end.div_ceil(2)];
     let upper_row = |pairs: &[[u64; 2]], at: usize| pairs.get(at).map_or(0, |pair| pair[0]);
     for _ in 0..generations {
         let (mut above, mut upper) = (B::zeroed(), B::spread(upper_row(pairs, 0), at_bit_0));

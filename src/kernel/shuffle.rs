@@ -36,34 +36,51 @@ impl Shuffle {
     }
 
     #[inline(always)]
-    pub fn advance(&self, window: &mut Window, rows: Range<usize>, generations: u32) {
+    pub fn advance(&self, stack: &mut [u64], rows: Range<usize>, generations: u32) {
         // SAFETY: `new` saw the features.
-        unsafe { self.advance_pairs(window, rows, generations) }
+        unsafe {
+            if stack.len() == Window::SIDE {
+                self.advance_pairs::<{ Window::SIDE / Vector::COUNT + 2 }>(stack, rows, generations)
+            } else {
+                self.advance_pairs::<{ Window::TALLEST / Vector::COUNT + 2 }>(
+                    stack,
+                    rows,
+                    generations,
+                )
+            }
+        }
     }
 
     #[inline(never)]
     #[target_feature(enable = "avx2")]
-    fn advance_pairs(&self, window: &mut Window, rows: Range<usize>, generations: u32) {
-        const MOST: usize = Window::SIDE / Vector::COUNT;
+    fn advance_pairs<const VECTORS: usize>(
+        &self,
+        stack: &mut [u64],
+        rows: Range<usize>,
+        generations: u32,
+    ) {
         let tables = self.tables.map(|table| table.map(|quarter| bytemuck::cast([quarter; 2])));
         let (zero, bits) =
             (_mm256_setzero_si256(), _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
-        let band = Band::around::<Vector>(rows);
+        let band = Band::around::<Vector>(rows, stack.len());
         // The band, between the rows above and below it.
-        let mut cells = [Vector(zero); MOST + 2];
-        band.load(window, &mut cells[1..]);
+        let mut cells = [Vector(zero); VECTORS];
+        band.load(stack, &mut cells[1..]);
         for _ in 0..generations {
             (cells[0], cells[band.vectors + 1]) =
                 (cells[band.vectors].previous_lanes(), cells[1].next_lanes());
-            let mut next = [[zero; 2]; MOST / 2];
+            let mut next = [zero; VECTORS];
             for column in 0..8 {
                 let shift = _mm_cvtsi32_si128(column);
                 let three_cells = |row: Vector| {
                     _mm256_and_si256(_mm256_srl_epi64(row.0, shift), _mm256_set1_epi8(7))
                 };
                 let (mut above, mut upper) = (three_cells(cells[0]), three_cells(cells[1]));
-                for (next, &[lower, below]) in
-                    next.iter_mut().zip(cells[2..band.vectors + 2].as_chunks().0)
+                for (next, &[lower, below]) in next
+                    .as_chunks_mut::<2>()
+                    .0
+                    .iter_mut()
+                    .zip(cells[2..band.vectors + 2].as_chunks().0)
                 {
                     let (lower, below) = (three_cells(lower), three_cells(below));
                     let pair = _mm256_or_si256(upper, _mm256_slli_epi64::<3>(lower));
@@ -82,10 +99,10 @@ impl Shuffle {
                 }
             }
             // Each result lies at the first of its three columns.
-            for (cells, &next) in cells[1..].iter_mut().zip(next.as_flattened()) {
+            for (cells, &next) in cells[1..].iter_mut().zip(&next) {
                 *cells = Vector(next).west();
             }
         }
-        band.store(&cells[1..], window);
+        band.store(&cells[1..], stack);
     }
 }

@@ -35,10 +35,11 @@ impl Stepper {
 
     #[inline(always)]
     pub fn advance(&mut self, window: &mut Window, generations: u32, from_odd: bool) {
-        self.advance_rows(window, 0..Window::SIDE, generations, from_odd);
+        self.advance_rows(&mut window.rows, 0..Window::SIDE, generations, from_odd);
     }
 
-    /// Steps `rows`, as part of a plane that is dead outside the window.
+    /// Steps `rows` of a stack, as part of a plane that is dead outside it. The stack is a window, or
+    /// has [`Window::TALLEST`] rows.
     ///
     /// # Contract
     ///
@@ -55,18 +56,18 @@ impl Stepper {
     #[inline(always)]
     pub fn advance_rows(
         &mut self,
-        window: &mut Window,
+        stack: &mut [u64],
         rows: Range<usize>,
         generations: u32,
         from_odd: bool,
     ) {
         let Some(odd_logic) = &mut self.odd_logic else {
-            return self.logic.advance(self.instructions, window, rows, generations);
+            return self.logic.advance(self.instructions, stack, rows, generations);
         };
         for generation in 0..generations {
             let is_odd = (generation % 2 == 1) != from_odd;
             let logic = if is_odd { &mut *odd_logic } else { &mut self.logic };
-            logic.advance(self.instructions, window, rows.clone(), 1);
+            logic.advance(self.instructions, stack, rows.clone(), 1);
         }
     }
 }

@@ -5,32 +5,32 @@ use std::ops::Range;
 use super::window::Window;
 
 /// The cells that one generation of `rows` leaves spoilt.
-pub fn spoilt(before: &Window, rows: &Range<usize>) -> Window {
+pub fn spoilt(before: &[u64], rows: &Range<usize>) -> Vec<u64> {
     const SIDES: u64 = 1 | 1 << 63;
     const NEAR_SIDES: u64 = !(!0 << (2 * Window::QUIET_COLUMNS) >> Window::QUIET_COLUMNS);
     let spoilt_row = |y: usize| {
         let (mut block, mut outside) = (0, 0);
-        for other in y.saturating_sub(1)..Window::SIDE.min(y + 2) {
-            block |= before.rows[other];
+        for (other, cells) in before.iter().enumerate().take(y + 2).skip(y.saturating_sub(1)) {
+            block |= cells;
             if !rows.contains(&y) || !rows.contains(&other) {
-                outside |= before.rows[other];
+                outside |= cells;
             }
         }
         outside << 1 | outside | outside >> 1 | if block & NEAR_SIDES == 0 { 0 } else { SIDES }
     };
-    Window { rows: std::array::from_fn(spoilt_row) }
+    (0..before.len()).map(spoilt_row).collect()
 }
 
-/// Steps by one generation of the whole window at a time, and flips whatever is spoilt.
+/// Steps by one generation of the whole stack at a time, and flips whatever is spoilt.
 pub fn advance(
-    window: &mut Window,
+    stack: &mut [u64],
     rows: Range<usize>,
     generations: u32,
-    mut step: impl FnMut(&mut Window),
+    mut step: impl FnMut(&mut [u64]),
 ) {
     for _ in 0..generations {
-        let poison = spoilt(window, &rows);
-        step(window);
-        window.rows.iter_mut().zip(poison.rows).for_each(|(row, poison)| *row ^= poison);
+        let poison = spoilt(stack, &rows);
+        step(stack);
+        stack.iter_mut().zip(poison).for_each(|(row, poison)| *row ^= poison);
     }
 }

@@ -78,7 +78,7 @@ impl ColumnBytes for [u8; 64] {
     }
 }
 
-type Step = Box<dyn FnMut(&mut Window, Range<usize>, u32)>;
+type Step = Box<dyn FnMut(&mut [u64], Range<usize>, u32)>;
 
 /// Each way to run a rule, whether or not it is the cheapest: on the processor's own vectors, and
 /// in plain Rust at every width.
@@ -86,7 +86,7 @@ fn ways(table: &Table) -> Vec<(String, Step)> {
     let gates = synthesis::gates_for(table, InstructionSet::default());
     let logics = |lanes| {
         let circuit = Circuit::new(&gates, lanes);
-        let life = (*table == Table::life()).then_some(Logic::Life);
+        let life = (*table == Table::life()).then(Logic::life);
         [Logic::Circuit(circuit.clone().interpreted()), Logic::Circuit(circuit)]
             .into_iter()
             .chain(life)
@@ -99,14 +99,14 @@ fn ways(table: &Table) -> Vec<(String, Step)> {
             .chain(super::shuffle::Shuffle::new(table).map(Logic::Shuffle))
             .chain(super::vbmi::Lookup::new(table).map(Logic::Lookup));
         for (kind, mut logic) in all.enumerate() {
-            let step = move |window: &mut _, rows, count| logic.advance(set, window, rows, count);
+            let step = move |stack: &mut [u64], rows, count| logic.advance(set, stack, rows, count);
             ways.push((format!("{set:?}, logic {kind}"), Box::new(step)));
         }
     }
     for lanes in [2, 4, 8] {
         for (kind, mut logic) in logics(lanes).enumerate() {
-            let step = move |window: &mut _, rows, generations| {
-                let advance = Advance { logic: &mut logic, window, rows, generations };
+            let step = move |stack: &mut [u64], rows, generations| {
+                let advance = Advance { logic: &mut logic, stack, rows, generations };
                 match lanes {
                     2 => portable::run::<2>(advance),
                     4 => portable::run::<4>(advance),
@@ -117,7 +117,7 @@ fn ways(table: &Table) -> Vec<(String, Step)> {
         }
     }
     let tables = lookup::pair_tables(table);
-    let step = move |window: &mut _, rows, count| lookup::advance(tables, window, rows, count);
+    let step = move |stack: &mut [u64], rows, count| lookup::advance(tables, stack, rows, count);
     ways.push(("plain look-up".into(), Box::new(step)));
     ways
 }
@@ -129,7 +129,8 @@ fn doubtful(table: &Table, window: &Window, rows: &Range<usize>, generations: u3
     let union =
         |a: Window, b: Window| Window { rows: std::array::from_fn(|y| a.rows[y] | b.rows[y]) };
     for _ in 0..generations {
-        let spoilt = strict::spoilt(&union(cells, doubts), rows);
+        let spoilt = strict::spoilt(&union(cells, doubts).rows, rows);
+        let spoilt = Window { rows: spoilt.try_into().unwrap() };
         doubts = union(by_table(&[spread; 2], &doubts, 1, false), spoilt);
         cells = by_table(&[*table; 2], &cells, 1, false);
     }
@@ -161,8 +162,29 @@ fn every_way_of_stepping_keeps_the_contract() {
             let expected = promised(&by_table(&[table; 2], &window, generations, false));
             for (name, step) in &mut ways {
                 let mut stepped = window;
-                step(&mut stepped, rows.clone(), generations);
+                step(&mut stepped.rows, rows.clone(), generations);
                 assert_eq!(promised(&stepped), expected, "{name}, rows {rows:?}, {table:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tall_stack_steps_as_its_windows_do() {
+    let mut random = Rng::with_seed(4);
+    for table in [Table::life(), table_of("B3/S2-i34q"), random_table(&mut random, 400)] {
+        for (name, mut step) in ways(&table) {
+            let start: [u64; Window::TALLEST] = std::array::from_fn(|_| random.u64(..));
+            let (mut stack, height) = (start, random.usize(Window::SIDE..=Window::TALLEST));
+            step(&mut stack, 0..height, 4);
+            for top in (0..height - Window::SIDE).step_by(48).chain([height - Window::SIDE]) {
+                let window = |rows: &[u64]| Window { rows: *rows[top..].first_chunk().unwrap() };
+                let expected = by_table(&[table; 2], &window(&start), 4, false);
+                assert_eq!(
+                    inside(&window(&stack), 4..60, 4),
+                    inside(&expected, 4..60, 4),
+                    "{name}"
+                );
             }
         }
     }

@@ -7,7 +7,6 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::lookup::{self, ColumnBytes, pair_tables};
-use super::window::Window;
 use crate::rule::Table;
 
 #[derive(Clone)]
@@ -27,15 +26,15 @@ impl Lookup {
     }
 
     #[inline(always)]
-    pub fn advance(&self, window: &mut Window, rows: Range<usize>, generations: u32) {
+    pub fn advance(&self, stack: &mut [u64], rows: Range<usize>, generations: u32) {
         // SAFETY: `new` saw the features.
-        unsafe { self.advance_pairs(window, rows, generations) }
+        unsafe { self.advance_pairs(stack, rows, generations) }
     }
 
     #[inline(never)]
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-    fn advance_pairs(&self, window: &mut Window, rows: Range<usize>, generations: u32) {
-        lookup::advance(self.tables, window, rows, generations);
+    fn advance_pairs(&self, stack: &mut [u64], rows: Range<usize>, generations: u32) {
+        lookup::advance(self.tables, stack, rows, generations);
     }
 }
 

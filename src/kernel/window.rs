@@ -1,7 +1,7 @@
 //! The 64 x 64 cells that a kernel steps.
 
 /// Row `y` is `rows[y]`, and column `x` is its bit `x`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Window {
     pub rows: [u64; Window::SIDE],
@@ -15,6 +15,9 @@ impl Window {
 
     /// Rows that are copied or compared at once.
     pub const STRIP: usize = 4;
+
+    /// A kernel also steps taller stacks of rows, up to so many.
+    pub const TALLEST: usize = 5 * Self::SIDE;
 
     /// A bit for each strip that has live cells.
     #[inline(always)]

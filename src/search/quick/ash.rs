@@ -171,7 +171,7 @@ impl Tools<'_> {
         let fits =
             envelope.iter().all(|row| row >> (Window::SIDE - 2 * Window::QUIET_COLUMNS) == 0);
         fits && (0..self.period).all(|time| {
-            self.stepper.advance_rows(&mut window, 0..cells.len() + 2, 1, time % 2 == 1);
+            self.stepper.advance_rows(&mut window.rows, 0..cells.len() + 2, 1, time % 2 == 1);
             window.rows.iter().zip(bounds.rows).all(|(row, bound)| row & !bound == 0)
         })
     }

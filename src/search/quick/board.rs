@@ -1,9 +1,8 @@
 //! Stepping a plane four generations at a time, only where it changes.
 //!
 //! A strip is due if the last step changed a cell within four cells of it. So what has a period of 1,
-//! 2 or 4 sleeps. Strips that are due and close together go through the kernel as one band.
-
-use std::ops::Range;
+//! 2 or 4 sleeps. All strips that are due go through the kernel as one tall stack, each run of them
+//! between the strips above and below it, which take what spills over from the next run.
 
 use super::plane::{
     COLUMN_WIDTH, COLUMNS, MARGIN, OWN, Place, Plane, SECTORS_PER_COLUMN, STRIPS_PER_COLUMN, Strip,
@@ -16,19 +15,30 @@ use crate::kernel::{Stepper, Window};
 /// The generations of a full step.
 pub const STRIDE: i32 = MARGIN as i32;
 const SECTORS: usize = COLUMNS * SECTORS_PER_COLUMN;
-/// A window also holds a strip above its band and one below.
-const LONGEST_BAND: usize = Window::SIDE / MARGIN - 2;
+/// A sector with the strips above and below it.
+const LONGEST_RUN: usize = 64 + 2;
+const TALLEST_STACK: usize = Window::TALLEST / MARGIN;
 /// The cells that the next columns see.
 const WEST_EDGE: u64 = OWN & !(OWN << MARGIN);
 const EAST_EDGE: u64 = OWN & !(OWN >> MARGIN);
+const PARTS: [u64; 3] = [OWN, WEST_EDGE, EAST_EDGE];
 
-/// Strips of one column that were stepped together.
+/// What the last step did in one sector. Each word has a bit for each strip.
 #[derive(Clone, Copy)]
-pub struct Band {
-    pub first: usize,
-    pub strips: usize,
-    /// A bit for each that changed.
-    pub changed: u32,
+pub struct Stepped {
+    pub first_strip: usize,
+    pub changed: u64,
+    due: u64,
+    /// The strips that are in the stack, and the place of the first.
+    stacked: u64,
+    place: usize,
+}
+
+impl Stepped {
+    #[inline(always)]
+    fn place_of(&self, strip: u32) -> usize {
+        self.place + (self.stacked & !(!0 << strip)).count_ones() as usize
+    }
 }
 
 /// A set of strips: a word for each sector, and a list of the sectors that have any.
@@ -48,28 +58,30 @@ impl StripSet {
         self.words[sector] |= strips;
     }
 
-    /// Adds some of the strips from `first` on, and those above and below them.
+    /// Adds some strips of a sector, and those above and below them.
     #[inline(always)]
-    fn add_around(&mut self, first: usize, strips: u32) {
-        let (sector, bit) = ((first - 1) / 64, (first - 1) % 64);
-        let around = u64::from(strips | strips << 1 | strips << 2);
-        self.add(sector, around << bit);
-        if around >> 1 >> (63 - bit) != 0 {
-            self.add(sector + 1, around >> (64 - bit));
+    fn add_around(&mut self, sector: usize, strips: u64) {
+        self.add(sector, strips | strips << 1 | strips >> 1);
+        if strips & (1 | 1 << 63) != 0 {
+            self.add(sector - 1, strips << 63);
+            self.add(sector + 1, strips >> 63);
         }
     }
 
     /// Adds what changes can reach: those in some strips, at their west edge and at their east edge.
     #[inline(always)]
-    fn add_reach(&mut self, first: usize, [any, west, east]: [u32; 3]) {
-        self.add_around(first, any);
-        self.add_around(first - STRIPS_PER_COLUMN, west);
-        self.add_around(first + STRIPS_PER_COLUMN, east);
+    fn add_reach(&mut self, sector: usize, [any, west, east]: [u64; 3]) {
+        self.add_around(sector, any);
+        self.add_around(sector - SECTORS_PER_COLUMN, west);
+        self.add_around(sector + SECTORS_PER_COLUMN, east);
     }
 
     #[inline(always)]
     fn add_reach_of(&mut self, strip: usize, columns: u64) {
-        self.add_reach(strip, [OWN, WEST_EDGE, EAST_EDGE].map(|part| (columns & part != 0).into()));
+        self.add_reach(
+            strip / 64,
+            PARTS.map(|part| u64::from(columns & part != 0) << (strip % 64)),
+        );
     }
 
     #[inline(always)]
@@ -92,17 +104,16 @@ pub struct Board {
     used: StripSet,
     /// A box around those.
     pub extent: Area,
-    /// Those of the last step.
-    pub bands: Vec<Band>,
-    /// One for each band. After a step it holds the cells that changed.
-    windows: Vec<Window>,
+    pub stepped: Vec<Stepped>,
+    /// After a step it holds the cells that changed.
+    stack: Vec<Strip>,
 }
 
 impl Board {
     pub fn new(stepper: Stepper) -> Self {
         let (due, used, extent) = (StripSet::EMPTY, StripSet::EMPTY, Area::EMPTY);
-        let (bands, windows) = (Vec::new(), Vec::new());
-        Self { stepper, cells: Plane::new(), due, used, extent, bands, windows }
+        let (stepped, stack) = (Vec::new(), Vec::new());
+        Self { stepper, cells: Plane::new(), due, used, extent, stepped, stack }
     }
 
     #[inline(always)]
@@ -150,91 +161,106 @@ impl Board {
         strips.iter().for_each(|&(at, strip)| self.due.add_reach_of(at, strip.columns()));
     }
 
-    /// What the last step changed in one of its bands.
+    /// What the last step changed in a strip that was due.
     #[inline(always)]
-    pub fn changes(&self, band: usize) -> &[Strip] {
-        &bytemuck::cast_slice(&self.windows[band].rows)[1..][..self.bands[band].strips]
+    pub fn changes(&self, sector: &Stepped, strip: u32) -> Strip {
+        self.stack[sector.place_of(strip)]
     }
 
     /// Gives the number of strips stepped, or `None` if the cells have reached the edge.
     #[inline(always)]
     pub fn step(&mut self, generations: i32, from_odd: bool) -> Option<usize> {
-        self.choose_bands();
-        if !USABLE.holds(self.extent) {
-            return None;
+        let Self { stepper, cells, due, used, extent, stepped, stack } = self;
+        let room = due.count * LONGEST_RUN + TALLEST_STACK;
+        if stack.len() < room {
+            stack.resize(room, Strip::EMPTY);
         }
-        if self.windows.len() < self.bands.len() {
-            self.windows.resize(self.bands.len(), Window::EMPTY);
-        }
-        for (band, window) in self.bands.iter().zip(&mut self.windows) {
-            let rows = gather(&self.cells, band, window);
-            self.stepper.advance_rows(window, rows, generations as u32, from_odd);
-        }
-        let mut work = 0;
-        for (band, window) in self.bands.iter_mut().zip(&mut self.windows) {
-            let changed = write_back(window, band, &mut self.cells);
-            self.due.add_reach(band.first, changed);
-            (band.changed, work) = (changed[0], work + band.strips);
-        }
-        Some(work)
-    }
-
-    #[inline(always)]
-    fn choose_bands(&mut self) {
-        self.bands.clear();
-        for &sector in &self.due.sectors[..std::mem::take(&mut self.due.count)] {
+        let mut advance = |stack: &mut [Strip], strips: usize| {
+            let rows = bytemuck::cast_slice_mut(&mut stack[..TALLEST_STACK]);
+            stepper.advance_rows(rows, 0..strips * MARGIN, generations as u32, from_odd);
+        };
+        stepped.clear();
+        let (mut start, mut end) = (0, 0);
+        for &sector in &due.sectors[..std::mem::take(&mut due.count)] {
             let sector = usize::from(sector);
-            let due = std::mem::take(&mut self.due.words[sector]);
-            // Stepping a gap of one or two strips costs less than starting another band.
-            let mut left = due | (due << 1 | due << 2) & (due >> 1 | due >> 2);
-            self.used.add(sector, left);
-            let x = (sector / SECTORS_PER_COLUMN * COLUMN_WIDTH) as i32;
-            let y =
-                |strip: u32| ((sector % SECTORS_PER_COLUMN * 64) as i32 + strip as i32) * STRIDE;
-            self.extent = self.extent.hull(Area {
-                left: x,
-                top: y(left.trailing_zeros()),
-                right: x + COLUMN_WIDTH as i32,
-                bottom: y(64 - left.leading_zeros()),
-            });
-            while left != 0 {
-                let start = left.trailing_zeros() as usize;
-                let strips = ((left >> start).trailing_ones() as usize).min(LONGEST_BAND);
-                left &= !0 << start << strips;
-                self.bands.push(Band { first: 64 * sector + start, strips, changed: 0 });
+            let due = std::mem::take(&mut due.words[sector]);
+            used.add(sector, due);
+            *extent = extent.hull(area_of(sector, due));
+            if !USABLE.holds(*extent) {
+                self.due.words.fill(0);
+                return None;
             }
+            let stacked = due | due << 1 | due >> 1;
+            if end - start + stacked.count_ones() as usize + 2 > TALLEST_STACK {
+                advance(&mut stack[start..], end - start);
+                start = end;
+            }
+            let run = Stepped {
+                first_strip: 64 * sector,
+                changed: 0,
+                due,
+                stacked,
+                place: end + (due & 1) as usize,
+            };
+            end += gather(cells, &run, &mut stack[end..]);
+            stepped.push(run);
         }
+        advance(&mut stack[start..], end - start);
+        for run in stepped {
+            let changed = write_back(stack, run, cells);
+            due.add_reach(run.first_strip / 64, changed);
+            run.changed = changed[0];
+        }
+        Some(end)
     }
 }
 
-/// Fills a window with a band and all within four cells of it. Gives the rows that need stepping.
 #[inline(always)]
-fn gather(cells: &Plane, band: &Band, window: &mut Window) -> Range<usize> {
-    let column = |first: usize| &cells.0[first - 1..][..band.strips + 2];
-    let sides = column(band.first - STRIPS_PER_COLUMN).iter();
-    let sides = sides.zip(column(band.first + STRIPS_PER_COLUMN));
-    let strips = bytemuck::cast_slice_mut::<_, Strip>(&mut window.rows);
-    for ((strip, own), (west, east)) in strips.iter_mut().zip(column(band.first)).zip(sides) {
-        let row = |y: usize| own.0[y] | west.0[y] >> COLUMN_WIDTH | east.0[y] << COLUMN_WIDTH;
-        *strip = Strip(std::array::from_fn(row));
+fn area_of(sector: usize, strips: u64) -> Area {
+    let left = (sector / SECTORS_PER_COLUMN * COLUMN_WIDTH) as i32;
+    let y = |strip: u32| ((sector % SECTORS_PER_COLUMN * 64) as i32 + strip as i32) * STRIDE;
+    let (top, bottom) = (y(strips.trailing_zeros()), y(64 - strips.leading_zeros()));
+    Area { left, top, right: left + COLUMN_WIDTH as i32, bottom }
+}
+
+/// Stacks a sector's strips, each with the four cells on either side. Gives their number.
+#[inline(always)]
+fn gather(cells: &Plane, run: &Stepped, stack: &mut [Strip]) -> usize {
+    let column = |first: usize| -> &[Strip; LONGEST_RUN] {
+        cells.0[first - 1..].first_chunk().expect("the outermost sectors are not used")
+    };
+    let (west, own) = (column(run.first_strip - STRIPS_PER_COLUMN), column(run.first_strip));
+    let (east, mut count) = (column(run.first_strip + STRIPS_PER_COLUMN), 0);
+    let mut push = |at: usize| {
+        let row =
+            |y: usize| own[at].0[y] | west[at].0[y] >> COLUMN_WIDTH | east[at].0[y] << COLUMN_WIDTH;
+        stack[count] = Strip(std::array::from_fn(row));
+        count += 1;
+    };
+    if run.due & 1 != 0 {
+        push(0);
     }
-    // An outer strip stays empty if the next one is empty too.
-    let are_empty = |at: usize| usize::from(strips[at].columns() | strips[at + 1].columns() == 0);
-    are_empty(0) * MARGIN..(band.strips + 2 - are_empty(band.strips)) * MARGIN
+    for strip in ones(run.stacked) {
+        push(strip as usize + 1);
+    }
+    if run.due >> 63 != 0 {
+        push(LONGEST_RUN - 1);
+    }
+    count
 }
 
 /// Gives a bit for each strip that changed: anywhere, at its west edge, and at its east edge.
 #[inline(always)]
-fn write_back(window: &mut Window, band: &Band, cells: &mut Plane) -> [u32; 3] {
-    let new = &mut bytemuck::cast_slice_mut::<_, Strip>(&mut window.rows)[1..][..band.strips];
-    let mut changed = [0; 3];
-    for (old, new) in cells.0[band.first..][..band.strips].iter_mut().zip(new).rev() {
+fn write_back(stack: &mut [Strip], run: &Stepped, cells: &mut Plane) -> [u64; 3] {
+    let (column, mut changed) = (&mut cells.0[run.first_strip..][..64], [0; 3]);
+    for strip in ones(run.due) {
+        let (old, new) = (&mut column[strip as usize], &mut stack[run.place_of(strip)]);
         let own = Strip(new.0.map(|row| row & OWN));
         let changes = Strip(std::array::from_fn(|y| own.0[y] ^ old.0[y]));
         (*old, *new) = (own, changes);
         let columns = changes.columns();
-        for (strips, part) in changed.iter_mut().zip([!0, WEST_EDGE, EAST_EDGE]) {
-            *strips = 2 * *strips + u32::from(columns & part != 0);
+        for (strips, part) in changed.iter_mut().zip(PARTS) {
+            *strips |= u64::from(columns & part != 0) << strip;
         }
     }
     changed

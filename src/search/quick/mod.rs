@@ -193,15 +193,17 @@ impl Quick {
         Some(None)
     }
 
-    /// It does not depend on the order of the bands, nor on where they are cut.
+    /// It does not depend on the order of the sectors.
     #[inline(always)]
     fn hash_of_changes(&self) -> u64 {
         let mut sum = 0u64;
-        for (at, band) in self.board.bands.iter().enumerate() {
-            for strip in crate::base::bits::ones(band.changed.into()).map(|strip| strip as usize) {
-                let rows = self.board.changes(at)[strip].0.into_iter();
+        for sector in &self.board.stepped {
+            for strip in crate::base::bits::ones(sector.changed) {
+                let rows = self.board.changes(sector, strip).0.into_iter();
                 let folded = rows.fold(0u64, |all, row| all.rotate_left(19) ^ row);
-                sum = sum.wrapping_add(self.hasher.hash_one((band.first + strip, folded)));
+                sum = sum.wrapping_add(
+                    self.hasher.hash_one((sector.first_strip + strip as usize, folded)),
+                );
             }
         }
         sum

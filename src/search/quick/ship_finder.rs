@@ -5,6 +5,7 @@ use ahash::{AHashMap, RandomState};
 use super::board::Board;
 use super::plane::{Place, cells_of};
 use super::ships::{CLEARANCE, Fleet, LARGEST, Model};
+use crate::base::bits::ones;
 use crate::geometry::Area;
 use crate::object::Classifier;
 use crate::search::objects::Objects;
@@ -30,7 +31,7 @@ pub struct ShipFinder {
 }
 
 impl ShipFinder {
-    /// Looks at the first change in each band of the last step, and puts aside the ships there.
+    /// Looks at the first change in each run of strips that the last step changed, and puts aside the ships there.
     #[inline(always)]
     pub fn look(
         &mut self,
@@ -40,25 +41,29 @@ impl ShipFinder {
         classifier: &Classifier,
         objects: &mut Objects,
     ) {
-        for at in 0..board.bands.len() {
-            let band = board.bands[at];
-            let strip = band.changed.trailing_zeros() as usize;
-            if band.changed == 0 || !is_thorough && band.changed >> strip >> SMALL_IN_STRIPS != 0 {
-                continue;
+        for at in 0..board.stepped.len() {
+            let sector = board.stepped[at];
+            let changed = sector.changed;
+            let mut firsts = changed & !(changed << 1 | changed << 2);
+            if !is_thorough {
+                firsts &= !(changed >> SMALL_IN_STRIPS | changed >> (SMALL_IN_STRIPS + 1));
             }
-            let seed = board.changes(at)[strip].first_cell(band.first + strip);
-            let largest = if is_thorough { LARGEST } else { SMALL };
-            let Some(area) = seed.and_then(|seed| lone_shape(board, seed, largest)) else {
-                continue;
-            };
-            self.rows.clear();
-            self.rows.extend(board.cells.rows_in(area));
-            let model = match self.known.get(&self.rows[..]) {
-                Some(&model) => model,
-                None => self.learn([area.left, area.top, now], fleet, classifier, objects),
-            };
-            if let Some(model) = model {
-                fleet.put_aside(board, model, [area.left, area.top], now);
+            for strip in ones(firsts) {
+                let seed =
+                    board.changes(&sector, strip).first_cell(sector.first_strip + strip as usize);
+                let largest = if is_thorough { LARGEST } else { SMALL };
+                let Some(area) = seed.and_then(|seed| lone_shape(board, seed, largest)) else {
+                    continue;
+                };
+                self.rows.clear();
+                self.rows.extend(board.cells.rows_in(area));
+                let model = match self.known.get(&self.rows[..]) {
+                    Some(&model) => model,
+                    None => self.learn([area.left, area.top, now], fleet, classifier, objects),
+                };
+                if let Some(model) = model {
+                    fleet.put_aside(board, model, [area.left, area.top], now);
+                }
             }
         }
     }

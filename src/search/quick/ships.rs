@@ -99,7 +99,7 @@ impl Ship {
             *row = cells << (Window::QUIET_COLUMNS as i32 - sweep.left);
         }
         // With a dead row below the ship, the edge spoils nothing.
-        stepper.advance_rows(&mut window, 0..sweep.height() + 1, rest as u32, false);
+        stepper.advance_rows(&mut window.rows, 0..sweep.height() + 1, rest as u32, false);
         let ([x, y], way) = (self.corner, model.flight.shift * periods.into());
         let rows = window.rows[..sweep.height()].iter().map(|row| row >> Window::QUIET_COLUMNS);
         ([x + way.x as i32 + sweep.left, y + way.y as i32 + sweep.top], rows.collect())

@@ -155,7 +155,7 @@ pub fn a_period_on(stepper: &mut Stepper, window: &Window) -> Window {
     let (mut after, strips) = (*window, span(window.strips_near_cells()));
     if !strips.is_empty() {
         stepper.advance_rows(
-            &mut after,
+            &mut after.rows,
             strips.start * Window::STRIP..strips.end * Window::STRIP,
             PERIOD,
             false,

@@ -54,7 +54,7 @@ impl Bits {
         if !occupied.is_empty() {
             let top = needed.start.max(occupied.start.saturating_sub(depth));
             let band = top..needed.end.min(occupied.end + depth);
-            stepper.advance_rows(window, band, round.generations, round.from_odd);
+            stepper.advance_rows(&mut window.rows, band, round.generations, round.from_odd);
         }
         tile.replace(window, rows, depth)
     }
