@@ -4,11 +4,11 @@
 
 use std::ops::RangeInclusive;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::base::{Error, Monitor, Stop};
 use crate::geometry::{Motion, Rect};
-use crate::object::{Object, Tally};
+use crate::object::{Course, Object, Tally};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -49,6 +49,26 @@ impl Analysis {
             Self::Undecided(_) => "undecided",
         }
     }
+
+    /// Makes it the analysis of the same pattern somewhere else.
+    pub(super) fn translate(&mut self, dx: &BigInt, dy: &BigInt) {
+        let (objects, changes) = match self {
+            Self::Periodic(it) => (&mut it.objects[..], None),
+            Self::Settles(it) => {
+                it.ash = it.ash.as_ref().map(|ash| ash.translated(dx, dy));
+                (&mut it.objects[..], it.changes.as_mut())
+            }
+            Self::Linear(it) => {
+                it.streams.iter_mut().for_each(|stream| stream.translate(dx, dy));
+                (&mut [][..], it.changes.as_mut())
+            }
+            _ => return,
+        };
+        let changed = changes.into_iter().flat_map(|it| it.lost.iter_mut().chain(&mut it.gained));
+        for object in objects.iter_mut().chain(changed) {
+            object.bounds = object.bounds.translated(dx, dy);
+        }
+    }
 }
 
 /// A still life, an oscillator or a spaceship. A measure is left out if it does not apply, or if
@@ -68,6 +88,8 @@ pub struct Periodic {
     pub heat: Option<f64>,
     /// Of the cells that are ever alive, the share that changes. Spaceships have none.
     pub volatility: Option<f64>,
+    /// Of the same cells, the share that changes with the full period.
+    pub strict_volatility: Option<f64>,
     /// The least and the greatest population of its phases.
     pub population_range: Option<RangeInclusive<BigUint>>,
     /// The symmetry of the phase given, as Catagolue names it: `C1`, `D2_x`, `D8_4` and so on.
@@ -111,6 +133,10 @@ pub struct Ending {
     pub census: Vec<Tally>,
     /// False if all that does not escape is counted as one object, being too much to take apart.
     pub is_census_split: bool,
+    /// The code of all that stays, taken as one pattern, if nothing escapes from the rest.
+    pub ash_apgcode: Option<String>,
+    /// What has become of the objects that stood at the start, if there were any.
+    pub changes: Option<Changes>,
     /// Each final object at the lifespan, if [`Options::objects`](super::Options::objects) asks.
     pub objects: Vec<Object>,
     /// The rules in which it evolves the same, if [`Options::rule_range`](super::Options::rule_range) asks.
@@ -126,6 +152,10 @@ impl Ending {
         self.population = earlier.population;
     }
 
+    pub(super) fn extinct(last: Sample, peak: Sample) -> Self {
+        Self { ash_apgcode: Some("xs0_0".to_owned()), ..Self::new(last, peak) }
+    }
+
     /// Of a pattern that stays as it is at `last`, and has no objects.
     pub(super) fn new(last: Sample, peak: Sample) -> Self {
         Self {
@@ -139,13 +169,45 @@ impl Ending {
             ash: None,
             census: Vec::new(),
             is_census_split: true,
+            ash_apgcode: None,
+            changes: None,
             objects: Vec::new(),
             rule_range: None,
         }
     }
 }
 
-/// Linear growth from periodic engines.
+/// The still lifes and oscillators that differ between the start and the end.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Those that are gone, as they were at the start.
+    pub lost: Vec<Object>,
+    /// The new ones, apart from what a puffer leaves in each period.
+    pub gained: Vec<Object>,
+}
+
+/// Spaceships of one kind that an engine sends at even intervals.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Stream {
+    /// That of the ship.
+    pub apgcode: String,
+    /// Its common name in B3/S23.
+    pub name: Option<&'static str>,
+    /// Its own period and displacement.
+    pub motion: Motion,
+    /// The path of one ship. From a gun, its timing is below the spacing.
+    pub course: Course,
+    /// The generations from one ship to the next.
+    pub spacing: BigUint,
+    /// What the lane changes by from one ship to the next, as it does behind a rake.
+    pub lane_step: BigInt,
+    /// How far the engine moves from one ship to the next.
+    pub(super) way: crate::geometry::Cell,
+}
+
+/// Linear growth from periodic engines, which is proved to last.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Linear {
@@ -158,8 +220,14 @@ pub struct Linear {
     /// What is added in each period of the first engine. Empty if that is not a whole number of
     /// separate objects, as when a wick is stretched.
     pub emits: Vec<Tally>,
-    /// The furthest generation at which the engines and the population were checked.
+    /// The furthest generation that the proof had to look at.
     pub checked_to: BigUint,
+    /// The generation from which the engines repeat.
+    pub since: BigUint,
+    /// The streams of ships, by direction, lane and timing.
+    pub streams: Vec<Stream>,
+    /// What has become of the objects that stood at the start, if there were any.
+    pub changes: Option<Changes>,
     /// The rules in which it evolves the same, if [`Options::rule_range`](super::Options::rule_range) asks.
     pub rule_range: Option<Box<RuleRange>>,
 }
@@ -191,6 +259,8 @@ pub struct Undecided {
     pub peak: Sample,
     /// If there are only periodic objects by now: the first generation at which two may meet.
     pub meeting: Option<BigUint>,
+    /// The pattern as given is not back within this many generations.
+    pub periods_ruled_out: BigUint,
 }
 
 /// A reason to stop without an answer.

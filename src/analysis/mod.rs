@@ -11,24 +11,21 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 
-// `verdict` steps the whole pattern and records its populations (`run`, `populations`). Those only
-// suggest what to try. Verdicts come from cells: `period` compares whole patterns, `ash` and `linear`
-// take lists of cells apart into objects, and `leap` works on the tree far ahead.
-mod ash;
-mod change;
+// `verdict` walks through the pattern's future, by single steps (`run`, `settling`) and by leaps
+// (`scout`). What it sees only prompts a `guess`. The `prover` accepts or rejects that, and all else is
+// worked out afterwards (`describe`). A `census` needs no future.
+mod canvas;
+mod census;
 mod copies;
+mod describe;
 mod findings;
 mod growth;
-mod horizon;
-mod leap;
-mod linear;
-mod measures;
-mod period;
-mod phase_measures;
-mod populations;
+mod guess;
+mod hearing;
+mod prover;
 mod record;
-mod rule_range;
 mod run;
+mod scout;
 mod settling;
 #[cfg(test)]
 mod tests;
@@ -42,8 +39,10 @@ use num_bigint::{BigInt, BigUint};
 pub use crate::geometry::Motion;
 pub use crate::object::names::apgcode_of;
 pub use crate::object::{Course, Object, Tally};
+pub use census::{ActivePart, Census, CensusOptions};
 pub use findings::{
-    Analysis, Ending, Growth, Limit, Linear, Periodic, RuleRange, Sample, Undecided,
+    Analysis, Changes, Ending, Growth, Limit, Linear, Periodic, RuleRange, Sample, Stream,
+    Undecided,
 };
 pub use record::Record;
 
@@ -70,6 +69,8 @@ pub struct Options {
     /// Also find the rules in which the pattern evolves the same. There are none if its own rule is
     /// not isotropic, or if that means following more than 500 million cells.
     pub rule_range: bool,
+    /// Leaves out what a search has no use for.
+    pub(crate) is_census_enough: bool,
 }
 
 impl Default for Options {
@@ -80,6 +81,7 @@ impl Default for Options {
             period: None,
             objects: false,
             rule_range: false,
+            is_census_enough: false,
         }
     }
 }
@@ -117,14 +119,7 @@ impl Universe {
         let mut near = self.working_copy(0)?;
         near.shift(&-&dx, &-&dy)?;
         let mut analysis = verdict::analyze(&near, options, monitor)?;
-        let (ash, objects) = match &mut analysis {
-            Analysis::Settles(it) => (it.ash.as_mut(), &mut it.objects[..]),
-            Analysis::Periodic(it) => (None, &mut it.objects[..]),
-            _ => Default::default(),
-        };
-        for bounds in objects.iter_mut().map(|object| &mut object.bounds).chain(ash) {
-            *bounds = bounds.translated(&dx, &dy);
-        }
+        analysis.translate(&dx, &dy);
         Ok(analysis)
     }
 

@@ -35,20 +35,10 @@ impl Record {
         Self { rule, start: Sample::of(pattern), analysis, options }
     }
 
-    /// What is not looked for under a rule with more states or a greater range, by the names of the
-    /// fields and kinds.
+    /// What is not looked for under a rule that has no separate objects, by the names of the fields and kinds.
     pub fn left_out(&self) -> Option<&'static [&'static str]> {
-        const NEED_LISTS: &[&str] = &[
-            "apgcode",
-            "census",
-            "objects",
-            "heat",
-            "volatility",
-            "rule_range",
-            "gun",
-            "puffer",
-            "escaping_ships",
-        ];
-        (!self.rule.is_two_state_3x3()).then_some(NEED_LISTS)
+        const NEED_LISTS: &[&str] =
+            &["apgcode", "census", "objects", "heat", "volatility", "rule_range", "gun", "puffer"];
+        crate::object::ListStepper::of(&self.rule).is_err().then_some(NEED_LISTS)
     }
 }

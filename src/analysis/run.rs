@@ -1,18 +1,19 @@
 //! The pattern stepped one generation at a time, with a record of its populations.
 
 use super::copies::{Copier, capped_population};
-use super::populations::Populations;
+use super::guess::populations::Populations;
 use super::{Limit, Sample, Undecided};
 use crate::base::{Engine, Error, Monitor};
 use crate::geometry::Motion;
-use crate::object::ListStepper;
+
 use crate::universe::Universe;
+
+/// Leaping begins after this much stepping. Each doubling of that lets it go 16 times as far.
+pub const FIRST_LEAP: u64 = 60_000_000;
 
 pub struct SteppedRun<'a> {
     pub copier: Copier<'a>,
     pub now: Universe,
-    /// Only two-state rules of the 3 x 3 neighbourhood have one.
-    pub stepper: Option<ListStepper>,
     pub populations: Populations,
     pub first_population: u64,
     /// [`work_for`](Self::work_for) the generations so far.
@@ -21,20 +22,20 @@ pub struct SteppedRun<'a> {
 
 impl<'a> SteppedRun<'a> {
     pub fn new(copier: Copier<'a>) -> Result<Self, Error> {
-        let (rule, population) = (copier.start.rule(), capped_population(copier.start));
+        let population = capped_population(copier.start);
         Ok(Self {
             copier,
             now: copier.for_single_steps(copier.start)?,
-            stepper: rule.is_two_state_3x3().then(|| ListStepper::of(rule)),
             populations: Populations::new(population),
             first_population: population,
             work: 0,
         })
     }
 
-    /// A step costs as much as its cells, and a hundred more.
-    pub fn work_for(population: u64) -> u64 {
-        population.saturating_add(100)
+    /// A step costs as much as its cells, and a hundred more. A cell that is a byte costs several.
+    pub fn work_for(&self, population: u64) -> u64 {
+        let each = if self.start().rule().is_two_state_3x3() { 1 } else { 8 };
+        population.saturating_mul(each).saturating_add(100)
     }
 
     pub fn start(&self) -> &'a Universe {
@@ -49,7 +50,7 @@ impl<'a> SteppedRun<'a> {
     pub fn step(&mut self, monitor: &mut Monitor) -> Result<(), Error> {
         self.copier.step(&mut self.now, monitor)?;
         self.populations.push(capped_population(&self.now));
-        let work = Self::work_for(self.populations.latest());
+        let work = self.work_for(self.populations.latest());
         self.work = self.work.saturating_add(work);
         monitor.charge(work)
     }
@@ -82,6 +83,13 @@ impl<'a> SteppedRun<'a> {
         Ok(then)
     }
 
+    pub fn population_at(&self, age: u64, monitor: &mut Monitor) -> Result<u64, Error> {
+        match age >= self.populations.first_age() {
+            true => Ok(self.populations.at(age)),
+            false => Ok(capped_population(&self.replay(age, monitor)?)),
+        }
+    }
+
     /// How the pattern has moved, if it is now just as it was at the start.
     pub fn recurrence(&self) -> Result<Option<Motion>, Error> {
         if self.populations.latest() != self.first_population {
@@ -106,6 +114,12 @@ impl<'a> SteppedRun<'a> {
 
     pub fn undecided(&self, limit: Limit) -> Undecided {
         let last = self.sample((self.age(), self.populations.latest()));
-        Undecided { limit, last, peak: self.peak(self.age()), meeting: None }
+        Undecided {
+            limit,
+            last,
+            peak: self.peak(self.age()),
+            meeting: None,
+            periods_ruled_out: self.age().into(),
+        }
     }
 }

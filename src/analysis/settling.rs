@@ -1,24 +1,28 @@
-//! When to take a stepped run for ash, and what to do if its objects are yet to meet.
+//! When to take a stepped run for separate objects, and what to do if they are yet to meet.
 
 use num_traits::ToPrimitive;
 
-use super::ash::Ash;
-use super::populations::Cycle;
-use super::run::SteppedRun;
-use super::{Analysis, Ending, Limit, Options, Periodic, Undecided, measures};
+use super::describe::future::Future;
+use super::describe::{ending, lifespan};
+use super::prover::objects::{Apart, prove};
+use super::run::{FIRST_LEAP, SteppedRun};
+use super::{Analysis, Ending, Limit, Options, Periodic, Undecided, guess};
 use crate::base::{Error, Monitor};
+use crate::object::{ListStepper, Patience};
 
-const SHORTEST_WINDOW: u64 = 8;
-/// The age from which ash is also sought where the population is steady but has no cycle, as with
+/// The age from which objects are also sought where the population is steady but has no cycle, as with
 /// oscillators of many periods side by side.
 const FIRST_BLIND_TRY: u64 = 1024;
+/// A steady population changes by less than this share.
+const STEADY: f64 = 0.003;
 /// A wait that is longer than this is skipped, after going through one cycle of the ash.
 const LONGEST_WAIT: u64 = 4096;
 
 pub struct Settling {
+    stepper: ListStepper,
     max_age: u64,
-    /// The age of the last try, and how many have failed in the present cycle.
-    tries: (u64, u32),
+    /// The age of the last try that had to follow cells in vain, and the length of the cycle then.
+    failure: (u64, u64),
     /// The first ages at which it is worth trying again.
     next_try: u64,
     next_blind_try: u64,
@@ -27,86 +31,127 @@ pub struct Settling {
 }
 
 impl Settling {
-    pub fn new(max_age: u64) -> Self {
+    pub fn new(stepper: ListStepper, max_age: u64) -> Self {
         Self {
+            stepper,
             max_age,
-            tries: (0, 0),
+            failure: (0, 0),
             next_try: 0,
             next_blind_try: FIRST_BLIND_TRY,
             before_skip: None,
         }
     }
 
-    pub fn try_ash(
+    pub fn try_objects(
         &mut self,
         run: &mut SteppedRun,
         options: &Options,
         monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
-        let Some(window) = run.stepper.and_then(|_| self.window_due(run)) else { return Ok(None) };
-        let Some(ash) = Ash::of(run, window, monitor)? else { return Ok(None) };
-        if let Some(encounter) = ash.encounter {
-            return self.await_encounter(run, &ash, encounter, options, monitor);
+        let Some(Apart { groups, encounter, since }) = self.objects(run, monitor)? else {
+            return Ok(None);
+        };
+        let future = Future::of_groups(run.copier, run.age(), groups);
+        if let Some(encounter) = encounter {
+            return self.await_encounter(run, (&future, since), encounter, options, monitor);
         }
-        let Some(ending) = self.ending(run, &ash, options, monitor)? else { return Ok(None) };
-        let motion = ash.common_motion().filter(|_| ending.lifespan == *run.start().generation());
-        Ok(match motion {
-            None => Some(Analysis::Settles(ending)),
-            Some(motion) if ash.shares_a_hull() => {
-                measures::confirmed(run.copier, &motion.period, options, monitor)?
-                    .map(Analysis::Periodic)
-            }
-            Some(motion) => {
-                let Ending { population_range, census, objects, .. } = ending;
-                let periodic =
-                    Periodic { population_range, census, objects, ..Periodic::new(motion) };
-                Some(Analysis::Periodic(periodic.complete(run.copier, options, monitor)?))
-            }
-        })
+        let formed = self.formed_at(run, (&future, since), monitor)?;
+        Ok(Some(match future.motion().filter(|_| formed == 0) {
+            Some(motion) => Analysis::Periodic(Periodic::new(motion).complete(
+                run.copier,
+                Some(future),
+                options,
+                monitor,
+            )?),
+            None => Analysis::Settles(self.ending(run, &future, formed, options, monitor)?),
+        }))
     }
 
-    /// For how long to follow the cells, if it is time to try.
-    fn window_due(&mut self, run: &SteppedRun) -> Option<u64> {
-        let age = run.age();
-        match run.populations.cycle() {
-            Some(cycle) => self.window_in(cycle, age),
-            None if age >= self.next_blind_try.max(self.next_try) => {
-                self.next_blind_try = 2 * age;
-                let is_steady = (run.populations.trend() - 1.0).abs() < 0.003;
-                is_steady.then(|| ((age - run.populations.first_age()) / 8).max(SHORTEST_WINDOW))
+    /// The objects, if it is time to try and they are proved.
+    fn objects(&mut self, run: &SteppedRun, monitor: &mut Monitor) -> Result<Option<Apart>, Error> {
+        let (age, is_last) = (run.age(), run.age() >= self.max_age);
+        let ample = Patience::ample(run.populations.latest().min(1 << 32) as usize);
+        let ample = Patience { work: ample.work.min(run.work.saturating_mul(4)), ..ample };
+        // An object's period can be far longer than the population's, so each failure doubles the wait.
+        let (patience, is_thorough) = match run.populations.cycle() {
+            _ if age < self.next_try && !is_last => return Ok(None),
+            Some(cycle) => {
+                let is_new = age - cycle.length >= self.failure.0;
+                (
+                    Patience { generations: cycle.length, ..ample },
+                    is_last || is_new || cycle.length >= 2 * self.failure.1,
+                )
             }
-            None => None,
+            None if age >= self.next_blind_try || self.is_before_leaps(run) => {
+                let is_steady = (run.populations.trend() - 1.0).abs() < STEADY;
+                self.next_blind_try = (age * if is_steady { 8 } else { 2 }) | 1;
+                if !is_steady {
+                    return Ok(None);
+                }
+                (ample, true)
+            }
+            None => return Ok(None),
+        };
+        // After an encounter that came to nothing, a quick look is always worth it.
+        let is_waiting = std::mem::take(&mut self.next_try) > 0;
+        if !is_thorough && !is_waiting {
+            return Ok(None);
         }
+        let Some(cells) = run.copier.try_list(&run.now)? else { return Ok(None) };
+        let mut proved = |follows_ships| {
+            let claims = guess::objects::propose(
+                &self.stepper,
+                &cells,
+                (patience, follows_ships),
+                &run.copier.budget(),
+                monitor,
+            )?;
+            claims.map_or(Ok(None), |claims| prove(&self.stepper, &cells, &claims, monitor))
+        };
+        let is_blind = patience.generations == ample.generations;
+        let found = proved(is_blind)?;
+        let is_in_doubt =
+            |it: &Apart| it.encounter.is_some_and(|(first, _)| first < patience.generations.into());
+        if found.as_ref().is_some_and(|it| !is_in_doubt(it)) || !is_thorough {
+            return Ok(found);
+        }
+        // A ship that is about to meet something may be going round a loop.
+        let looped = if is_blind { None } else { proved(true)? };
+        self.failure = (age, if is_blind { 0 } else { patience.generations });
+        Ok(looped.or(found))
     }
 
-    /// An object's period can be far longer than the population's, so each failure widens the window.
-    fn window_in(&mut self, cycle: Cycle, age: u64) -> Option<u64> {
-        let (last_try, mut failures) = self.tries;
-        if age - cycle.length > last_try {
-            failures = 0;
-        }
-        let window = (2 * cycle.period).max(SHORTEST_WINDOW) << failures.min(32);
-        let is_due = age >= self.next_try && (failures == 0 || window <= cycle.length);
-        (is_due || age >= self.max_age).then(|| {
-            self.tries = (age, failures + 1);
-            window.min(cycle.length)
-        })
+    /// True once, when leaps are about to begin. They are slow on objects of many periods.
+    fn is_before_leaps(&self, run: &SteppedRun) -> bool {
+        self.next_blind_try == FIRST_BLIND_TRY && run.work >= FIRST_LEAP
     }
 
-    /// `None` if the run has yet to get there.
+    fn formed_at(
+        &self,
+        run: &SteppedRun,
+        apart: (&Future, i128),
+        monitor: &mut Monitor,
+    ) -> Result<u64, Error> {
+        let floor = self.before_skip.as_ref().map_or(0, |&(landed, _)| landed);
+        lifespan::by_stepping(apart, (run, floor), &self.stepper, monitor)
+    }
+
     fn ending(
         &self,
         run: &SteppedRun,
-        ash: &Ash,
+        future: &Future,
+        formed: u64,
         options: &Options,
         monitor: &mut Monitor,
-    ) -> Result<Option<Ending>, Error> {
-        let floor = self.before_skip.as_ref().map_or(0, |&(landed, _)| landed);
-        let formed = ash.formed_at(run, floor, monitor)?;
+    ) -> Result<Ending, Error> {
         match &self.before_skip {
-            Some((_, ending)) if formed == floor => Ok(Some(ending.clone())),
-            _ if formed > run.age() => Ok(None),
-            _ => ash.ending(run, formed, options, monitor).map(Some),
+            Some((landed, ending)) if formed == *landed => Ok(ending.clone()),
+            _ => ending::ending(
+                future,
+                (run.sample((formed, run.population_at(formed, monitor)?)), run.peak(formed)),
+                options,
+                monitor,
+            ),
         }
     }
 
@@ -114,27 +159,26 @@ impl Settling {
     fn await_encounter(
         &mut self,
         run: &mut SteppedRun,
-        ash: &Ash,
+        (future, since): (&Future, i128),
         (first, last): (i128, i128),
         options: &Options,
         monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
         let age = run.age();
-        let age_at = |time: i128| (time + i128::from(ash.age)).max(0).to_u64().unwrap_or(u64::MAX);
+        let age_at = |time: i128| (time + i128::from(age)).max(0).to_u64().unwrap_or(u64::MAX);
         if age_at(first) > self.max_age {
-            let meeting =
-                Some(run.start().generation() + (first + i128::from(ash.age)).unsigned_abs());
+            let meeting = Some(run.now.generation() + first.unsigned_abs());
             let seen = run.undecided(Limit::Generations);
             return Ok(Some(Analysis::Undecided(Undecided { meeting, ..seen })));
         }
         // Two ships can be close for long, and something may come of it at any time.
-        self.next_try = age_at(last.min(first.max(0) + i128::from(age.max(LONGEST_WAIT))));
-        self.tries.1 = self.tries.1.saturating_sub(1);
-        if let Some(cycle) = ash.period().to_u64()
+        self.next_try = age_at(last.min(first.max(0) + i128::from(age.max(LONGEST_WAIT))) + 1);
+        if let Some(cycle) = future.period().to_u64()
             && age_at(first) > (age + LONGEST_WAIT).saturating_add(cycle)
-            && let Some(ending) = self.ending(run, ash, options, monitor)?
         {
-            let landing = age_at(first) - 1;
+            let formed = self.formed_at(run, (future, since), monitor)?;
+            let (ending, landing) =
+                (self.ending(run, future, formed, options, monitor)?, age_at(first) - 1);
             for _ in 0..cycle {
                 run.step(monitor)?;
             }

@@ -8,31 +8,28 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::copies::{Copier, extent};
+use super::describe::{measures, rule_range};
 use super::growth::{Curve, SURELY_NOT_LINEAR};
-use super::leap::{Leaper, OLDEST, period_of_ends};
-use super::run::SteppedRun;
+use super::guess::probe::period_of_ends;
+use super::hearing::Hearing;
+use super::run::{FIRST_LEAP, SteppedRun};
+use super::scout::{OLDEST, Scout};
 use super::settling::Settling;
-use super::{
-    Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Undecided, linear, measures,
-    rule_range,
-};
+use super::{Analysis, Ending, Growth, Limit, Options, Periodic, Sample, Undecided};
 use crate::base::{Error, Monitor};
-use crate::object::Tally;
+use crate::object::{ListStepper, Tally};
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 
 // Work is counted as `SteppedRun::work` does.
-/// Leaping begins after this much stepping. Each doubling of that lets it go 16 times as far.
-const FIRST_LEAP: u64 = 60_000_000;
-/// The same where stepping can show only a period or a death.
-const FIRST_LEAP_WITH_STATES: u64 = 1_000_000;
 /// A soup is stepped for longer, since leaping gains nothing while it burns out, and misses its peak.
 const LONGEST_BURN: u64 = 1 << 17;
 /// After a leap has found the lifespan, this much more may go into stepping there for the peak: for a
 /// machine, and for plain ash, most of which sleeps.
 const MOST_FOR_PEAK: (u64, u64) = (200_000_000, 10_000_000_000);
-/// Growth that may be linear is reported as mere growth if no engine has been found by then.
-const MOST_FOR_ENGINES: u64 = 2_000_000_000;
+/// Growth that may be linear is reported as mere growth if no engine has been found after this much,
+/// or after an eighth of it at such an age.
+const MOST_FOR_ENGINES: (u64, u64) = (2_000_000_000, 1 << 18);
 
 pub fn analyze(
     start: &Universe,
@@ -83,20 +80,31 @@ fn decide(
     }
 }
 
+fn is_finite(pattern: &Universe) -> bool {
+    endless_axes(pattern.rule().grid()) == [false; 2]
+}
+
 /// No answer, and no generation searched but the first.
 fn unseen(start: &Universe, limit: Limit) -> Analysis {
     let first = Sample::of(start);
-    Analysis::Undecided(Undecided { limit, last: first.clone(), peak: first, meeting: None })
+    Analysis::Undecided(Undecided {
+        limit,
+        last: first.clone(),
+        peak: first,
+        meeting: None,
+        periods_ruled_out: BigUint::ZERO,
+    })
 }
 
 struct Analyzer<'a> {
     run: SteppedRun<'a>,
     options: &'a Options,
     max_age: u64,
-    settling: Settling,
+    /// `None` if the rule has no objects.
+    settling: Option<Settling>,
     /// The first age at which a gun or puffer is worth looking for again.
     next_linear: u64,
-    leaper: Option<Leaper<'a>>,
+    scout: Option<Scout<'a>>,
     /// False if the grid is too small for leaps to pay, or they have run out of memory.
     may_leap: bool,
 }
@@ -106,18 +114,20 @@ impl<'a> Analyzer<'a> {
         let run = SteppedRun::new(copier)?;
         let max_age = options.max_generations.min(OLDEST);
         Ok(Self {
-            may_leap: !run.stepper.is_some_and(|stepper| stepper.is_finite()),
+            may_leap: !is_finite(copier.start) || !copier.start.rule().is_two_state_3x3(),
             run,
             options,
             max_age,
-            settling: Settling::new(max_age),
+            settling: ListStepper::of(copier.start.rule())
+                .ok()
+                .map(|it| Settling::new(it, max_age)),
             next_linear: 0,
-            leaper: None,
+            scout: None,
         })
     }
 
     fn furthest_age(&self) -> u64 {
-        self.run.age().max(self.leaper.as_ref().map_or(0, |leaper| leaper.furthest_age))
+        self.run.age().max(self.scout.as_ref().map_or(0, |scout| scout.furthest_age))
     }
 
     fn conclude(&mut self, monitor: &mut Monitor) -> Result<Analysis, Error> {
@@ -127,7 +137,7 @@ impl<'a> Analyzer<'a> {
             Err(error) => Limit::behind(error, monitor)?,
         };
         let mut seen = self.run.undecided(limit);
-        for sample in self.leaper.iter().flat_map(|leaper| leaper.curve.samples()) {
+        for sample in self.scout.iter().flat_map(|scout| scout.curve.samples()) {
             if sample.generation > seen.last.generation {
                 seen.last = sample.clone();
             }
@@ -135,6 +145,8 @@ impl<'a> Analyzer<'a> {
                 seen.peak = sample.clone();
             }
         }
+        let ruled_out = self.scout.as_ref().map_or(0, |scout| scout.periods_ruled_out);
+        seen.periods_ruled_out = seen.periods_ruled_out.max(ruled_out.into());
         Ok(Analysis::Undecided(seen))
     }
 
@@ -150,13 +162,13 @@ impl<'a> Analyzer<'a> {
                     return Ok(Some(analysis));
                 }
             }
-            for test in [Self::try_leaps, Self::try_settling, Self::try_linear, Self::try_growth] {
+            for test in [Self::try_settling, Self::try_leaps, Self::try_linear, Self::try_growth] {
                 if let Some(analysis) = test(self, monitor)? {
                     return Ok(Some(analysis));
                 }
             }
             // Only leaps could have found more.
-            if self.run.stepper.is_none() && self.furthest_age() >= self.max_age {
+            if self.settling.is_none() && self.furthest_age() >= self.max_age {
                 break;
             }
         }
@@ -167,7 +179,7 @@ impl<'a> Analyzer<'a> {
         let run = &mut self.run;
         run.step(monitor)?;
         if run.has_died() {
-            return Ok(Some(Analysis::Dies(Ending::new(
+            return Ok(Some(Analysis::Dies(Ending::extinct(
                 Sample::of(&run.now),
                 run.peak(run.age()),
             ))));
@@ -176,38 +188,47 @@ impl<'a> Analyzer<'a> {
         let population_range =
             run.populations.range().map(|(least, most)| least.into()..=most.into());
         let periodic = Periodic { population_range, ..Periodic::new(motion) };
-        Ok(Some(Analysis::Periodic(periodic.complete(run.copier, self.options, monitor)?)))
+        Ok(Some(Analysis::Periodic(periodic.complete(run.copier, None, self.options, monitor)?)))
     }
 
     fn try_settling(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
-        self.settling.try_ash(&mut self.run, self.options, monitor)
+        self.settling
+            .as_mut()
+            .map_or(Ok(None), |it| it.try_objects(&mut self.run, self.options, monitor))
     }
 
     fn try_linear(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let age = self.run.age();
         if age >= self.next_linear.min(self.max_age)
-            && let Some(stepper) = self.run.stepper.filter(|stepper| !stepper.is_finite())
-            && let Some((period, gain)) = self.run.populations.steady_gain()
+            && !is_finite(self.run.start())
+            && let Some((interval, gain)) = self.run.populations.steady_gain()
         {
             self.next_linear = age + age / 2;
-            return Ok(linear::recognise(&self.run, &stepper, gain, period, monitor)?
-                .map(Analysis::Linear));
+            let (copier, real) = (self.run.copier, &self.run.now);
+            let bench = &mut copier.for_leaps(real)?;
+            let hearing = Hearing { copier, options: self.options, bench, samples: Vec::new() };
+            let found = hearing.trails(real, interval, Some((gain, interval)), monitor)?;
+            return self.with_peak(found, monitor);
         }
         Ok(None)
+    }
+
+    fn has_sought_engines(&self) -> bool {
+        let (work, age) = (self.run.work, self.run.age());
+        work >= MOST_FOR_ENGINES.0
+            || age >= self.max_age
+            || work >= MOST_FOR_ENGINES.0 / 8 && age >= MOST_FOR_ENGINES.1
     }
 
     /// The age up to which leaps may go by now.
     fn reach(&self) -> u64 {
         let (run, populations) = (&self.run, &self.run.populations);
-        if run.stepper.is_none() {
-            return if run.work >= FIRST_LEAP_WITH_STATES { u64::MAX } else { 0 };
-        }
         let is_burning =
             run.age() < LONGEST_BURN && populations.latest() < run.first_population / 2;
         match run.work as f64 / FIRST_LEAP as f64 {
             _ if !self.may_leap || is_burning => 0,
             effort if effort < 1.0 => 0,
-            _ if run.work >= MOST_FOR_ENGINES || run.age() >= self.max_age => u64::MAX,
+            _ if self.has_sought_engines() => u64::MAX,
             effort => {
                 (16.0 * (extent(run.start()) as f64 + run.age() as f64) * effort.powi(4)) as u64
             }
@@ -215,14 +236,22 @@ impl<'a> Analyzer<'a> {
     }
 
     fn try_leaps(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
-        let mut found = match self.leap(monitor) {
+        let found = match self.leap(monitor) {
             // Stepping takes less, and may yet find an answer.
-            Err(Error::OutOfMemory) if self.run.stepper.is_some() => {
-                (self.leaper, self.may_leap) = (None, false);
+            Err(Error::OutOfMemory) if self.settling.is_some() => {
+                (self.scout, self.may_leap) = (None, false);
                 None
             }
             found => found?,
         };
+        self.with_peak(found, monitor)
+    }
+
+    fn with_peak(
+        &mut self,
+        mut found: Option<Analysis>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Analysis>, Error> {
         if let Some(Analysis::Settles(ending) | Analysis::Dies(ending)) = &mut found {
             self.find_peak(ending, monitor)?;
         }
@@ -231,15 +260,15 @@ impl<'a> Analyzer<'a> {
 
     fn leap(&mut self, monitor: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let reach = self.reach();
-        let leaper = match &mut self.leaper {
+        let scout = match &mut self.scout {
             _ if reach == 0 => return Ok(None),
-            Some(leaper) => leaper,
-            none => none.insert(Leaper::new(self.run.copier, self.options, self.run.age())?),
+            Some(scout) => scout,
+            none => none.insert(Scout::new(self.run.copier, self.options, self.run.age())?),
         };
-        while !leaper.is_done()
-            && (leaper.age() < reach || leaper.curve.last_order() >= Some(SURELY_NOT_LINEAR))
+        while !scout.is_done()
+            && (scout.age() < reach || scout.curve.last_order() >= Some(SURELY_NOT_LINEAR))
         {
-            if let Some(analysis) = leaper.round(monitor)? {
+            if let Some(analysis) = scout.round(monitor)? {
                 return Ok(Some(analysis));
             }
         }
@@ -251,9 +280,8 @@ impl<'a> Analyzer<'a> {
         let run = &mut self.run;
         let lifespan = (&ending.lifespan - run.start().generation()).to_u64().unwrap_or(u64::MAX);
         let population = ending.peak.population.to_u64().unwrap_or(u64::MAX);
-        let work =
-            lifespan.saturating_sub(run.age()).saturating_mul(SteppedRun::work_for(population));
-        let is_ash = run.stepper.is_some() && !ending.census.iter().any(Tally::is_oversized);
+        let work = lifespan.saturating_sub(run.age()).saturating_mul(run.work_for(population));
+        let is_ash = self.settling.is_some() && !ending.census.iter().any(Tally::is_oversized);
         if work <= if is_ash { MOST_FOR_PEAK.1 } else { MOST_FOR_PEAK.0 } {
             match (run.age()..lifespan).try_for_each(|_| run.step(monitor)) {
                 Ok(()) => ending.is_peak_exact = true,
@@ -269,7 +297,7 @@ impl<'a> Analyzer<'a> {
 
     fn try_growth(&mut self, _: &mut Monitor) -> Result<Option<Analysis>, Error> {
         let run = &self.run;
-        let Some(leaper) = self.leaper.as_ref().filter(|leaper| leaper.is_done()) else {
+        let Some(scout) = self.scout.as_ref().filter(|scout| scout.is_done()) else {
             return Ok(None);
         };
         let of_peaks = || {
@@ -279,16 +307,14 @@ impl<'a> Analyzer<'a> {
             }
             curve.growth()
         };
-        let no_engine =
-            run.work >= MOST_FOR_ENGINES || run.age() >= self.max_age || run.stepper.is_none();
+        let no_engine = self.has_sought_engines() || self.settling.is_none();
         let is_due = |growth: &Growth| {
-            growth.order >= SURELY_NOT_LINEAR
-                || (no_engine && leaper.is_past_the_setup(leaper.age()))
+            growth.order >= SURELY_NOT_LINEAR || (no_engine && scout.is_past_the_setup(scout.age()))
         };
-        let is_finite = endless_axes(run.start().rule().grid()) == [false; 2];
+
         // No gun or puffer has a population that collapses, so peaks need not wait for an engine.
-        let of_peaks = || of_peaks().filter(|_| leaper.is_past_the_setup(run.age()));
-        let growth = leaper.curve.growth().filter(is_due).or_else(of_peaks);
-        Ok(growth.filter(|_| !is_finite).map(Analysis::Grows))
+        let of_peaks = || of_peaks().filter(|_| scout.is_past_the_setup(run.age()));
+        let growth = scout.curve.growth().filter(is_due).or_else(of_peaks);
+        Ok(growth.filter(|_| !is_finite(run.start())).map(Analysis::Grows))
     }
 }

@@ -9,6 +9,7 @@ pub mod naive;
 mod range_base;
 mod recurrence;
 mod schedule;
+pub mod series;
 mod stepper;
 #[cfg(test)]
 mod tests;

@@ -172,6 +172,12 @@ impl<'a> Attributes<'a> {
         Ok(states)
     }
 
+    /// Settles the rule, and gives the one that the cells will have.
+    pub(super) fn rule_in_force(&mut self) -> Result<Rule, Error> {
+        self.settle_rule()?;
+        Ok(self.rules.replacement()?.unwrap_or_else(|| self.rule.clone()))
+    }
+
     /// Like [`Self::settle_rule`], where a rule file may follow the cells. Of such a rule only the grid
     /// is known yet, and the cells may have any state.
     pub(super) fn foresee_rule(&mut self) -> Result<usize, Error> {

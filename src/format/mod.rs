@@ -21,6 +21,7 @@ mod matrix;
 mod mcell;
 mod metadata;
 mod note;
+mod numbering;
 mod options;
 mod output;
 mod picture;

@@ -20,14 +20,14 @@ impl Cell {
         (self.x, self.y)
     }
 
-    /// The 3 x 3 block around it.
-    pub fn block(self) -> impl Iterator<Item = Self> {
-        (0..9).map(move |at| self + Self { x: at % 3 - 1, y: at / 3 - 1 })
-    }
-
     /// Whether it lies in the box with these corners.
     pub fn is_within(self, [low, high]: [Self; 2]) -> bool {
         (low.x..=high.x).contains(&self.x) && (low.y..=high.y).contains(&self.y)
+    }
+
+    /// The way by so many cells along both axes.
+    pub fn diagonal(cells: i64) -> Self {
+        Self { x: cells, y: cells }
     }
 
     /// The king's moves from the origin.
@@ -37,6 +37,7 @@ impl Cell {
 }
 
 impl From<(i64, i64)> for Cell {
+    #[inline]
     fn from((x, y): (i64, i64)) -> Self {
         Self { x, y }
     }
@@ -44,6 +45,7 @@ impl From<(i64, i64)> for Cell {
 
 impl Add for Cell {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y }
     }
@@ -51,6 +53,7 @@ impl Add for Cell {
 
 impl Sub for Cell {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + other * -1
     }
@@ -58,29 +61,93 @@ impl Sub for Cell {
 
 impl Mul<i64> for Cell {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: i64) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }
 
+/// A cell whose state is not 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct LiveCell {
+    pub at: Cell,
+    pub state: u8,
+}
+
+impl From<(i64, i64, u8)> for LiveCell {
+    #[inline]
+    fn from((x, y, state): (i64, i64, u8)) -> Self {
+        Self { at: Cell { x, y }, state }
+    }
+}
+
+impl From<(i64, i64)> for LiveCell {
+    #[inline]
+    fn from(place: (i64, i64)) -> Self {
+        Self { at: place.into(), state: 1 }
+    }
+}
+
+impl From<LiveCell> for (i64, i64, u8) {
+    #[inline]
+    fn from(cell: LiveCell) -> Self {
+        (cell.at.x, cell.at.y, cell.state)
+    }
+}
+
+impl From<LiveCell> for Cell {
+    #[inline]
+    fn from(cell: LiveCell) -> Self {
+        cell.at
+    }
+}
+
+impl Add<Cell> for LiveCell {
+    type Output = Self;
+    #[inline]
+    fn add(self, shift: Cell) -> Self {
+        Self { at: self.at + shift, ..self }
+    }
+}
+
+pub fn moved(cells: &[LiveCell], shift: Cell) -> Vec<LiveCell> {
+    cells.iter().map(|&cell| cell + shift).collect()
+}
+
+/// In reading order.
+pub fn sorted(cells: impl IntoIterator<Item = impl Into<LiveCell>>) -> Vec<LiveCell> {
+    let mut cells: Vec<LiveCell> = cells.into_iter().map(Into::into).collect();
+    cells.sort();
+    cells
+}
+
 /// The top-left and bottom-right corners of the box around some cells.
-pub fn corners(cells: impl IntoIterator<Item = Cell>) -> Option<[Cell; 2]> {
-    cells.into_iter().map(|cell| [cell; 2]).reduce(|[low, high], [cell, _]| {
-        [(low.x.min(cell.x), low.y.min(cell.y)), (high.x.max(cell.x), high.y.max(cell.y))]
-            .map(Cell::from)
+pub fn corners(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Option<[Cell; 2]> {
+    cells.into_iter().map(|cell| [cell.into(); 2]).reduce(|[low, high], [cell, _]| {
+        [
+            Cell { x: low.x.min(cell.x), y: low.y.min(cell.y) },
+            Cell { x: high.x.max(cell.x), y: high.y.max(cell.y) },
+        ]
     })
 }
 
-/// Visits the cells that are in just one of two sorted lists.
-pub fn for_each_difference(mut a: &[Cell], mut b: &[Cell], mut visit: impl FnMut(Cell)) {
-    while let ([first_a, rest_a @ ..], [first_b, rest_b @ ..]) = (a, b) {
-        if first_a != first_b {
-            visit(*first_a.min(first_b));
+/// Visits each place at which two lists differ, with its state in the second.
+pub fn for_each_change(
+    mut old: &[LiveCell],
+    mut new: &[LiveCell],
+    mut visit: impl FnMut(Cell, u8),
+) {
+    while let ([was, old_rest @ ..], [is, new_rest @ ..]) = (old, new) {
+        if was.at < is.at {
+            visit(was.at, 0);
+        } else if was != is {
+            visit(is.at, is.state);
         }
-        (a, b) = (
-            if first_a <= first_b { rest_a } else { a },
-            if first_b <= first_a { rest_b } else { b },
+        (old, new) = (
+            if was.at <= is.at { old_rest } else { old },
+            if is.at <= was.at { new_rest } else { new },
         );
     }
-    a.iter().chain(b).copied().for_each(visit);
+    old.iter().for_each(|was| visit(was.at, 0));
+    new.iter().for_each(|is| visit(is.at, is.state));
 }

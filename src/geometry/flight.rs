@@ -5,8 +5,19 @@ use std::ops::RangeInclusive;
 use super::cell::{Cell, corners};
 use super::motion::Motion;
 
-/// In a rule of the 3 x 3 block, cells further apart than this have no neighbour in common.
-const REACH: i64 = 2;
+/// What decides whether two objects can act on each other.
+#[derive(Clone, Copy)]
+pub struct Space {
+    /// Cells further apart than this have no neighbour in common.
+    pub reach: i64,
+    /// Along an axis that is not endless, all objects are taken to be close.
+    pub is_endless: [bool; 2],
+}
+
+impl Space {
+    /// That of a rule of the 3 x 3 block with no grid.
+    pub const PLANE: Self = Self { reach: 2, is_endless: [true; 2] };
+}
 
 /// A box that moves evenly, by `shift` in each `period`, and always holds all of an object's cells.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -56,17 +67,16 @@ impl Flight {
         self.shift.axes().map(|cells| i128::from(cells) * i128::from(other.period))
     }
 
-    /// The times at which the two hulls are within reach. Along an axis that is not endless they are
-    /// taken to be so always.
-    pub fn close_times(&self, other: &Self, is_endless: [bool; 2]) -> Option<RangeInclusive<i128>> {
+    /// The times at which the two hulls are within reach.
+    pub fn close_times(&self, other: &Self, space: Space) -> Option<RangeInclusive<i128>> {
         let (ours, theirs) = (self.way_in_periods_of(other), other.way_in_periods_of(self));
         let scale = i128::from(self.period) * i128::from(other.period);
         let (nearest, furthest) = (other.hull[0] - self.hull[1], other.hull[1] - self.hull[0]);
         let (mut first, mut last) = (i128::MIN, i128::MAX);
-        for axis in (0..2).filter(|&axis| is_endless[axis]) {
+        for axis in (0..2).filter(|&axis| space.is_endless[axis]) {
             let lead = ours[axis] * i128::from(self.epoch) - theirs[axis] * i128::from(other.epoch);
-            let low = i128::from(nearest.axes()[axis] - REACH) * scale + lead;
-            let high = i128::from(furthest.axes()[axis] + REACH) * scale + lead;
+            let low = i128::from(nearest.axes()[axis] - space.reach) * scale + lead;
+            let high = i128::from(furthest.axes()[axis] + space.reach) * scale + lead;
             let (low, high, speed) = match ours[axis] - theirs[axis] {
                 0 if low <= 0 && 0 <= high => continue,
                 0 => return None,
@@ -89,9 +99,9 @@ mod tests {
         let block = Flight::of_phases(&[[Cell::ZERO, Cell { x: 1, y: 1 }]], Cell::ZERO);
         let ship = Flight { period: 2, shift: Cell { x: -1, y: 0 }, ..block };
         let passing = |y, epoch| Flight { epoch, ..ship.moved(Cell { x: 10, y }) };
-        assert_eq!(block.close_times(&passing(3, 0), [true; 2]), Some(14..=26));
-        assert_eq!(passing(3, 100).close_times(&block, [true; 2]), Some(114..=126));
-        assert_eq!(block.close_times(&passing(4, 0), [true; 2]), None);
+        assert_eq!(block.close_times(&passing(3, 0), Space::PLANE), Some(14..=26));
+        assert_eq!(passing(3, 100).close_times(&block, Space::PLANE), Some(114..=126));
+        assert_eq!(block.close_times(&passing(4, 0), Space::PLANE), None);
         assert_eq!(block.close_times(&passing(4, 0), [true, false]), Some(14..=26));
     }
 }

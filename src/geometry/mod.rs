@@ -16,8 +16,8 @@ mod shape;
 mod turn;
 
 pub use area::Area;
-pub use cell::{Cell, corners, for_each_difference};
-pub use flight::Flight;
+pub use cell::{Cell, LiveCell, corners, for_each_change, moved, sorted};
+pub use flight::{Flight, Space};
 pub use motion::Motion;
 pub use orientation::Orientation;
 pub(crate) use orientation::Reflections;

@@ -1,22 +1,32 @@
 //! Periodic objects: a group of cells that repeats when left alone, and what it is called.
 //!
-//! A [`ListStepper`] steps lists of cells, and tells which caused which (`clusters`). A group that
-//! comes back has an [`Orbit`], and a [`Classifier`] splits that into objects (`split`), takes them off
-//! their grid (`unfold`) and gives them their apgcodes and names.
+//! A [`ListStepper`] steps lists of cells in any rule. A [`Survey`] finds the groups that come back,
+//! each of which has an [`Orbit`]. A [`Classifier`] splits those into objects (`split`), takes them
+//! off their grid (`unfold`) and gives them their apgcodes, which makes an [`Inventory`].
 
-mod census;
+mod classifier;
 mod clusters;
+mod ground;
+mod inventory;
 pub mod names;
 mod orbit;
 mod phases;
 mod placed;
-pub mod split;
+mod rotor;
+mod scan;
+mod sheet;
+mod split;
 mod stepper;
-pub mod unfold;
+mod survey;
+mod trial;
+mod unfold;
 
-pub use census::{Census, Classifier, Kind, LARGEST_AREA, MOST_CODED_CELLS, Tally};
-pub use clusters::groups_after;
-pub use orbit::{Instances, Orbit, OrbitFinder, PhasePopulations};
+pub use classifier::{Classifier, Kind, LARGEST_AREA, MOST_CODED_CELLS};
+pub use clusters::{DisjointSets, clusters, clusters_within};
+pub use inventory::{Counts, Inventory, Specimen, Tally};
+pub use orbit::{Instances, Orbit, OrbitFinder, PhasePopulations, for_each_close_pair};
 pub use phases::Phases;
 pub use placed::{Course, Object};
+pub use rotor::Activity;
 pub use stepper::ListStepper;
+pub use survey::{Patience, Survey};

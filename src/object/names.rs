@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ahash::AHashMap;
 
-use super::ListStepper;
+use crate::rule::Rule;
 
 /// A line for each object: its apgcode, a space and its name.
 const NAMES: &str = include_str!("names.txt");
@@ -13,9 +13,9 @@ pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     NAMES.lines().filter_map(|line| line.split_once(' '))
 }
 
-pub fn find(stepper: &ListStepper, apgcode: &str) -> Option<&'static str> {
+pub fn find(rule: &Rule, apgcode: &str) -> Option<&'static str> {
     static BY_CODE: LazyLock<AHashMap<&str, &str>> = LazyLock::new(|| all().collect());
-    BY_CODE.get(apgcode).copied().filter(|_| stepper.is_life)
+    BY_CODE.get(apgcode).copied().filter(|_| rule.is_life())
 }
 
 /// The apgcode of the object that has this name in a census of B3/S23. Only letters and digits count,

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::ListStepper;
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, Flight, corners};
+use crate::geometry::{Cell, Flight, LiveCell, Space, corners, moved};
 
 /// The longest cycle of populations that is gone through.
 const LONGEST_CYCLE: u64 = 1 << 20;
@@ -19,7 +19,7 @@ const LONGEST_CYCLE: u64 = 1 << 20;
 #[derive(Clone)]
 pub struct Orbit {
     /// At time 0.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<LiveCell>,
     /// For each phase.
     pub populations: Vec<u64>,
     pub flight: Flight,
@@ -29,22 +29,19 @@ impl Orbit {
     /// `None` unless the cells are back within `limit` generations.
     pub fn of(
         stepper: &ListStepper,
-        cells: &[Cell],
+        cells: &[LiveCell],
         limit: u64,
         monitor: &mut Monitor,
     ) -> Result<Option<Self>, Error> {
         let (mut phase, mut populations, mut boxes) = (cells.to_vec(), Vec::new(), Vec::new());
         for time in 0..limit {
-            monitor.spend(phase.len())?;
             populations.push(phase.len() as u64);
             boxes.extend(corners(phase.iter().copied()));
-            phase = stepper.step(&phase, time);
-            let Some(&first) = phase.first() else { break };
-            let shift = stepper.free_part(first - cells[0]);
-            if (time % 2 == 1 || !stepper.alternates())
-                && phase.len() == cells.len()
-                && phase.iter().zip(cells).all(|(&now, &then)| now == then + shift)
-            {
+            phase = stepper.step(&phase, time, monitor)?;
+            if phase.is_empty() {
+                break;
+            }
+            if let Some(shift) = stepper.shift_between(cells, &phase, time + 1) {
                 let flight = Flight::of_phases(&boxes, shift);
                 return Ok(Some(Self { cells: cells.to_vec(), populations, flight }));
             }
@@ -66,13 +63,12 @@ impl Orbit {
         stepper: &ListStepper,
         time: i64,
         monitor: &mut Monitor,
-    ) -> Result<Vec<Cell>, Error> {
+    ) -> Result<Vec<LiveCell>, Error> {
         let period = self.period() as i64;
         let shift = self.flight.shift * time.div_euclid(period);
-        let mut cells: Vec<Cell> = self.cells.iter().map(|&cell| cell + shift).collect();
+        let mut cells = moved(&self.cells, shift);
         for time in 0..time.rem_euclid(period) {
-            monitor.spend(cells.len())?;
-            cells = stepper.step(&cells, time as u64);
+            cells = stepper.step(&cells, time as u64, monitor)?;
         }
         Ok(cells)
     }
@@ -96,7 +92,7 @@ impl Instances {
     }
 
     /// Some cells of the orbit, in the place of each copy.
-    pub fn placed(&self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
+    pub fn placed(&self, cells: &[LiveCell]) -> impl Iterator<Item = LiveCell> {
         self.places.iter().flat_map(move |&place| cells.iter().map(move |&cell| cell + place))
     }
 }
@@ -140,31 +136,76 @@ impl PhasePopulations {
 /// Finds the orbits of groups of cells. Equal groups are stepped once.
 pub struct OrbitFinder<'a> {
     stepper: &'a ListStepper,
-    limit: u64,
-    known: AHashMap<Vec<Cell>, Option<usize>>,
+    known: AHashMap<Vec<LiveCell>, Option<usize>>,
     pub instances: Vec<Instances>,
 }
 
 impl<'a> OrbitFinder<'a> {
-    pub fn new(stepper: &'a ListStepper, limit: u64) -> Self {
-        Self { stepper, limit, known: AHashMap::new(), instances: Vec::new() }
+    pub fn new(stepper: &'a ListStepper) -> Self {
+        Self { stepper, known: AHashMap::new(), instances: Vec::new() }
     }
 
-    /// Whether the group repeats within the limit, and so was taken.
-    pub fn add(&mut self, group: &[Cell], monitor: &mut Monitor) -> Result<bool, Error> {
+    /// Takes a group that repeats within the limit, and gives its index among the instances. Of
+    /// equal groups, the limit of the first counts.
+    pub fn add(
+        &mut self,
+        group: &[LiveCell],
+        limit: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Option<usize>, Error> {
         monitor.spend(group.len())?;
-        let place = self.stepper.free_part(group[0]);
-        let shape: Vec<Cell> = group.iter().map(|&cell| cell - place).collect();
+        let Some(place) = group.first().map(|first| self.stepper.free_part(first.at)) else {
+            return Ok(None);
+        };
+        let shape = moved(group, place * -1);
         let entry = match self.known.get(&shape) {
             Some(&entry) => entry,
             None => {
-                let entry = Orbit::of(self.stepper, &shape, self.limit, monitor)?.map(|orbit| {
+                let entry = Orbit::of(self.stepper, &shape, limit, monitor)?.map(|orbit| {
                     self.instances.push(Instances { orbit, places: Vec::new() });
                     self.instances.len() - 1
                 });
                 *self.known.entry(shape).or_insert(entry)
             }
         };
-        Ok(entry.map(|entry| self.instances[entry].places.push(place)).is_some())
+        Ok(entry.inspect(|&entry| self.instances[entry].places.push(place)))
     }
+}
+
+/// Visits each two flights whose hulls are ever within reach, with the times at which they are. For
+/// two that keep pace those are all times. Every epoch is 0.
+pub fn for_each_close_pair(
+    flights: &[Flight],
+    space: Space,
+    monitor: &mut Monitor,
+    mut visit: impl FnMut([usize; 2], RangeInclusive<i128>),
+) -> Result<(), Error> {
+    let mut fleets: Vec<Vec<usize>> = Vec::new();
+    for (index, flight) in flights.iter().enumerate() {
+        match fleets.iter_mut().find(|fleet| flights[fleet[0]].keeps_pace_with(flight)) {
+            Some(fleet) => fleet.push(index),
+            None => fleets.push(vec![index]),
+        }
+    }
+    let axis = usize::from(space.is_endless[1]);
+    let ends = |index: usize| flights[index].hull.map(|corner| corner.axes()[axis]);
+    fleets.iter_mut().for_each(|fleet| fleet.sort_by_key(|&index| ends(index)));
+    for (number, fleet) in fleets.iter().enumerate() {
+        for (at, &ours) in fleet.iter().enumerate() {
+            let is_level = |&&theirs: &&usize| {
+                !space.is_endless[axis] || ends(theirs)[0] <= ends(ours)[1] + space.reach
+            };
+            let mut pairs = 0;
+            for &theirs in
+                fleet[at + 1..].iter().take_while(is_level).chain(fleets[..number].iter().flatten())
+            {
+                pairs += 1;
+                if let Some(times) = flights[ours].close_times(&flights[theirs], space) {
+                    visit([ours, theirs], times);
+                }
+            }
+            monitor.spend(pairs)?;
+        }
+    }
+    Ok(())
 }

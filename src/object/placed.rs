@@ -4,9 +4,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::{Classifier, Instances, Orbit, names};
-use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, HexRotation, Motion, Orientation, Rect, Turn, corners};
+use crate::geometry::{Cell, HexRotation, Motion, Orientation, Rect, Turn};
 
 /// A still life, an oscillator or a spaceship, at one generation.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -30,7 +28,7 @@ pub struct Object {
     /// Below the period. Without an orientation it is 0.
     pub phase: u64,
     /// The way from the corner of its box to where that was in phase 0.
-    to_phase_0: Cell,
+    pub(crate) to_phase_0: Cell,
 }
 
 /// The path of a spaceship. It is taken from the top-left corner (x, y) of the ship's box in phase 0,
@@ -66,24 +64,45 @@ impl Object {
         }
     }
 
+    pub(crate) fn reading_order(&self, other: &Self) -> std::cmp::Ordering {
+        (self.bounds.top(), self.bounds.left()).cmp(&(other.bounds.top(), other.bounds.left()))
+    }
+
     /// Its rotation and its orientation together.
     pub fn turn(&self) -> Option<Turn> {
         self.orientation.map(|orientation| Turn { hex_rotation: self.hex_rotation, orientation })
     }
 
+    /// The corner of its box when it was last in phase 0, and that generation.
+    pub(crate) fn in_phase_0(&self) -> ([BigInt; 2], BigInt) {
+        let corner =
+            [self.bounds.left() + self.to_phase_0.x, self.bounds.top() + self.to_phase_0.y];
+        (corner, BigInt::from(self.generation.clone()) - self.phase)
+    }
+
     /// Its path, if it is a spaceship.
     pub fn course(&self) -> Option<Course> {
-        let Motion { period, dx, dy } = Some(&self.motion).filter(|motion| motion.moves())?;
-        let (x, y) =
-            (self.bounds.left() + self.to_phase_0.x, self.bounds.top() + self.to_phase_0.y);
+        let ([x, y], timing) = self.in_phase_0();
+        let Motion { dx, dy, .. } = Some(&self.motion).filter(|motion| motion.moves())?;
+        let through_origin =
+            Course { direction: direction(dx, dy), lane: 0.into(), timing, offset: 0.into() };
+        Some(through_origin.translated(&self.motion, [&x, &y]))
+    }
+}
+
+impl Course {
+    /// That of the same ship, moved by `(x, y)`.
+    pub(crate) fn translated(
+        &self,
+        Motion { period, dx, dy }: &Motion,
+        [x, y]: [&BigInt; 2],
+    ) -> Self {
         let is_flipped = dy.is_negative() || (dy.is_zero() && dx.is_positive());
-        let lane = (dy * &x - dx * &y) / dx.gcd(dy) * if is_flipped { -1 } else { 1 };
+        let lane = &self.lane + (dy * x - dx * y) / dx.gcd(dy) * if is_flipped { -1 } else { 1 };
         let (along, step) = if dx.is_zero() { (y, dy) } else { (x, dx) };
-        let (periods, offset) = along.div_mod_floor(&step.abs());
-        let timing = BigInt::from(self.generation.clone())
-            - self.phase
-            - periods * step.signum() * BigInt::from(period.clone());
-        Some(Course { direction: direction(dx, dy), lane, timing, offset })
+        let (periods, offset) = (along + &self.offset).div_mod_floor(&step.abs());
+        let timing = &self.timing - periods * step.signum() * BigInt::from(period.clone());
+        Self { direction: self.direction, lane, timing, offset }
     }
 }
 
@@ -100,68 +119,4 @@ fn direction(dx: &BigInt, dy: &BigInt) -> &'static str {
         (Sign::Minus, Sign::Minus) => ["NNW", "NW", "WNW"],
     };
     names[(dx.magnitude().cmp(dy.magnitude()) as i8 + 1) as usize]
-}
-
-impl Classifier {
-    /// The separate objects of some clusters at a time, which is this generation, in reading order.
-    pub(crate) fn objects(
-        &self,
-        clusters: &[Instances],
-        time: i64,
-        generation: &BigUint,
-        monitor: &mut Monitor,
-    ) -> Result<Vec<Object>, Error> {
-        let mut objects = Vec::new();
-        for cluster in clusters {
-            for part in self.parts(&self.stepper, &cluster.orbit, monitor)? {
-                let Some(object) = self.object(&part.orbit, time, generation, monitor)? else {
-                    continue;
-                };
-                for &place in &cluster.places {
-                    monitor.spend(32 * part.places.len())?;
-                    objects.extend(part.places.iter().map(|&within| {
-                        let Cell { x, y } = place + within;
-                        Object {
-                            bounds: object.bounds.translated(&x.into(), &y.into()),
-                            ..object.clone()
-                        }
-                    }));
-                }
-            }
-        }
-        objects.sort_by(|a, b| {
-            (a.bounds.top(), a.bounds.left()).cmp(&(b.bounds.top(), b.bounds.left()))
-        });
-        Ok(objects)
-    }
-
-    fn object(
-        &self,
-        orbit: &Orbit,
-        time: i64,
-        generation: &BigUint,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Object>, Error> {
-        let form = match self.stepper.grid {
-            None => self.canonical_form(orbit, monitor)?,
-            Some(_) => None,
-        };
-        let phase = form
-            .as_ref()
-            .map_or(0, |form| (time - form.time as i64).rem_euclid(orbit.period() as i64));
-        let mut box_at = |time| orbit.cells_at(&self.stepper, time, monitor).map(corners);
-        let (Some(now), Some(then)) = (box_at(time)?, box_at(time - phase)?) else {
-            return Ok(None);
-        };
-        let whole = Instances::one(orbit.clone());
-        let tally = self.count([&whole], monitor)?.tallies(&self.stepper).into_iter().next();
-        Ok(tally.zip(Rect::between(now)).map(|(tally, bounds)| Object {
-            name: names::find(&self.stepper, &tally.apgcode),
-            orientation: form.as_ref().map(|form| form.turn.orientation),
-            hex_rotation: form.map_or(HexRotation::None, |form| form.turn.hex_rotation),
-            phase: phase as u64,
-            to_phase_0: then[0] - now[0],
-            ..Object::new(tally.apgcode, orbit.flight.motion(), generation, bounds)
-        }))
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::{ListStepper, Orbit};
 use crate::base::{Error, Monitor};
-use crate::geometry::Cell;
+use crate::geometry::{Cell, LiveCell, sorted};
 use crate::rule::{Grid, Topology};
 
 /// The orbit on the plane, if the object goes through the same populations there.
@@ -12,10 +12,11 @@ pub fn on_plane(
     orbit: &Orbit,
     monitor: &mut Monitor,
 ) -> Result<Option<Orbit>, Error> {
-    let nearest =
-        |&cell: &Cell| images(grid, cell).min_by_key(|&image| distance(image, orbit.cells[0]));
-    let mut joined: Vec<Cell> = orbit.cells.iter().filter_map(nearest).collect();
-    joined.sort_unstable();
+    let nearest = |&cell: &LiveCell| {
+        let at = images(grid, cell.at).min_by_key(|&image| distance(image, orbit.cells[0].at))?;
+        Some(LiveCell { at, ..cell })
+    };
+    let joined = sorted(orbit.cells.iter().filter_map(nearest));
     match behaves_alike(stepper, &joined, orbit, monitor)? {
         // An object that is over half as large as the grid has just been torn apart.
         None if joined != orbit.cells => behaves_alike(stepper, &orbit.cells, orbit, monitor),
@@ -25,7 +26,7 @@ pub fn on_plane(
 
 fn behaves_alike(
     stepper: &ListStepper,
-    cells: &[Cell],
+    cells: &[LiveCell],
     bound: &Orbit,
     monitor: &mut Monitor,
 ) -> Result<Option<Orbit>, Error> {

@@ -21,6 +21,7 @@ mod hint;
 mod image;
 mod palette;
 mod part;
+mod periods;
 mod plot;
 mod shot;
 mod size;

@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::value::{Fields, Value};
 use crate::analysis::{
-    Analysis, Ending, Growth, Limit, Linear, Options, Periodic, Record, RuleRange, Sample,
-    Undecided,
+    ActivePart, Analysis, Census, CensusOptions, Changes, Course, Ending, Growth, Limit, Linear,
+    Options, Periodic, Record, RuleRange, Sample, Stream, Undecided,
 };
 use crate::geometry::{Motion, Turn};
 use crate::object::{Object, Tally};
@@ -18,7 +18,9 @@ impl Record {
     /// The fields that the manual lists.
     pub fn fields(&self) -> Fields {
         let findings = match &self.analysis {
-            Analysis::Empty => Fields::default().with("apgcode", "xs0_0"),
+            Analysis::Empty => {
+                Fields::default().with("apgcode", "xs0_0").with("ash_apgcode", "xs0_0")
+            }
             Analysis::Periodic(it) => periodic(it),
             Analysis::Dies(it) | Analysis::Settles(it) => ending(it),
             Analysis::Linear(it) => linear(it),
@@ -46,10 +48,12 @@ impl Serialize for Record {
 fn periodic(it: &Periodic) -> Fields {
     motion(&it.motion)
         .with_any("apgcode", it.apgcode.as_ref())
+        .with_any("ash_apgcode", it.apgcode.as_ref())
         .with_any("name", it.name)
         .with_any("mod", it.modulus.as_ref())
         .with_any("heat", it.heat)
         .with_any("volatility", it.volatility)
+        .with_any("strict_volatility", it.strict_volatility)
         .with_any("symmetry", it.symmetry)
         .with_any("population_range", it.population_range.as_ref().map(range))
         .with_any("census", list(&it.census, tally))
@@ -69,6 +73,8 @@ fn ending(it: &Ending) -> Fields {
         .with("peak", sample(&it.peak))
         .with_any("peak_exact", unless(it.is_peak_exact))
         .with_any("ash_box", it.ash.as_ref())
+        .with_any("ash_apgcode", it.ash_apgcode.as_ref())
+        .and(changes(it.changes.as_ref()))
         .with_any("census", list(&it.census, tally).or(nothing_left))
         .with_any("census_split", unless(it.is_census_split))
         .and(match &it.motion {
@@ -87,6 +93,9 @@ fn linear(it: &Linear) -> Fields {
         .with("gain", Fields::default().with("cells", &it.gain).with("generations", &it.interval))
         .with("checked_to", &it.checked_to)
         .with_any("emits", list(&it.emits, tally))
+        .with("since", &it.since)
+        .with("streams", Value::from_iter(it.streams.iter().map(stream)))
+        .and(changes(it.changes.as_ref()))
         .and(rule_range(it.rule_range.as_deref()))
 }
 
@@ -118,18 +127,53 @@ fn undecided(it: &Undecided, options: &Options) -> Fields {
         )
         .with_any("timeout", options.timeout.map(|timeout| timeout.as_secs_f64()))
         .with_any("next_encounter", it.meeting.as_ref())
+        .with_any("no_period_up_to", options.period.is_none().then_some(&it.periods_ruled_out))
 }
 
-fn object(it: &Object) -> Fields {
+pub(super) fn course(it: &Course) -> Fields {
+    let line = Fields::default().with("direction", it.direction).with("lane", &it.lane);
+    line.with("timing", &it.timing).with("offset", &it.offset)
+}
+
+fn stream(it: &Stream) -> Fields {
+    let ship = Fields::default()
+        .with("apgcode", &it.apgcode)
+        .with("name", it.name)
+        .with_any("speed", it.motion.speed());
+    ship.and(course(&it.course)).with("spacing", &it.spacing).with("lane_step", &it.lane_step)
+}
+
+pub(super) fn changes(it: Option<&Changes>) -> Fields {
+    let objects = |objects: &[Object]| Value::from_iter(objects.iter().map(object));
+    Fields::default()
+        .with_any("lost", it.map(|it| objects(&it.lost)))
+        .with_any("gained", it.map(|it| objects(&it.gained)))
+}
+
+impl Census {
+    /// The fields of `life census --json`.
+    pub fn fields(&self, options: &CensusOptions) -> Fields {
+        let part = |it: &ActivePart| {
+            Fields::default().with("population", &it.population).with("bounding_box", &it.bounds)
+        };
+        Fields::default()
+            .with("generation", &self.generation)
+            .with("census", Value::from_iter(self.tallies.iter().map(tally)))
+            .with("active", Value::from_iter(self.active.iter().map(part)))
+            .with("active_count", &self.active_count)
+            .with_any(
+                "objects",
+                options.objects.then(|| Value::from_iter(self.objects.iter().map(object))),
+            )
+    }
+}
+
+pub(super) fn object(it: &Object) -> Fields {
     let form = it.turn().map(Turn::rotate_and_flip).map(|(rotate, flip)| {
         Fields::default()
             .with("rotate", rotate)
             .with("flip", flip)
             .with("phase", BigInt::from(it.phase))
-    });
-    let course = it.course().map(|course| {
-        let line = Fields::default().with("direction", course.direction).with("lane", course.lane);
-        line.with("timing", course.timing).with("offset", course.offset)
     });
     Fields::default()
         .with("apgcode", &it.apgcode)
@@ -138,14 +182,14 @@ fn object(it: &Object) -> Fields {
         .with("bounding_box", &it.bounds)
         .and(form.unwrap_or_default())
         .and(motion(&it.motion))
-        .and(course.unwrap_or_default())
+        .and(it.course().as_ref().map(course).unwrap_or_default())
 }
 
-fn tally(it: &Tally) -> Fields {
+pub(super) fn tally<Count: Clone + Into<Value>>(it: &Tally<Count>) -> Fields {
     Fields::default()
         .with("apgcode", &it.apgcode)
         .with("name", it.name)
-        .with("count", it.count)
+        .with("count", &it.count)
         .with("period", &it.period)
         .with_any("speed", it.speed.as_ref())
 }

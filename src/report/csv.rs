@@ -73,17 +73,22 @@ fn words(value: &Value) -> String {
             number.to_i64().map_or_else(|| number.to_string(), |it| it.to_string())
         }
         Value::Text(text) => text.clone(),
-        Value::List(items) => Vec::from_iter(items.iter().map(words)).join(" "),
+        Value::List(items) => {
+            let items = Vec::from_iter(items.iter().map(words));
+            items.join(if items.iter().any(|item| item.contains(' ')) { " | " } else { " " })
+        }
         Value::Fields(object) => {
             // `xs4_33*8` in a census; or else `xs4_33:LEFT:TOP`, and for a ship `:DIRECTION:LANE:TIMING`.
             let parts = [
                 "apgcode",
+                "population",
                 "count",
                 "bounding_box.left",
                 "bounding_box.top",
                 "direction",
                 "lane",
                 "timing",
+                "spacing",
             ];
             let parts =
                 Vec::from_iter(parts.into_iter().filter_map(|part| object.get(part)).map(words));

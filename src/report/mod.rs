@@ -27,6 +27,7 @@ mod analysis;
 mod csv;
 mod json;
 pub mod prose;
+mod rule_survey;
 mod value;
 
 use std::io::{self, Write};

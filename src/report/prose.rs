@@ -5,18 +5,26 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use crate::analysis::{
-    Analysis, Ending, Growth, Limit, Linear, Motion, Object, Options, Periodic, RuleRange, Sample,
-    Tally, Undecided,
+    Analysis, Census, Changes, Course, Ending, Growth, Limit, Linear, Motion, Object, Options,
+    Periodic, RuleRange, Sample, Stream, Tally, Undecided,
 };
 use crate::base::text::grouped;
 use crate::geometry::Turn;
 
-/// What is not looked for under a rule with more states or a greater range.
-pub const LEFT_OUT: &str = "left out in this rule: apgcode, census, heat, rule range, guns, puffers, \
-                            and settling while spaceships escape";
+/// What is not looked for under a rule that has no separate objects.
+pub const LEFT_OUT: &str = "this rule has no separate objects, so these are left out: apgcode, census, heat, rule range, guns and puffers";
+/// More objects or streams than this are only counted.
+const MOST_LISTED: usize = 8;
 
 /// The longest apgcodes that are shown whole: on a line of their own, and among other words.
 const LONGEST_CODES: (usize, usize) = (100, 28);
+
+/// The lines for a pattern of this name, and what is said of it.
+pub fn paragraph(name: &str, (verdict, details): (String, Vec<String>)) -> Vec<String> {
+    let details =
+        details.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}"));
+    [format!("{name} {verdict}")].into_iter().chain(details).collect()
+}
 
 /// The rest of a sentence that begins with the pattern's name, and lines of detail, some empty.
 pub fn describe(analysis: &Analysis, options: &Options) -> (String, Vec<String>) {
@@ -69,19 +77,81 @@ fn object(it: &Object) -> String {
     if it.orientation.is_some() && it.motion.period != 1u8.into() {
         line += &format!(", phase {}", it.phase);
     }
-    if let Some(course) = it.course() {
-        line += &format!(
-            ", heading {} on lane {}, timing {}",
-            course.direction, course.lane, course.timing
-        );
-        if course.offset != 0.into() {
-            line += &format!(" at offset {}", course.offset);
-        }
-    }
-    line
+    line + &it.course().map(|it| format!(", {}", course(&it))).unwrap_or_default()
 }
 
-fn name(name: Option<&str>, apgcode: &str) -> String {
+pub(super) fn course(it: &Course) -> String {
+    let offset =
+        if it.offset == 0.into() { String::new() } else { format!(" at offset {}", it.offset) };
+    format!("heading {} on lane {}, timing {}{offset}", it.direction, it.lane, it.timing)
+}
+
+fn stream(it: &Stream) -> String {
+    let ship = format!(
+        "1 {} every {}, {}",
+        name(it.name, &it.apgcode),
+        counted(&it.spacing, "generation"),
+        course(&it.course)
+    );
+    if it.lane_step == 0.into() {
+        ship
+    } else {
+        format!("{ship}, each {:+} lanes on", it.lane_step)
+    }
+}
+
+pub(super) fn changes(it: Option<&Changes>) -> Vec<String> {
+    let line = |label: &str, objects: &[Object]| {
+        let placed = |it: &Object| {
+            format!("{} at ({}, {})", name(it.name, &it.apgcode), it.bounds.left(), it.bounds.top())
+        };
+        match objects.len() {
+            0 => String::new(),
+            1..=MOST_LISTED => {
+                format!("{label} {}", Vec::from_iter(objects.iter().map(placed)).join(", "))
+            }
+            count => format!("{label} {} objects, which --json lists", grouped(count)),
+        }
+    };
+    it.map(|it| vec![line("lost", &it.lost), line("gained", &it.gained)]).unwrap_or_default()
+}
+
+/// The rest of a sentence that begins with the pattern's name, and lines of detail.
+pub fn describe_census(it: &Census) -> (String, Vec<String>) {
+    let objects: BigUint = it.tallies.iter().map(|tally| &tally.count).sum();
+    let (objects, active) = (counted(&objects, "object"), counted(&it.active_count, "active part"));
+    let width = it.tallies.first().map_or(0, |most| grouped(&most.count).len());
+    let tally = |it: &Tally<BigUint>| format!("{:>width$} {}", grouped(&it.count), kind(it));
+    let shown = if it.objects.is_empty() { MOST_LISTED } else { usize::MAX };
+    let parts = it.active.iter().take(shown).map(|part| {
+        let (cells, bounds) = (counted(&part.population, "cell"), &part.bounds);
+        format!(
+            "active: {cells} in {} x {} at ({}, {})",
+            bounds.width(),
+            bounds.height(),
+            bounds.left(),
+            bounds.top()
+        )
+    });
+    let others = &it.active_count - it.active.len().min(shown);
+    let others =
+        (others > BigUint::ZERO).then(|| format!("and {}", counted(&others, "more active part")));
+    let placed = it.objects.iter().map(object);
+    let lines = it
+        .tallies
+        .iter()
+        .map(tally)
+        .chain(parts)
+        .chain(others)
+        .chain((!it.objects.is_empty()).then(|| "objects:".to_owned()))
+        .chain(placed);
+    (
+        format!("has {objects} and {active} at generation {}", grouped(&it.generation)),
+        lines.collect(),
+    )
+}
+
+pub(super) fn name(name: Option<&str>, apgcode: &str) -> String {
     name.map_or_else(|| shortened(apgcode, LONGEST_CODES.1), str::to_owned)
 }
 
@@ -107,6 +177,9 @@ fn periodic(it: &Periodic, kind: &str) -> (String, Vec<String>) {
         it.modulus.as_ref().map(|modulus| format!("mod {}", grouped(modulus))),
         it.heat.map(|heat| format!("heat {}", rounded(heat))),
         it.volatility.map(|volatility| format!("volatility {}", rounded(volatility))),
+        it.strict_volatility
+            .filter(|&strict| Some(strict) != it.volatility)
+            .map(|strict| format!("strict volatility {}", rounded(strict))),
         it.rotor.as_ref().map(|rotor| format!("rotor {}", grouped(rotor))),
         it.stator.as_ref().map(|stator| format!("stator {}", grouped(stator))),
     ];
@@ -154,7 +227,7 @@ fn settles(it: &Ending) -> (String, Vec<String>) {
     } else {
         "; what stays is counted as one, being too much to take apart"
     };
-    (verdict, vec![census(&it.census) + note])
+    (verdict, [vec![census(&it.census) + note], changes(it.changes.as_ref())].concat())
 }
 
 fn ending_peak(it: &Ending) -> String {
@@ -166,15 +239,22 @@ fn ending_peak(it: &Ending) -> String {
 
 fn linear(it: &Linear, kind: &str) -> (String, Vec<String>) {
     let mut engines = it.engines.iter().map(motion);
-    let verdict = format!("is a {kind} with {}", engines.next().unwrap_or_default());
+    let mut verdict = format!("is a {kind} with {}", engines.next().unwrap_or_default());
+    if it.since > BigUint::ZERO {
+        verdict += &format!(", since generation {}", grouped(&it.since));
+    }
     let gain = format!(
-        "gains {} every {}, checked to generation {}",
+        "gains {} every {}",
         counted(&it.gain, "cell"),
-        counted(&it.interval, "generation"),
-        grouped(&it.checked_to)
+        counted(&it.interval, "generation")
     );
     let others = engines.map(|engine| format!("and another active part with {engine}"));
-    (verdict, others.chain([labelled("each period adds", &it.emits), gain]).collect())
+    let streams = match it.streams.len() {
+        ..=MOST_LISTED => it.streams.iter().map(stream).collect(),
+        count => vec![format!("{} streams, which --json lists", grouped(count))],
+    };
+    let output = [labelled("each period adds", &it.emits)].into_iter().chain(streams).chain([gain]);
+    (verdict, others.chain(output).chain(changes(it.changes.as_ref())).collect())
 }
 
 fn grows(it: &Growth) -> (String, Vec<String>) {
@@ -205,7 +285,13 @@ fn undecided(it: &Undecided, options: &Options) -> (String, Vec<String>) {
         )
     });
     let seen = format!("{} ({})", sample(&it.last), peak(&it.peak));
-    (format!("is undecided {reason}"), vec![seen, meeting.unwrap_or_default()])
+    let periods = &it.periods_ruled_out;
+    let periods =
+        (*periods > BigUint::ZERO).then(|| format!("it has no period up to {}", grouped(periods)));
+    (
+        format!("is undecided {reason}"),
+        vec![seen, periods.unwrap_or_default(), meeting.unwrap_or_default()],
+    )
 }
 
 fn motion(motion: &Motion) -> String {
@@ -220,13 +306,14 @@ fn motion(motion: &Motion) -> String {
 
 /// `8 block, 6 glider`
 pub fn census(tallies: &[Tally]) -> String {
-    let words = |it: &Tally| {
-        // Everybody knows the glider's.
-        let speed = it.speed.as_ref().filter(|_| it.name != Some("glider"));
-        let speed = speed.map_or_else(String::new, |speed| format!(" ({speed})"));
-        format!("{} {}{speed}", grouped(it.count), name(it.name, &it.apgcode))
-    };
+    let words = |it: &Tally| format!("{} {}", grouped(it.count), kind(it));
     tallies.iter().map(words).collect::<Vec<_>>().join(", ")
+}
+
+fn kind<Count>(it: &Tally<Count>) -> String {
+    // Everybody knows the glider's.
+    let speed = it.speed.as_ref().filter(|_| it.name != Some("glider"));
+    name(it.name, &it.apgcode) + &speed.map_or_else(String::new, |speed| format!(" ({speed})"))
 }
 
 fn labelled(label: &str, tallies: &[Tally]) -> String {

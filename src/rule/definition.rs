@@ -1,9 +1,12 @@
 //! All of a rule but its grid.
 
+use std::sync::OnceLock;
+
 use super::appearance::Appearance;
 use super::error::Fault;
 use super::family::{Base, Family, Marks, Spelling};
 use super::range::{RangeRule, Stored};
+use crate::geometry::Turn;
 
 pub(super) struct Definition {
     pub name: String,
@@ -11,12 +14,21 @@ pub(super) struct Definition {
     pub appearance: Appearance,
     pub file_text: Option<String>,
     pub file_comes_with_golly: bool,
+    /// Worked out when they are first asked for.
+    pub symmetries: OnceLock<Vec<Turn>>,
 }
 
 impl Definition {
     pub fn new(name: String, family: Family) -> Self {
         let appearance = Appearance::of(&family);
-        Self { name, family, appearance, file_text: None, file_comes_with_golly: false }
+        Self {
+            name,
+            family,
+            appearance,
+            file_text: None,
+            file_comes_with_golly: false,
+            symmetries: OnceLock::new(),
+        }
     }
 
     pub fn two_state(base: Base) -> Self {

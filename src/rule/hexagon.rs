@@ -7,7 +7,7 @@ use crate::base::bits::ones;
 use crate::geometry::Turn;
 
 /// The cells of a neighbourhood that are on the hexagonal grid.
-pub const HEXAGON: usize = HEXAGONAL | CENTRE;
+const HEXAGON: usize = HEXAGONAL | CENTRE;
 
 /// The way from the centre to the cell of this bit.
 fn offset(bit: u32) -> (i64, i64) {
@@ -27,6 +27,10 @@ impl Table {
 impl Rule {
     /// Its [`orientations`](Self::orientations), and then its other symmetries of the hexagon.
     pub(crate) fn symmetries(&self) -> Vec<Turn> {
+        self.definition.symmetries.get_or_init(|| self.find_symmetries()).clone()
+    }
+
+    fn find_symmetries(&self) -> Vec<Turn> {
         Turn::symmetries(&self.orientations(), |turn| match self.family() {
             Family::TwoState(base) | Family::Generations { base, .. } => {
                 base.written.has_hexagonal_symmetry(turn)

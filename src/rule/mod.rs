@@ -26,6 +26,7 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 use num_bigint::{BigInt, BigUint};
+use sha2::{Digest, Sha256};
 
 pub(crate) use decision::DecisionTree;
 
@@ -33,7 +34,7 @@ pub(crate) use family::{Base, Family, Marks};
 pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology, endless_axes};
-pub(crate) use hexagon::HEXAGON;
+
 pub(crate) use range::{Counts, RangeRule, Shape, Stored};
 pub(crate) use table::{CENTRE, Table};
 
@@ -111,10 +112,28 @@ impl Rule {
         self.definition.file_text.as_deref()
     }
 
-    /// The transitions of a two-state rule from a file, which its name does not fix, as a MAP.
+    /// The transitions of a rule from a file, which its name does not fix: as a MAP, or with more states
+    /// as a digest.
     pub(crate) fn file_map(&self) -> Option<String> {
-        let base = self.family().base().filter(|_| self.file_text().is_some())?;
-        Some(map::name(&base.written, base.neighbours, map::BitOrder::TwoState))
+        self.file_text()?;
+        let Family::Tree(tree) = self.family() else {
+            let base = self.family().base()?;
+            return Some(map::name(&base.written, base.neighbours, map::BitOrder::TwoState));
+        };
+        let mut digest = Sha256::new_with_prefix(format!("{:?} {}", tree.cells, tree.root));
+        tree.links.iter().for_each(|link| digest.update(link.to_le_bytes()));
+        Some(digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    /// A rule that is only for drawing, with these colours for its states from 1 on. There are 2 to 255.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn of_colours(colours: &[[u8; 3]]) -> Self {
+        let family = Family::Generations { base: LIFE.base().clone(), states: colours.len() + 1 };
+        let mut definition = Definition::new("colours".to_owned(), family);
+        (1..)
+            .zip(colours)
+            .for_each(|(state, &colour)| definition.appearance.set_colour(state, colour));
+        Self::new(definition, None)
     }
 
     /// Whether Golly knows the rule by its name alone: it has no file, or one that Golly ships.

@@ -17,6 +17,7 @@ use super::scoreboard::Scoreboard;
 use super::soup;
 use super::supply::Batch;
 use crate::base::{Control, Error, Settings};
+use crate::geometry::LiveCell;
 
 const VERIFIED_EVERY: u64 = 1000;
 /// How long before the quick path's bound the analysis for an exact lifespan starts, at first.
@@ -28,7 +29,7 @@ const MOST_CANDIDATES: usize = 512;
 /// Roughly the bytes for each kind of object.
 const OBJECT_SIZE: usize = 400;
 
-type Cells = Vec<(i64, i64)>;
+type Cells = Vec<LiveCell>;
 
 pub struct SoupCounter<'a> {
     options: &'a Options,
@@ -55,19 +56,19 @@ impl<'a> SoupCounter<'a> {
         root: &str,
         memory: usize,
         always_verified: Range<u64>,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let threads = NonZeroUsize::new(1);
         // Only the calling thread answers to the caller's control.
         let control = Control::default();
         let settings =
             Settings { memory: memory / 4 * 3, threads, control, ..options.settings.clone() };
         let empty_haul = Haul::with_root(options, root);
-        Self {
+        Ok(Self {
             options,
             root: root.into(),
             always_verified,
             quick: Quick::new(&options.rule, settings.kernel, memory / 8),
-            exact: Exact { rule: options.rule.clone(), settings },
+            exact: Exact::new(&options.rule, settings)?,
             objects: Objects::default(),
             most_objects: memory / 8 / OBJECT_SIZE,
             counts: Counts::new(),
@@ -76,7 +77,7 @@ impl<'a> SoupCounter<'a> {
             candidates: Vec::new(),
             given: BTreeMap::new(),
             given_cells: 0,
-        }
+        })
     }
 
     /// Whether it is time to deliver, to make room or to keep a delivery short.
@@ -119,23 +120,26 @@ impl<'a> SoupCounter<'a> {
         };
         let mut id = String::with_capacity(self.root.len() + 20);
         let _ = write!(id, "{}{number}", self.root);
-        symmetry.lay_out(&id, cells);
+        let mut places = Vec::with_capacity(256);
+        symmetry.lay_out(&id, &mut places);
         if self.options.rule.grid().is_some() {
-            soup::centre(cells);
+            soup::centre(&mut places);
         }
+        cells.clear();
+        cells.extend(places.into_iter().map(LiveCell::from));
     }
 
     fn run(
         &mut self,
         number: u64,
-        cells: &[(i64, i64)],
+        cells: &[LiveCell],
         scoreboard: &Scoreboard,
     ) -> Result<(), Error> {
         let (objects, counts) = (&mut self.objects, &mut self.counts);
         let bound = self.quick.as_mut().and_then(|quick| quick.settle(cells, objects, counts));
         let settled_by = match bound {
             Some(bound) => bound,
-            None => match self.exact.fate(cells, &scoreboard.control)? {
+            None => match self.exact.fate(cells, self.quick.is_some(), &scoreboard.control)? {
                 Fate::Settles { lifespan, census } => {
                     self.counts = self.objects.number(census);
                     lifespan
@@ -171,7 +175,7 @@ impl<'a> SoupCounter<'a> {
     fn verify(
         &mut self,
         number: u64,
-        cells: &[(i64, i64)],
+        cells: &[LiveCell],
         lifespan: u64,
         scoreboard: &Scoreboard,
     ) -> Result<(), Error> {
@@ -233,7 +237,7 @@ impl<'a> SoupCounter<'a> {
             let (wanted, objects) = (bound.saturating_sub(run_up), &mut self.objects);
             let later = self.quick.as_mut().and_then(|it| it.cells_near(&soup, wanted, objects));
             let (start, cells) = later.unwrap_or_else(|| (0, soup.clone()));
-            match self.exact.fate(&cells, &Control::default())? {
+            match self.exact.fate(&cells, false, &Control::default())? {
                 Fate::Settles { lifespan: 0, .. } if start > 0 => run_up *= 4,
                 Fate::Settles { lifespan, .. } => return Ok(start + lifespan),
                 Fate::Unsettled(_) => return Err(self.miscount(number)),

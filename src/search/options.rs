@@ -10,7 +10,7 @@ use crate::rule::Rule;
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// A two-state rule of the 3 x 3 neighbourhood. The default is B3/S23.
+    /// The default is B3/S23. The cells of a soup have state 1.
     pub rule: Rule,
     /// The default is `C1`. It is `None` for [`search_patterns`](super::Haul::search_patterns).
     pub symmetry: Option<Symmetry>,
@@ -71,18 +71,23 @@ impl Options {
 
     /// The numbers of the soups to search.
     pub(super) fn range(&self) -> Result<Range<u64>, Error> {
-        let Some((part, parts)) = self.shard else { return self.whole_range() };
-        let soups = self.soups.ok_or(Error::Invalid("a shard needs a number of soups".into()))?;
+        let Some(shard) = self.shard else { return self.whole_range() };
+        self.soups.ok_or(Error::Invalid("a shard needs a number of soups".into()))?;
         if self.root.is_empty() {
             let why = "a shard needs a root, or each would be part of another search";
             return Err(Error::Invalid(why.into()));
         }
-        if part > parts || parts == 0 {
-            return Err(Error::Invalid(format!("there is no shard {part} of {parts}")));
-        }
-        let (first, part) = (self.whole_range()?.start, if part == 0 { parts } else { part });
-        let end_of =
-            |part| first + (u128::from(soups) * u128::from(part) / u128::from(parts)) as u64;
-        Ok(end_of(part - 1)..end_of(part))
+        shard_of(self.whole_range()?, shard)
     }
+}
+
+/// The `i`th of `n` equal parts of a range, counting from 1. Part 0 is another name for part `n`.
+pub fn shard_of(whole: Range<u64>, (part, parts): (u64, u64)) -> Result<Range<u64>, Error> {
+    if part > parts || parts == 0 {
+        return Err(Error::Invalid(format!("there is no shard {part} of {parts}")));
+    }
+    let (length, part) =
+        (u128::from(whole.end - whole.start), if part == 0 { parts } else { part });
+    let end_of = |part| whole.start + (length * u128::from(part) / u128::from(parts)) as u64;
+    Ok(end_of(part - 1)..end_of(part))
 }

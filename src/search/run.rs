@@ -23,24 +23,40 @@ impl Haul {
         options: &Options,
         mut observer: impl FnMut(&Status) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
+        self.search_within(options, None, &mut observer)
+    }
+
+    /// With `most_unsettled`, it goes in stages that grow, and ends after one that leaves so many.
+    pub(super) fn search_within(
+        &mut self,
+        options: &Options,
+        most_unsettled: Option<u64>,
+        observer: &mut dyn FnMut(&Status) -> ControlFlow<()>,
+    ) -> Result<Outcome, Error> {
         if options.symmetry.is_none() {
             return Err(Error::Invalid("soups need a symmetry".into()));
         }
         let (root, range) = self.prepare(options)?;
-        let trial = range.start..range.end.min(range.start.saturating_add(TRIAL));
+        let first = |soups: u64| range.start..range.end.min(range.start.saturating_add(soups));
         let gaps = self.coverage.gaps(&root, range.clone());
         let total = options.soups.map(|_| gaps.iter().map(|gap| gap.end - gap.start).sum());
-        let mut team = Team::new(options, &root, trial.clone(), total, &mut observer);
-        for numbers in [trial.clone(), range.clone()] {
-            if numbers != trial && self.mostly_unsettled(&trial) {
-                return Ok(Outcome::Explodes);
-            }
-            let supply = Supply::numbers(self.coverage.gaps(&root, numbers));
+        let (mut team, mut soups) =
+            (Team::new(options, &root, first(TRIAL), total, observer)?, TRIAL);
+        loop {
+            let supply = Supply::numbers(self.coverage.gaps(&root, first(soups)));
             if team.run(self, supply)?.is_break() {
                 return Ok(Outcome::Stopped);
             }
+            if first(soups) != range && self.mostly_unsettled(&first(TRIAL)) {
+                return Ok(Outcome::Explodes);
+            }
+            if first(soups) == range
+                || most_unsettled.is_some_and(|most| self.unsettled_count() >= most)
+            {
+                return Ok(Outcome::Finished);
+            }
+            soups = most_unsettled.map_or(u64::MAX, |_| soups.saturating_mul(3));
         }
-        Ok(Outcome::Finished)
     }
 
     /// Like [`search`](Self::search), but the soups are these patterns, numbered from 0, and
@@ -56,18 +72,14 @@ impl Haul {
         }
         let (root, range) = self.prepare(options)?;
         let supply = Supply::patterns(patterns, self, &options.rule, &root, range);
-        let flow = Team::new(options, &root, 0..TRIAL, None, &mut observer).run(self, supply)?;
+        let flow = Team::new(options, &root, 0..TRIAL, None, &mut observer)?.run(self, supply)?;
         Ok(if flow.is_break() { Outcome::Stopped } else { Outcome::Finished })
     }
 
     /// Checks that the search suits the haul, and gives the root and the numbers of its soups.
     fn prepare(&mut self, options: &Options) -> Result<(String, Range<u64>), Error> {
-        let (rule, range) = (&options.rule, options.range()?);
-        if !rule.is_two_state_3x3() {
-            return Err(Error::Limit(format!(
-                "{rule} cannot be searched: it is no two-state rule of the 3 x 3 neighbourhood"
-            )));
-        }
+        let range = options.range()?;
+        crate::object::ListStepper::of(&options.rule)?;
         self.check_same_search(&Self::new(options))?;
         let roots = Vec::from_iter(self.coverage.roots()).join(" and ");
         let root = match (self.root(), options.root.as_str()) {

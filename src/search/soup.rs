@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::base::bits::ones;
 use crate::base::{Error, Settings};
+use crate::geometry::LiveCell;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -143,7 +144,10 @@ pub fn file(cells: &[(i64, i64)], name: &str, rule: &Rule) -> Result<String, Err
         low.zip(high).map_or(0, |(low, high)| high - low + 1)
     };
     let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
-    let (name, runs) = (crate::base::text::printable(name), rle(cells)?);
+    let (name, runs) = (
+        crate::base::text::printable(name),
+        rle(&crate::geometry::sorted(cells.iter().copied()), &Rule::default())?,
+    );
     Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
 }
 
@@ -158,20 +162,26 @@ pub fn centre(cells: &mut [(i64, i64)]) {
 }
 
 /// The RLE of a soup, from the corner of its box.
-fn rle(cells: &[(i64, i64)]) -> Result<String, Error> {
+fn rle(cells: &[LiveCell], rule: &Rule) -> Result<String, Error> {
     let mut text = Vec::new();
-    Universe::from_cells(cells.iter().copied(), &Rule::default(), &Settings::default())?
-        .write(&mut text, crate::format::Format::Rle)?;
+    Universe::from_states(
+        cells.iter().map(|&it| it.into()),
+        &rule.with_grid(None),
+        &Settings::default(),
+    )?
+    .write(&mut text, crate::format::Format::Rle)?;
     let text = String::from_utf8_lossy(&text);
-    Ok(text.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
+    let lines = text.lines().skip_while(|line| line.starts_with('#')).skip(1);
+    let body: String = lines.collect();
+    Ok(body.split_inclusive('!').next().unwrap_or_default().to_owned())
 }
 
 /// What a haul keeps of a soup that was given. On a bounded grid its place counts too.
-pub fn record(cells: &[(i64, i64)], rule: &Rule) -> Result<String, Error> {
-    let (left, top) = (cells.iter().map(|it| it.0).min(), cells.iter().map(|it| it.1).min());
+pub fn record(cells: &[LiveCell], rule: &Rule) -> Result<String, Error> {
+    let (left, top) = (cells.iter().map(|it| it.at.x).min(), cells.iter().map(|it| it.at.y).min());
     Ok(match left.zip(top).filter(|_| rule.grid().is_some()) {
-        Some((left, top)) => format!("#CXRLE Pos={left},{top}\n{}", rle(cells)?),
-        None => rle(cells)?,
+        Some((left, top)) => format!("#CXRLE Pos={left},{top}\n{}", rle(cells, rule)?),
+        None => rle(cells, rule)?,
     })
 }
 

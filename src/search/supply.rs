@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 use super::haul::{Haul, SoupId};
 use super::soup;
 use crate::base::Error;
+use crate::geometry::LiveCell;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -18,7 +19,7 @@ const MOST_CELLS: u32 = 1 << 20;
 
 pub enum Batch {
     Numbers(Range<u64>),
-    Pattern(u64, Vec<(i64, i64)>),
+    Pattern(u64, Vec<LiveCell>),
 }
 
 pub struct Supply<'a>(Box<dyn Iterator<Item = Result<Batch, Error>> + Send + 'a>);
@@ -65,7 +66,7 @@ impl<'a> Supply<'a> {
 fn check_unchanged(
     known: &BTreeMap<SoupId, String>,
     id: &SoupId,
-    cells: &[(i64, i64)],
+    cells: &[LiveCell],
     rule: &Rule,
 ) -> Result<(), Error> {
     match known.get(id) {
@@ -76,7 +77,7 @@ fn check_unchanged(
     }
 }
 
-fn cells_of(mut pattern: Universe, rule: &Rule) -> Result<Vec<(i64, i64)>, Error> {
+fn cells_of(mut pattern: Universe, rule: &Rule) -> Result<Vec<LiveCell>, Error> {
     if *pattern.rule() != *rule {
         let own = pattern.rule();
         return Err(Error::Invalid(format!("a pattern has the rule {own}, not {rule}")));
@@ -89,6 +90,8 @@ fn cells_of(mut pattern: Universe, rule: &Rule) -> Result<Vec<(i64, i64)>, Error
     if pattern.population() > MOST_CELLS.into() {
         return Err(too_large());
     }
-    let cells = pattern.cells()?.map(|(x, y)| Some((x.to_i32()?.into(), y.to_i32()?.into())));
+    let cells = pattern
+        .states()?
+        .map(|(x, y, state)| Some((x.to_i32()?.into(), y.to_i32()?.into(), state).into()));
     cells.collect::<Option<_>>().ok_or_else(too_large)
 }

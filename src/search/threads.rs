@@ -38,18 +38,18 @@ impl<'a> Team<'a> {
         first: Range<u64>,
         total: Option<u64>,
         observer: &'a mut dyn FnMut(&Status) -> ControlFlow<()>,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let memory = options.settings.memory - options.settings.memory / HAUL_SHARE;
         let threads = options.settings.pool().size().min(memory / LEAST_MEMORY).max(1);
         let counters =
             (0..threads).map(|_| SoupCounter::new(options, root, memory / threads, first.clone()));
-        Self {
+        Ok(Self {
             options,
-            counters: counters.collect(),
+            counters: counters.collect::<Result<_, _>>()?,
             scoreboard: Scoreboard::default(),
             total,
             observer,
-        }
+        })
     }
 
     /// Runs all of the supply, unless the observer breaks.

@@ -31,6 +31,7 @@ pub struct Run {
 
 impl Tree {
     /// Every `(x, y)` in row order, or `None` if some lie 2^61 or more from the origin.
+    #[cfg(test)]
     pub fn cells(&self) -> Option<Vec<(i64, i64)>> {
         (self.root.level <= 62).then(|| {
             let mut cells: Vec<(i64, i64)> = each_cell(self).collect();

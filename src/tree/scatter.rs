@@ -66,6 +66,7 @@ impl Scatter {
 
 impl Tree {
     /// The tree of these `(x, y)` cells, which may come in any order.
+    #[cfg(test)]
     pub fn from_cells(
         cells: impl IntoIterator<Item = (i64, i64)>,
         budget: impl Into<Budget>,

@@ -52,7 +52,7 @@ impl Store {
 
     /// Of the 4 x 4 quadrants of a block of squares, the 2 x 2 that begin at this column and row.
     #[inline(never)]
-    pub(super) fn block_at(&self, block: &Quad, left: usize, top: usize) -> Quad {
+    pub fn block_at(&self, block: &Quad, left: usize, top: usize) -> Quad {
         std::array::from_fn(|at| {
             let (x, y) = (left + at % 2, top + at / 2);
             self.children(block[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2]

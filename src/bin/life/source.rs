@@ -195,3 +195,13 @@ impl Pattern {
         file_of(&self.origin) == Some(AtomicFile::destination(path))
     }
 }
+
+impl Pattern {
+    /// Those with which a report says what it is about.
+    pub fn fields(&self) -> life_explorer::report::Fields {
+        let names = life_explorer::report::Fields::default()
+            .with("pattern", &self.name)
+            .with("source", self.origin.label());
+        names.with_any("index", self.index).with("rule", self.universe.rule().to_string())
+    }
+}

@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub use base::Base;
+pub use base::{Base, window_of};
 pub use streams::Streams;
 
 use crate::base::{OutOfMemory, Pool, Reservation};

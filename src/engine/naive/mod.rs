@@ -3,7 +3,7 @@
 //! edges of grids and the background of B0 rules on its own, so that it is a check on them too.
 
 mod edges;
-mod fate;
+pub mod fate;
 mod map;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,6 @@
 //! Golly's macrocell format: a quadtree with a square on each line, children before parents and
 //! the root last. Its leaves are 8 x 8, or 2 x 2 states, so those of a [`Leaf`] take several lines.
 
-mod numbering;
 mod read;
 mod squares;
 mod write;

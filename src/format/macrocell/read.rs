@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::numbering::Numbering;
 use super::squares::Squares;
 use super::{Block, OPENING, RULE_LINE, RULE_PIECE};
 use crate::base::Error;
@@ -14,6 +13,7 @@ use crate::format::directive::{integer, rule_after_tag, split_tag};
 use crate::format::error::{Position, quoted};
 use crate::format::limits;
 use crate::format::lines::read_lines;
+use crate::format::numbering::Numbering;
 use crate::format::rules::check_state;
 use crate::format::text::{Buffered, Line, Text};
 use crate::tree::{MAX_LEVEL, Tree};

@@ -66,6 +66,19 @@ fn render(
     monitor: &mut Monitor,
 ) -> Result<Vec<Hint>, Error> {
     options.check(universe.settings())?;
+    if options.periods {
+        if format == ImageFormat::Gif {
+            return Err(Error::Invalid(
+                "a map of periods does not move; make it a PNG or an SVG".into(),
+            ));
+        }
+        let plain = ImageOptions {
+            periods: false,
+            theme: Some(options.theme.unwrap_or_default()),
+            ..options.clone()
+        };
+        return render(&super::periods::map_of(universe)?, output, format, &plain, monitor);
+    }
     let ImageOptions { part, frames, every, .. } = options;
     let film = match format {
         ImageFormat::Gif => Film::animation(universe, part, *frames, every, monitor)?,

@@ -44,6 +44,8 @@ pub struct ImageOptions {
     pub margin: Option<BigUint>,
     /// Whether cells of 6 whole pixels or more are parted by lines, as they are by default.
     pub grid_lines: bool,
+    /// Colour each cell of a still life or an oscillator by its period, with a key below. Not for a GIF.
+    pub periods: bool,
     /// The default is light, or the rule's own background if it has more than two states.
     pub theme: Option<Theme>,
     /// How to turn the picture. The pattern runs as it lies.
@@ -68,6 +70,7 @@ impl Default for ImageOptions {
             cell_size: None,
             margin: None,
             grid_lines: true,
+            periods: false,
             theme: None,
             orientation: Orientation::Identity,
             caption: None,

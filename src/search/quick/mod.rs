@@ -14,7 +14,7 @@ use ahash::{AHashMap, RandomState};
 
 use super::objects::{Counts, Objects};
 use crate::base::Kernel;
-use crate::geometry::Area;
+use crate::geometry::{Area, LiveCell};
 use crate::kernel::{InstructionSet, Stepper};
 use crate::object::Classifier;
 use crate::rule::Rule;
@@ -27,6 +27,8 @@ use ships::Fleet;
 /// A soup is given up after so many generations, or so many strips stepped.
 const MOST_GENERATIONS: i32 = 1 << 16;
 const MOST_WORK: usize = 1 << 22;
+/// Or with so many in one step, as when it explodes.
+const MOST_STRIPS: usize = 1500;
 /// The generations between looks for small ships.
 const LOOK_INTERVAL: i32 = 16;
 /// The generations between looks for a board that repeats but does not sleep, and for large ships.
@@ -54,11 +56,12 @@ pub struct Quick {
 }
 
 impl Quick {
-    /// `None` for a rule with a bounded grid. `memory` is for the shapes that it remembers.
+    /// `None` unless the rule has two states, the 3 x 3 neighbourhood and no grid. `memory` is for the shapes that it remembers.
     pub fn new(rule: &Rule, kernel: Option<Kernel>, memory: usize) -> Option<Self> {
         let instructions = kernel.and_then(InstructionSet::detect).unwrap_or_default();
-        rule.grid().is_none().then(|| Self {
-            classifier: Classifier::of(rule),
+        let classifier = Classifier::of(rule).ok()?;
+        (rule.grid().is_none() && rule.is_two_state_3x3()).then(|| Self {
+            classifier,
             board: Board::new(Stepper::new(rule.tables(), instructions)),
             fleet: Fleet::default(),
             ship_finder: ShipFinder::default(),
@@ -80,7 +83,7 @@ impl Quick {
     /// Sets `counts` to the census of a soup, and gives a generation by which it has settled.
     pub fn settle(
         &mut self,
-        soup: &[(i64, i64)],
+        soup: &[LiveCell],
         objects: &mut Objects,
         counts: &mut Counts,
     ) -> Option<u64> {
@@ -106,10 +109,10 @@ impl Quick {
     /// An even generation near `wanted`, and the soup's cells then, moved anywhere.
     pub fn cells_near(
         &mut self,
-        soup: &[(i64, i64)],
+        soup: &[LiveCell],
         wanted: u64,
         objects: &mut Objects,
-    ) -> Option<(u64, Vec<(i64, i64)>)> {
+    ) -> Option<(u64, Vec<LiveCell>)> {
         self.start(soup)?;
         self.run(wanted.try_into().ok()?, objects)?;
         let mut cells = self.fleet.cells(self.generation, &mut self.board.stepper);
@@ -119,12 +122,12 @@ impl Quick {
             let [left, top] = plane::corner_of(at).map(i64::from);
             cells.extend(cells_of(&strip.0).into_iter().map(|(x, y)| (left + x, top + y)));
         }
-        Some((self.generation as u64, cells))
+        Some((self.generation as u64, cells.into_iter().map(LiveCell::from).collect()))
     }
 
     /// Puts a soup in the middle of an empty board.
     #[inline(always)]
-    fn start(&mut self, soup: &[(i64, i64)]) -> Option<()> {
+    fn start(&mut self, soup: &[LiveCell]) -> Option<()> {
         if self.ship_finder.known.len() + self.ash.known.len() > self.most_shapes {
             self.forget();
         }
@@ -135,8 +138,9 @@ impl Quick {
         (self.generation, self.work) = (0, 0);
 
         // Counted from the first cell, and no further than the board is high, so that nothing overflows.
-        let (&(x0, y0), far) = (soup.first()?, HEIGHT as i64);
-        let point = |&(x, y): &(i64, i64)| [x - x0, y - y0].map(|way| way.clamp(-far, far) as i32);
+        let (first, far) = (soup.first()?.at, HEIGHT as i64);
+        let point =
+            |cell: &LiveCell| (cell.at - first).axes().map(|way| way.clamp(-far, far) as i32);
         let bounds = soup.iter().map(point).map(Area::of_cell).reduce(Area::hull)?;
         let (width, height) = (bounds.width(), bounds.height());
         let left = (COLUMNS * COLUMN_WIDTH).checked_sub(width)? / 2;
@@ -167,7 +171,10 @@ impl Quick {
                 self.generation += STRIDE;
                 continue;
             }
-            self.work += self.board.step(STRIDE, false).filter(|_| self.work < MOST_WORK)?;
+            self.work += self
+                .board
+                .step(STRIDE, false)
+                .filter(|&strips| self.work < MOST_WORK && strips < MOST_STRIPS)?;
             self.generation += STRIDE;
             let now = self.generation;
             last_change = now;

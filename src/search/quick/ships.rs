@@ -86,8 +86,9 @@ impl Ship {
                 epoch: since.into(),
                 ..models[model].flight.moved(Cell { x: x.into(), y: y.into() })
             });
-        let times =
-            ours.close_times(&theirs, [true; 2]).filter(|times| *times.end() >= now.into())?;
+        let times = ours
+            .close_times(&theirs, crate::geometry::Space::PLANE)
+            .filter(|times| *times.end() >= now.into())?;
         Some((*times.start()).clamp(now.into(), i32::MAX.into()) as i32)
     }
 

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod built;
+mod census;
 mod collide;
 mod completions;
 mod compose;
@@ -65,6 +66,9 @@ pub enum Command {
     /// Say what a pattern is, or what it becomes
     #[command(before_help = examples(analyze::EXAMPLES))]
     Analyze(analyze::Args),
+    /// Split a pattern as it stands into named objects and active parts
+    #[command(before_help = examples(census::EXAMPLES))]
+    Census(census::Args),
     /// Put parts together: each advanced, turned, placed and repeated
     #[command(before_help = examples(compose::EXAMPLES))]
     Compose(compose::Args),
@@ -111,6 +115,7 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Analyze(args) => analyze::run(args),
+            Self::Census(args) => census::run(args),
             Self::Compose(args) => compose::run(args),
             Self::Find(args) => find::run(args),
             Self::Collide(args) => collide::run(args),

@@ -19,6 +19,7 @@ pub const EXAMPLES: &str = "\
 life render gosper --gens 200 --caption -o gun.png
 life render acorn --gens 1e30 --fit core --theme dark -o ash.svg
 life render big.mc --size 1920x1080 --rotate 90 -o big.png
+life render pulsar --periods -o periods.png
 life render copperhead -o ship.gif
 life render rpentomino --frames 200 --every 5 --fit core -o boil.gif";
 
@@ -49,6 +50,9 @@ pub struct Args {
     /// Leave out the grid lines that cells of 6 pixels or more have
     #[arg(long)]
     no_grid: bool,
+    /// Colour each cell of a still life or an oscillator by its period
+    #[arg(long)]
+    periods: bool,
     /// The colours [default: light, or the rule's own if it has more than two states]
     #[arg(long, value_parser = options::theme())]
     theme: Option<Theme>,
@@ -78,6 +82,7 @@ impl Args {
         (options.part, options.size, options.cell_size) =
             (self.aim.part(), self.size, self.cell_size);
         (options.margin, options.grid_lines) = (self.margin.clone(), !self.no_grid);
+        options.periods = self.periods;
         (options.theme, options.caption) = (self.theme, self.caption.clone());
         options.orientation = self.rotate.unwrap_or_default().then(self.flip.unwrap_or_default());
         (options.frames, options.fps) = (self.frames, self.fps.unwrap_or(options.fps));
@@ -97,7 +102,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.check(&settings).map_err(refusal)?;
 
     let (mut pattern, target) = args.subject.load(&settings)?;
-    pattern.restore_marks()?;
+    if !args.periods {
+        pattern.restore_marks()?;
+    }
     // A caption is for others to see, so it names a file without its folder.
     let has_no_name = args.caption.is_some() && pattern.name == pattern.origin.label();
     let name =

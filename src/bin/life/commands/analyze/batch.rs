@@ -11,6 +11,7 @@ use std::{io, thread};
 use life_explorer::Settings;
 
 use crate::output::stdout;
+use crate::process::exit::{self, Exit};
 use crate::process::stop;
 
 /// How long finished results may wait in the buffer for a slow job.
@@ -21,6 +22,26 @@ pub fn for_each_worker(mut settings: Settings, threads: usize, workers: usize) -
     (settings.threads, settings.memory) =
         (NonZeroUsize::new(threads / workers), settings.memory / workers);
     settings
+}
+
+/// [`in_order`], where an item that fails is reported and the others go on. Gives the worst exit.
+pub fn report_each<T, R: Send>(
+    items: impl Iterator<Item = T> + Send,
+    workers: usize,
+    work: impl Fn(T, &dyn Fn() -> bool) -> anyhow::Result<R> + Sync,
+    mut print: impl FnMut(R) -> io::Result<Exit>,
+) -> Exit {
+    let mut worst = Exit::Done;
+    let finished = in_order(items, workers, work, |outcome| {
+        worst = worst.max(match outcome {
+            Ok(result) => print(result)?,
+            Err(error) if exit::stop_behind(&error).is_some() => Exit::Done,
+            Err(error) => exit::report(&error),
+        });
+        Ok(())
+    });
+    let finished = finished.and_then(|()| stop::check());
+    worst.max(finished.map_or_else(|error| exit::report(&error.into()), |()| Exit::Done))
 }
 
 /// Does `work` for each item and hands the results to `print`. When asked to stop, or when printing

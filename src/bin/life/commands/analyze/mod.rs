@@ -16,8 +16,8 @@ use num_traits::ToPrimitive;
 use crate::args::{Memory, RESOURCES, Span, Threads, number, units};
 use crate::batch::{Batch, Item};
 use crate::output::report::{Reporter, Style};
-use crate::process::exit::{self, Exit};
-use crate::process::{memory, messages, progress, stop};
+use crate::process::exit::Exit;
+use crate::process::{memory, messages, progress};
 use crate::text::{abridged, grouped};
 use record::Analyzed;
 
@@ -65,19 +65,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let settings = batch::for_each_worker(args.memory.settings(), threads, workers);
     let analyses = Analyses { args: &args, options: args.options(), done: AtomicUsize::new(0) };
 
-    let (mut reporter, mut worst) = (Reporter::new(args.style), Exit::Done);
+    let mut reporter = Reporter::new(args.style);
     let analyze = |item: Item, is_wanted: &dyn Fn() -> bool| analyses.analyze(item, is_wanted);
-    let finished = batch::in_order(args.batch.items(&settings), workers, analyze, |record| {
-        let exit = match record {
-            Ok(record) => reporter.print(&record).map(|()| args.exit_for(record.limit()))?,
-            Err(error) if exit::stop_behind(&error).is_some() => Exit::Done,
-            Err(error) => exit::report(&error),
-        };
-        worst = worst.max(exit);
-        Ok(())
-    });
-    let finished = finished.and_then(|()| stop::check());
-    Ok(worst.max(finished.map_or_else(|error| exit::report(&error.into()), |()| Exit::Done)))
+    let print = |record: Analyzed| reporter.print(&record).map(|()| args.exit_for(record.limit()));
+    Ok(batch::report_each(args.batch.items(&settings), workers, analyze, print))
 }
 
 impl Args {

@@ -26,7 +26,8 @@ impl Report for Analyzed {
         apgcode,name,mod,heat,volatility,symmetry,lifespan,final_population,min_population,\
         max_population,peak_generation,peak_population,ash_width,ash_height,census,emits,order,\
         last_generation,last_population,limit,back,rotor,stator,min_rule,max_rule,\
-        min_totalistic_rule,max_totalistic_rule,objects,index,peak_exact,lifespan_exact";
+        min_totalistic_rule,max_totalistic_rule,objects,index,peak_exact,lifespan_exact,\
+        ash_apgcode,strict_volatility,since,streams,lost,gained,no_period_up_to";
 
     fn fields(&self) -> Fields {
         Fields::default()
@@ -37,10 +38,8 @@ impl Report for Analyzed {
     }
 
     fn text(&self) -> Vec<String> {
-        let (verdict, details) = prose::describe(&self.record.analysis, &self.record.options);
-        let details =
-            details.into_iter().chain(self.record.left_out().map(|_| prose::LEFT_OUT.to_owned()));
-        let details = details.filter(|line| !line.is_empty()).map(|line| format!("  {line}"));
-        [format!("{} {verdict}", self.pattern)].into_iter().chain(details).collect()
+        let (verdict, mut details) = prose::describe(&self.record.analysis, &self.record.options);
+        details.extend(self.record.left_out().map(|_| prose::LEFT_OUT.to_owned()));
+        prose::paragraph(&self.pattern, (verdict, details))
     }
 }

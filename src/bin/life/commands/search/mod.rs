@@ -3,6 +3,7 @@
 mod files;
 mod input;
 mod report;
+mod rules;
 mod watcher;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ life search
 life search --soups 1e6 --symmetry D2_+1 --rule B36/S23 --root k_abc -o haul.json
 life search --soups 1e9 --root k_abc --shard 7/100 -o haul-7.json
 life search --merge haul-*.json -o all.json
+life search --rules rules.txt --soups 2000 --csv
 life view soup:D2_+1:k_abc1234";
 
 #[derive(clap::Args)]
@@ -42,9 +44,13 @@ pub struct Args {
     #[arg(short, long, ignore_case = true)]
     #[arg(value_parser = args::one_of(Symmetry::all().map(|it| (it.name(), it))))]
     symmetry: Option<Symmetry>,
-    /// A two-state rule, or a rule file [default: B3/S23]
+    /// A rule, or a rule file [default: B3/S23]
     #[arg(short, long, value_name = "RULE")]
     rule: Option<String>,
+    /// Survey each rule of this list, one to a line, with 1,000 soups or --soups; - is standard input
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["stdin", "rule", "merge", "output", "keep"])]
+    rules: Option<PathBuf>,
     /// What the ids of the soups begin with [default: that of the haul in -o, or a fresh one]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     root: Option<String>,
@@ -52,7 +58,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "0", value_parser = soup_count)]
     #[arg(allow_negative_numbers = true)]
     first: u64,
-    /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N. Needs --soups and --root
+    /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N. Needs --soups and --root, or divides the --rules
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(u64, u64)>,
     /// Do not search, but add these hauls up
@@ -95,6 +101,9 @@ fn shard(text: &str) -> anyhow::Result<(u64, u64)> {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
+    if let Some(list) = &args.rules {
+        return rules::survey(list, &args);
+    }
     args.output.as_deref().map(file::check).transpose()?;
     let _lock = args.output.as_deref().map(files::lock).transpose()?;
     if args.merge.is_empty() { search(&args) } else { merge(&args) }
@@ -171,7 +180,8 @@ impl Args {
         }
         options.root = self.root.clone().unwrap_or_default();
         options.symmetry = self.stdin.is_none().then(|| self.symmetry.unwrap_or_default());
-        (options.first, options.soups, options.shard) = (self.first, self.soups, self.shard);
+        (options.first, options.soups, options.shard) =
+            (self.first, self.soups, self.shard.filter(|_| self.rules.is_none()));
         (options.verify, options.settings) = (self.verify, self.memory.settings());
         options.settings.threads = Some(self.threads.count());
         options.settings.kernel = self.kernel;

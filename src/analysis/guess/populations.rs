@@ -121,12 +121,6 @@ impl Populations {
         found
     }
 
-    /// What the period that begins so many generations ahead will gain, if a steady gain goes on.
-    pub fn gain_ahead(&self, generations: u64, period: u64) -> u64 {
-        let ago = (period - generations % period) as usize;
-        self.ago(ago).saturating_sub(self.ago(ago + period as usize))
-    }
-
     /// The shortest period in which the population has long been gaining as much as in the one
     /// before, and the least such gain. It differs by phase if what is added pulsates.
     pub fn steady_gain(&self) -> Option<(u64, u64)> {

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::analysis::copies::{Copier, distinct_squares};
-use crate::analysis::period::factors;
+use crate::analysis::prover::period::factors;
 use crate::base::{Engine, Error, Monitor};
 use crate::engine::Signature;
 use crate::geometry::Rect;
@@ -50,7 +50,7 @@ impl Key {
 pub struct Probe {
     stride: u64,
     /// The longest period that is found.
-    range: u64,
+    pub range: u64,
 }
 
 /// A time after which the whole pattern, or else its cells within the window, seem to be back.

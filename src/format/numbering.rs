@@ -26,6 +26,20 @@ impl Numbering {
         }
     }
 
+    /// That of the layers of an apgcode. Marks keep their own states, since lifelib has fewer.
+    pub fn of_apgcodes(rule: &Rule) -> Self {
+        if rule.has_marks() { Self::Golly } else { Self::of_lifelib(rule) }
+    }
+
+    /// The number for a state, under [`Self::of_apgcodes`].
+    #[inline]
+    pub fn number(self, state: u8) -> u32 {
+        match (self, u32::from(state)) {
+            (Self::LifelibGenerations { states }, state @ 2..) => 2 + 4 * (states - 1 - state),
+            (_, state) => state,
+        }
+    }
+
     /// The state that a number stands for, or why there is none.
     #[inline]
     pub fn state(self, number: u32) -> Result<u32, String> {

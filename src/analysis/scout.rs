@@ -1,30 +1,18 @@
 //! Looking far ahead on the tree, for patterns that are too large or too long-lived to step.
 //!
-//! A copy of the pattern, the scout, doubles its age in each round. At some ages it is searched for a
-//! period (`probe`). What differs one period on then tells a gun from a machine that has settled
-//! (`change`, `gun`), whose lifespan is found by halving (`ending`). The populations on the way give
-//! the order of growth. All work is counted in distinct squares, so that it ends at the same place on
-//! every machine.
+//! A copy of the pattern, the scout, doubles its age in each round. At some ages it is probed for a
+//! period, of the whole or of what lies where it began. The populations on the way give the order of
+//! growth. All work is counted in distinct squares, so that it ends at the same place on every machine.
 
-mod ending;
-mod gun;
-mod probe;
-
-use num_integer::Integer;
-use num_traits::ToPrimitive;
-
-pub use probe::period_of_ends;
-
-use super::change::Change;
-use super::copies::{Copier, distinct_squares, extent};
+use super::copies::{Copier, distinct_squares, extent, rewind};
+use super::describe::measures;
 use super::growth::{Curve, SURELY_NOT_LINEAR};
-use super::{Analysis, Growth, Options, Sample, measures};
-use crate::base::{Engine, Error, Monitor};
-use crate::geometry::{Motion, Point, Rect};
-use crate::object::ListStepper;
+use super::guess::probe::Probe;
+use super::hearing::Hearing;
+use super::{Analysis, Growth, Options, Sample};
+use crate::base::{Error, Monitor};
+use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
-use ending::Future;
-use probe::Probe;
 
 const FIRST_AGE: u64 = 64;
 /// Ages, and the ways that ships go in them, stay within machine integers.
@@ -45,15 +33,17 @@ const SHORT_PROBES: (u64, u64) = (1_000_000, 100_000);
 /// A population that grows by less than this power of time is mostly that of its machinery.
 const STEADY: f64 = 0.4;
 
-pub struct Leaper<'a> {
+pub struct Scout<'a> {
     start: &'a Universe,
     options: &'a Options,
     copier: Copier<'a>,
-    scout: Universe,
+    pattern: Universe,
     /// Where the machinery is taken to stand: around the first generation.
     window: Rect,
     pub curve: Curve,
     pub furthest_age: u64,
+    /// The pattern has had no period up to this from the start.
+    pub periods_ruled_out: u64,
     /// The distinct squares of the last round's tree, and of all so far.
     squares: (u64, u64),
     is_exhausted: bool,
@@ -64,23 +54,20 @@ pub struct Leaper<'a> {
     failures: u32,
 }
 
-impl<'a> Leaper<'a> {
+impl<'a> Scout<'a> {
     /// No period is sought before the age `first_probe`.
     pub fn new(copier: Copier<'a>, options: &'a Options, first_probe: u64) -> Result<Self, Error> {
         let start = copier.start;
         let bounds = start.bounding_box().unwrap_or_else(|| Rect::of_cell(&Point::default()));
-        // Tiles would not remember what halving goes through again. But a wide pattern may hold long
-        // streams, which only the chooser notices.
-        let is_compact = start.rule().is_two_state_3x3() && extent(start) < 1 << 14;
-        let engine = if is_compact { Engine::HashLife } else { Engine::Auto };
         Ok(Self {
             start,
             options,
-            scout: copier.copy(start, engine)?,
+            pattern: copier.for_leaps(start)?,
             copier,
             window: bounds.widened((extent(start) / 64).min(1024)),
             curve: Curve::default(),
             furthest_age: 0,
+            periods_ruled_out: 0,
             squares: (0, 0),
             is_exhausted: false,
             next_probe: first_probe,
@@ -91,11 +78,7 @@ impl<'a> Leaper<'a> {
     }
 
     pub fn age(&self) -> u64 {
-        self.age_of(&self.scout)
-    }
-
-    fn age_of(&self, pattern: &Universe) -> u64 {
-        (pattern.generation() - self.start.generation()).to_u64().unwrap_or(u64::MAX)
+        self.copier.age_of(&self.pattern)
     }
 
     /// Whether slow growth at this age is unlikely to be a passing phase.
@@ -122,27 +105,31 @@ impl<'a> Leaper<'a> {
             self.age(),
             (self.age().max(self.furthest_age) + 1).next_power_of_two().max(FIRST_AGE),
         );
-        self.scout.advance_under(age - before, monitor)?;
-        self.curve.push(age, Sample::of(&self.scout));
+        self.pattern.advance_under(age - before, monitor)?;
+        self.curve.push(age, Sample::of(&self.pattern));
         self.furthest_age = age;
-        let squares = distinct_squares(&self.scout)?;
-        if self.scout.is_extinct() {
-            let future = Future::of_whole(&self.scout, Motion::standing(1), self.copier)?;
-            return self.ending(future, monitor);
+        let squares = distinct_squares(&self.pattern)?;
+        if self.pattern.is_extinct() {
+            let last = self.copier.snapshot(&self.pattern)?;
+            return self.hearing().ending((vec![last], 1), monitor);
         }
         monitor.charge(squares * 1024)?;
         self.is_exhausted = self.is_last_round(age, squares);
         self.squares = (squares, self.squares.1 + squares);
 
         let Some(probe) = self.probe_due(age, squares) else { return Ok(None) };
-        let found = probe.run(&mut self.scout, &self.window, monitor)?;
-        let Some(found) = found else { return Ok(None) };
+        let found = probe.run(&mut self.pattern, &self.window, monitor)?;
+        let Some(found) = found else {
+            self.periods_ruled_out = self.periods_ruled_out.max(probe.range);
+            return Ok(None);
+        };
         if found.is_whole
             && let Some(periodic) = self.periodic(found.period, monitor)?
         {
             return Ok(Some(periodic));
         }
-        let (earlier, period) = found.least(&mut self.scout, &self.window, self.copier, monitor)?;
+        let (earlier, period) =
+            found.least(&mut self.pattern, &self.window, self.copier, monitor)?;
         self.next_probe = self.age().saturating_mul(1 << self.failures.min(16));
         (self.failures, self.furthest_age) = (self.failures + 1, self.age());
         self.explain(earlier, period, monitor)
@@ -183,6 +170,11 @@ impl<'a> Leaper<'a> {
         Ok(found.map(Analysis::Periodic))
     }
 
+    fn hearing(&mut self) -> Hearing<'a, '_> {
+        let samples = self.curve.samples().cloned().collect();
+        Hearing { copier: self.copier, options: self.options, bench: &mut self.pattern, samples }
+    }
+
     /// The scout is one period on from `earlier`, and the same within the window.
     fn explain(
         &mut self,
@@ -190,29 +182,11 @@ impl<'a> Leaper<'a> {
         period: u64,
         monitor: &mut Monitor,
     ) -> Result<Option<Analysis>, Error> {
-        if let Some(motion) = self.scout.motion_since(&earlier)? {
-            return self.ending(Future::of_whole(&earlier, motion, self.copier)?, monitor);
+        if self.pattern.motion_since(&earlier)?.is_some() {
+            return self.hearing().ending((vec![earlier], period), monitor);
         }
-        let rule = self.start.rule();
-        if !rule.is_two_state_3x3() || rule.grid().is_some() {
-            return Ok(None);
-        }
-        let stepper = ListStepper::of(rule);
-        let change = Change::between(&stepper, &earlier, &self.scout, self.copier, monitor)?;
-        let Some(change) = change else { return Ok(None) };
-        if !change.emitted.is_empty() {
-            let gun = self.gun(&stepper, &earlier, period, change, monitor)?;
-            return Ok(gun.map(Analysis::Linear));
-        }
-        // Oscillators outside the window can have other periods.
-        let whole = period.lcm(&change.standing_period());
-        if whole > period {
-            self.scout.advance_under(whole - period, monitor)?;
-            return self.explain(earlier, whole, monitor);
-        }
-        match self.future_with_ships(&stepper, earlier, period, change, monitor)? {
-            Some(future) => self.ending(future, monitor),
-            None => Ok(None),
-        }
+        let found = self.hearing().trails(&earlier, period, None, monitor)?;
+        rewind(&mut self.pattern, &earlier)?;
+        Ok(found)
     }
 }

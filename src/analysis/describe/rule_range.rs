@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::copies::{Copier, extent};
-use super::{Analysis, RuleRange};
+use crate::analysis::copies::{Copier, extent};
+use crate::analysis::{Analysis, RuleRange};
 use crate::base::{Engine, Error, Monitor};
 use crate::geometry::Orientation;
 use crate::object::ListStepper;
@@ -89,7 +89,7 @@ fn over(
     let Some(mut cells) = copier.try_list(&copier.copy(start, Engine::Auto)?)? else {
         return Ok(None);
     };
-    let (stepper, first) = (ListStepper::of(rule), u64::from(start.generation().bit(0)));
+    let (stepper, first) = (ListStepper::of(rule)?, u64::from(start.generation().bit(0)));
     let (mut occurs, mut work) = ([false; ALL_ALIVE + 1], 0u64);
     // Without these, stored cells would mean something else.
     (occurs[0], occurs[ALL_ALIVE]) = (true, rule.as_written().next(0));
@@ -102,14 +102,13 @@ fn over(
         if work.saturating_add(to_come) > MOST_WORK {
             return Ok(None);
         }
-        monitor.spend(cells.len())?;
+
         let is_inverted = rule.as_written().next(0) && (time % 2 == 1 || !blinks);
-        let (table, mut next) = (stepper.table(time), Vec::with_capacity(cells.len()));
-        stepper.scan(&cells, |block| {
-            occurs[if is_inverted { block.bits ^ ALL_ALIVE } else { block.bits }] = true;
-            next.extend(table.next(block.bits).then_some(block.centre));
+        stepper.scan(&cells, |near| {
+            let bits = near.sum as usize & ALL_ALIVE;
+            occurs[if is_inverted { bits ^ ALL_ALIVE } else { bits }] = true;
         });
-        cells = next;
+        cells = stepper.step(&cells, time, monitor)?;
     }
     let range = |conditions| range(rule, conditions, &occurs);
     Ok(range(&ISOTROPIC).map(|isotropic| RuleRange { isotropic, totalistic: range(&TOTALISTIC) }))
