@@ -20,7 +20,7 @@ from ._errors import (
 from ._pattern import Pattern, PatternLike
 from ._records import Analysis, Box, Occurrence, Orientation, Picture, Record
 from ._rule import Rule
-from ._search import Haul, search
+from ._search import Haul, search, survey
 
 __all__ = [
     "Analysis",
@@ -42,6 +42,7 @@ __all__ = [
     "RuleError",
     "configure",
     "search",
+    "survey",
 ]
 __version__ = _native.VERSION
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, Union, overload
 
 from . import _arrays, _native
 from ._errors import InvalidError, warn
-from ._records import Analysis, Box, FilePath, Flip, Occurrence, Orientation, Picture, fields_of
+from ._records import Analysis, Box, FilePath, Flip, Occurrence, Orientation, Picture, Record, fields_of
 from ._rule import Rule
 
 if TYPE_CHECKING:
@@ -204,6 +204,14 @@ class Pattern:
         text = self._cells.analyze(max_generations, timeout, period, objects, rule_range)
         return Analysis(**fields_of(text))
 
+    def census(self, *, objects: bool = False) -> Record:
+        """The objects and active parts as it stands, with the fields of `life census --json`."""
+        return Record(**fields_of(self._cells.census(objects)))
+
+    def cell_periods(self) -> dict[tuple[int, int], int]:
+        """The period of each cell that is ever alive in a still life or an oscillator."""
+        return {(x, y): period for x, y, period in self._cells.cell_periods()}
+
     def find(
         self,
         target: PatternLike,
@@ -273,6 +281,7 @@ class Pattern:
         size: Point | None = None,
         cell_size: float | None = None,
         grid_lines: bool = True,
+        periods: bool = False,
         theme: Theme | None = None,
         caption: str | None = None,
         frames: int | None = None,
@@ -282,7 +291,7 @@ class Pattern:
         """An image or an animation, as by `life render`. `core` leaves out escaped spaceships."""
         ratio = None if cell_size is None else _ratio(cell_size)
         still = {"window": window, "core": core, "size": size, "cell_size": ratio}
-        looks = {"grid_lines": grid_lines, "theme": theme, "caption": caption}
+        looks = {"grid_lines": grid_lines, "theme": theme, "caption": caption, "periods": periods}
         film = {"frames": frames, "every": every, "fps": fps}
         return Picture(_native.render(self._cells, format, {**still, **looks, **film}))
 

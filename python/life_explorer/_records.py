@@ -97,6 +97,13 @@ class Analysis(Record):
     timeout: float | None = None
     next_encounter: int | None = None
     left_out: list[str] | None = None
+    ash_apgcode: str | None = None
+    strict_volatility: float | None = None
+    since: int | None = None
+    streams: list[Record] | None = None
+    lost: list[Record] | None = None
+    gained: list[Record] | None = None
+    no_period_up_to: int | None = None
 
 
 # JSON holds these fields as strings, since they can outgrow 2^53. Any other string is text.
@@ -104,7 +111,8 @@ _INTEGERS = frozenset(
     """
     bottom cells checked_to count final_population first generation generations height lane left
     lifespan max max_gens min mod next_encounter offset period phase population right rotor soups
-    stator timing top unsettled_count width x y
+    stator timing top unsettled_count width x y active_count lane_step longest_lifespan
+    no_period_up_to periods since spacing
     """.split()  # noqa: SIM905
 )
 # The fields of these objects are text, whatever their names.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -112,3 +112,13 @@ def search(
     if explodes:
         warn([f"most soups in {haul.rule} do not settle, so only {haul.soups} were run"])
     return haul
+
+
+def survey(
+    rules: Iterable[FilePath], soups: int = 1000, *, symmetry: str = "C1", root: str = "k_survey"
+) -> Iterator[Record]:
+    """For each rule, the fields of a line of `life search --rules --json`."""
+    which = {"soups": soups, "first": 0, "shard": None, "verify": False}
+    for rule in rules:
+        kind = {"rule": Rule(rule)._rule, "symmetry": symmetry, "root": root}
+        yield Record(**fields_of(_native.survey({**kind, **which})))

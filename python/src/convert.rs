@@ -108,3 +108,7 @@ pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<
         Error::Invalid(format!("there is no {what} {name:?}; choose one of {names}"))
     })
 }
+
+pub fn json(fields: &life_explorer::report::Fields) -> Result<String, life_explorer::Error> {
+    Ok(serde_json::to_string(fields).map_err(std::io::Error::from)?)
+}

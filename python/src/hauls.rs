@@ -4,7 +4,8 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use life_explorer::search::{Haul, HaulLock, Options, Outcome};
+use life_explorer::report::Report;
+use life_explorer::search::{Haul, HaulLock, Options, Outcome, RuleSurvey};
 use life_explorer::{AtomicFile, Error};
 use pyo3::prelude::*;
 
@@ -21,14 +22,7 @@ fn to_json(haul: &Haul) -> Result<String, Error> {
     Ok(serde_json::to_string(haul).map_err(std::io::Error::from)?)
 }
 
-/// The haul, whether the soups explode, and the exception that stopped the search, if one did.
-#[pyfunction]
-pub fn search(
-    py: Python,
-    search: &Bound<PyAny>,
-    earlier: Option<&str>,
-) -> PyResult<(String, bool, Option<PyErr>)> {
-    let earlier = earlier.map(from_json).transpose().map_err(exception)?;
+fn options_of(search: &Bound<PyAny>) -> PyResult<Options> {
     let mut options = Options::default();
     options.symmetry = Some(option::<String>(search, "symmetry")?.parse().map_err(exception)?);
     options.rule = option::<Py<Rule>>(search, "rule")?.get().0.clone();
@@ -37,6 +31,27 @@ pub fn search(
     options.root = option::<Option<_>>(search, "root")?.unwrap_or_default();
     options.check().map_err(exception)?;
     options.settings = settings::current();
+    Ok(options)
+}
+
+/// A line of `life search --rules`, as JSON.
+#[pyfunction]
+pub fn survey(py: Python, search: &Bound<PyAny>) -> PyResult<String> {
+    let options = options_of(search)?;
+    work::run(py, || {
+        crate::convert::json(&RuleSurvey::of(&options, |_| ControlFlow::Continue(()))?.fields())
+    })
+}
+
+/// The haul, whether the soups explode, and the exception that stopped the search, if one did.
+#[pyfunction]
+pub fn search(
+    py: Python,
+    search: &Bound<PyAny>,
+    earlier: Option<&str>,
+) -> PyResult<(String, bool, Option<PyErr>)> {
+    let earlier = earlier.map(from_json).transpose().map_err(exception)?;
+    let options = options_of(search)?;
     let mut haul = earlier.unwrap_or_else(|| Haul::new(&options));
     let outcome = work::run(py, || haul.search(&options, |_| ControlFlow::Continue(())));
     let json = to_json(&haul).map_err(exception)?;

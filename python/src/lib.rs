@@ -16,7 +16,7 @@ mod work;
 mod _native {
     #[pymodule_export]
     use crate::{
-        hauls::{merge, save_haul, search, soup_rle},
+        hauls::{merge, save_haul, search, soup_rle, survey},
         pattern::Pattern,
         pictures::{plot, render, show, write_file},
         read::{Rule, from_states, read},

@@ -47,6 +47,7 @@ pub fn render(
     };
     let cell_size = option::<Option<_>>(image, "cell_size")?;
     options.cell_size = cell_size.map(zoom).transpose().map_err(exception)?;
+    options.periods = option(image, "periods")?;
     (options.size, options.grid_lines) = (option(image, "size")?, option(image, "grid_lines")?);
     (options.theme, options.caption) = (theme(image)?, option(image, "caption")?);
     (options.frames, options.fps) = (option(image, "frames")?, option(image, "fps")?);

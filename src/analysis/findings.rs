@@ -149,7 +149,7 @@ impl Ending {
     pub fn backdate(&mut self, earlier: Self) {
         (self.lifespan, self.is_lifespan_exact) = (earlier.lifespan, earlier.is_lifespan_exact);
         (self.peak, self.is_peak_exact) = (earlier.peak, earlier.is_peak_exact);
-        self.population = earlier.population;
+        (self.population, self.changes) = (earlier.population, earlier.changes);
     }
 
     pub(super) fn extinct(last: Sample, peak: Sample) -> Self {

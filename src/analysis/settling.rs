@@ -15,6 +15,8 @@ use crate::object::{ListStepper, Patience};
 const FIRST_BLIND_TRY: u64 = 1024;
 /// A steady population changes by less than this share.
 const STEADY: f64 = 0.003;
+/// A machine of more cells is left to the search for a period of the whole.
+const LARGEST_GROUP: usize = 8000;
 /// A wait that is longer than this is skipped, after going through one cycle of the ash.
 const LONGEST_WAIT: u64 = 4096;
 
@@ -71,7 +73,11 @@ impl Settling {
     fn objects(&mut self, run: &SteppedRun, monitor: &mut Monitor) -> Result<Option<Apart>, Error> {
         let (age, is_last) = (run.age(), run.age() >= self.max_age);
         let ample = Patience::ample(run.populations.latest().min(1 << 32) as usize);
-        let ample = Patience { work: ample.work.min(run.work.saturating_mul(4)), ..ample };
+        let ample = Patience {
+            work: ample.work.min(run.work.saturating_mul(4)),
+            all_within: Some(LARGEST_GROUP),
+            ..ample
+        };
         // An object's period can be far longer than the population's, so each failure doubles the wait.
         let (patience, is_thorough) = match run.populations.cycle() {
             _ if age < self.next_try && !is_last => return Ok(None),
@@ -108,15 +114,14 @@ impl Settling {
             )?;
             claims.map_or(Ok(None), |claims| prove(&self.stepper, &cells, &claims, monitor))
         };
-        let is_blind = patience.generations == ample.generations;
-        let found = proved(is_blind)?;
+        let found = proved(false)?;
         let is_in_doubt =
             |it: &Apart| it.encounter.is_some_and(|(first, _)| first < patience.generations.into());
         if found.as_ref().is_some_and(|it| !is_in_doubt(it)) || !is_thorough {
             return Ok(found);
         }
         // A ship that is about to meet something may be going round a loop.
-        let looped = if is_blind { None } else { proved(true)? };
+        let (looped, is_blind) = (proved(true)?, patience.generations == ample.generations);
         self.failure = (age, if is_blind { 0 } else { patience.generations });
         Ok(looped.or(found))
     }

@@ -102,6 +102,9 @@ mod tests {
         assert_eq!(block.close_times(&passing(3, 0), Space::PLANE), Some(14..=26));
         assert_eq!(passing(3, 100).close_times(&block, Space::PLANE), Some(114..=126));
         assert_eq!(block.close_times(&passing(4, 0), Space::PLANE), None);
-        assert_eq!(block.close_times(&passing(4, 0), [true, false]), Some(14..=26));
+        assert_eq!(
+            block.close_times(&passing(4, 0), Space { is_endless: [true, false], ..Space::PLANE }),
+            Some(14..=26)
+        );
     }
 }

@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 
 use num_bigint::BigUint;
 
-use super::classifier::Form;
+use super::kind::Form;
 use super::{Instances, Kind, ListStepper, Object, names};
 use crate::base::{Error, Monitor};
 use crate::geometry::{Cell, Rect, corners};

@@ -1,16 +1,17 @@
 //! Groups of cells that repeat when left alone.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::ListStepper;
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, Flight, LiveCell, Space, corners, moved};
+use crate::geometry::{Cell, Flight, LiveCell, corners, for_each_change, moved};
 
 /// The longest cycle of populations that is gone through.
 const LONGEST_CYCLE: u64 = 1 << 20;
@@ -23,6 +24,7 @@ pub struct Orbit {
     /// For each phase.
     pub populations: Vec<u64>,
     pub flight: Flight,
+    envelope: OnceCell<Vec<Cell>>,
 }
 
 impl Orbit {
@@ -43,7 +45,12 @@ impl Orbit {
             }
             if let Some(shift) = stepper.shift_between(cells, &phase, time + 1) {
                 let flight = Flight::of_phases(&boxes, shift);
-                return Ok(Some(Self { cells: cells.to_vec(), populations, flight }));
+                return Ok(Some(Self {
+                    cells: cells.to_vec(),
+                    populations,
+                    flight,
+                    envelope: OnceCell::new(),
+                }));
             }
         }
         Ok(None)
@@ -55,6 +62,26 @@ impl Orbit {
 
     pub fn moves(&self) -> bool {
         self.flight.moves()
+    }
+
+    /// Every cell that is alive in some phase, in reading order. Those of a ship are brought back by its
+    /// way so far, rounded down, which is the same for all that keep its pace.
+    pub fn envelope(&self, stepper: &ListStepper, monitor: &mut Monitor) -> Result<&[Cell], Error> {
+        if let Some(known) = self.envelope.get() {
+            return Ok(known);
+        }
+        let (mut phase, mut cells) =
+            (self.cells.clone(), AHashSet::from_iter(self.cells.iter().map(|it| it.at)));
+        for time in 1..self.period() {
+            let next = stepper.step(&phase, time - 1, monitor)?;
+            for_each_change(&phase, &next, |cell, state| {
+                cells.extend((state != 0).then_some(cell))
+            });
+            phase = next;
+        }
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_unstable();
+        Ok(self.envelope.get_or_init(|| cells))
     }
 
     /// The cells at any time, past or future.
@@ -170,42 +197,4 @@ impl<'a> OrbitFinder<'a> {
         };
         Ok(entry.inspect(|&entry| self.instances[entry].places.push(place)))
     }
-}
-
-/// Visits each two flights whose hulls are ever within reach, with the times at which they are. For
-/// two that keep pace those are all times. Every epoch is 0.
-pub fn for_each_close_pair(
-    flights: &[Flight],
-    space: Space,
-    monitor: &mut Monitor,
-    mut visit: impl FnMut([usize; 2], RangeInclusive<i128>),
-) -> Result<(), Error> {
-    let mut fleets: Vec<Vec<usize>> = Vec::new();
-    for (index, flight) in flights.iter().enumerate() {
-        match fleets.iter_mut().find(|fleet| flights[fleet[0]].keeps_pace_with(flight)) {
-            Some(fleet) => fleet.push(index),
-            None => fleets.push(vec![index]),
-        }
-    }
-    let axis = usize::from(space.is_endless[1]);
-    let ends = |index: usize| flights[index].hull.map(|corner| corner.axes()[axis]);
-    fleets.iter_mut().for_each(|fleet| fleet.sort_by_key(|&index| ends(index)));
-    for (number, fleet) in fleets.iter().enumerate() {
-        for (at, &ours) in fleet.iter().enumerate() {
-            let is_level = |&&theirs: &&usize| {
-                !space.is_endless[axis] || ends(theirs)[0] <= ends(ours)[1] + space.reach
-            };
-            let mut pairs = 0;
-            for &theirs in
-                fleet[at + 1..].iter().take_while(is_level).chain(fleets[..number].iter().flatten())
-            {
-                pairs += 1;
-                if let Some(times) = flights[ours].close_times(&flights[theirs], space) {
-                    visit([ours, theirs], times);
-                }
-            }
-            monitor.spend(pairs)?;
-        }
-    }
-    Ok(())
 }

@@ -1,28 +1,111 @@
-//! Stepping a compact list of two-state cells on the kernel.
+//! Stepping a compact list of cells on the kernels.
 
 use crate::base::bits::ones;
+use crate::geometry::Area;
 use crate::geometry::{Cell, LiveCell, corners};
+use crate::kernel::bytes::{ByteStep, ByteStepper, LANES};
 use crate::kernel::{InstructionSet, Stepper, Window};
-use crate::rule::Table;
+use crate::rule::{Rule, Table};
 
 /// The cells of a row that the kernel gets right.
 const WIDTH: usize = Window::SIDE - 2;
 /// With more rows than this for each cell, it is quicker to go from cell to cell.
 const MOST_ROWS_PER_CELL: usize = 16;
 
+/// The same for bytes.
+const MOST_BYTES_PER_CELL: usize = 512;
+
+pub enum Sheet {
+    Bits(BitSheet),
+    Bytes(ByteSheet),
+}
+
+impl Sheet {
+    pub fn new(rule: &Rule) -> Self {
+        match ByteStepper::new(rule.family(), InstructionSet::default()) {
+            Some(stepper) => {
+                Self::Bytes(ByteSheet { stepper, cells: Vec::new(), next: Vec::new() })
+            }
+            None => Self::Bits(BitSheet::new(rule.tables())),
+        }
+    }
+
+    /// On the plane. `None` if the cells are too scattered.
+    pub fn step(&mut self, cells: &[LiveCell], from_odd: bool) -> Option<Vec<LiveCell>> {
+        match self {
+            Self::Bits(sheet) => sheet.step(cells, from_odd),
+            Self::Bytes(sheet) => sheet.step(cells, from_odd),
+        }
+    }
+}
+
+pub struct ByteSheet {
+    stepper: ByteStepper,
+    cells: Vec<u8>,
+    next: Vec<u8>,
+}
+
+impl ByteSheet {
+    fn step(&mut self, cells: &[LiveCell], from_odd: bool) -> Option<Vec<LiveCell>> {
+        let ([low, high], reach) = (corners(cells.iter().copied())?, self.stepper.reach());
+        let size = high - low + Cell::diagonal(1);
+        let [width, height] = size.axes().map(|cells| cells as usize + 2 * reach as usize);
+        let width = width.next_multiple_of(LANES);
+        width
+            .checked_mul(height)
+            .filter(|&it| it <= (MOST_BYTES_PER_CELL * cells.len()).min(1 << 22))?;
+        let (target, corner) =
+            (Area::sized(width as i32, height as i32), low - Cell::diagonal(reach.into()));
+        let pitch = width + 2;
+        self.cells.clear();
+        self.cells.resize(pitch * (height + 2) + 2 * LANES, 0);
+        self.next.resize(width * height, 0);
+        for cell in cells {
+            self.cells[(cell.at.y - corner.y + 1) as usize * pitch
+                + (cell.at.x - corner.x + 1) as usize] = cell.state;
+        }
+        self.stepper.step(ByteStep {
+            cells: &self.cells,
+            earlier: None,
+            pitch,
+            source: target.grown(1),
+            occupied: Area::sized(size.x as i32, size.y as i32).moved(reach, reach),
+            target,
+            next: &mut self.next,
+            next_pitch: width,
+            lanes: !0,
+            from_odd,
+            origin_is_odd: false,
+        });
+        let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 8);
+        for (row, y) in self.next.chunks(width).zip(corner.y..) {
+            let eights = row.as_chunks::<8>().0.iter().zip((corner.x..).step_by(8));
+            for (states, left) in eights.filter(|it| *it.0 != [0; 8]) {
+                next.extend(
+                    states
+                        .iter()
+                        .zip(left..)
+                        .filter(|it| *it.0 != 0)
+                        .map(|(&state, x)| LiveCell { at: Cell { x, y }, state }),
+                );
+            }
+        }
+        Some(next)
+    }
+}
+
 /// The box around the cells, cut into columns that are stacked one on another.
-pub struct Sheet {
+pub struct BitSheet {
     stepper: Stepper,
     rows: Vec<u64>,
 }
 
-impl Sheet {
-    pub fn new(tables: &[Table; 2]) -> Self {
+impl BitSheet {
+    fn new(tables: &[Table; 2]) -> Self {
         Self { stepper: Stepper::new(tables, InstructionSet::default()), rows: Vec::new() }
     }
 
-    /// `None` if the cells are too scattered.
-    pub fn step(&mut self, cells: &[LiveCell], from_odd: bool) -> Option<Vec<LiveCell>> {
+    fn step(&mut self, cells: &[LiveCell], from_odd: bool) -> Option<Vec<LiveCell>> {
         let [low, high] = corners(cells.iter().copied())?;
         let (corner, size) = (low - Cell::diagonal(1), high - low + Cell::diagonal(3));
         let (columns, height) = ((size.x as usize).div_ceil(WIDTH), size.y as usize);

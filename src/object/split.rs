@@ -86,7 +86,7 @@ fn islands(
         if sets.count == 1 {
             return Ok((sets, BTreeSet::new()));
         }
-        monitor.spend(4 * stepper.work(cells.len() as u64) as usize)?;
+        monitor.spend((4 * stepper.range() as u64 * stepper.work(cells.len() as u64)) as usize)?;
         let mut next = (Vec::with_capacity(cells.len()), Vec::with_capacity(cells.len()));
         gap.parity = time % 2;
         stepper.scan(

@@ -102,7 +102,7 @@ impl ListStepper {
 
     /// What a generation of so many cells costs, where a cell of the 3 x 3 neighbourhood costs 1.
     pub fn work(&self, cells: u64) -> u64 {
-        cells.saturating_mul((self.weights.len() as u64).div_ceil(32))
+        cells.saturating_mul(self.range as u64)
     }
 
     /// The shift that makes `now` of `then`, if there is one that the rule cannot tell after so long.
@@ -121,9 +121,9 @@ impl ListStepper {
         monitor: &mut Monitor,
     ) -> Result<Vec<LiveCell>, Error> {
         monitor.spend(self.work(cells.len() as u64) as usize)?;
-        if self.rule.is_two_state_3x3() && self.grid().is_none() {
+        if self.grid().is_none() {
             let mut sheet = self.sheet.borrow_mut();
-            let sheet = sheet.get_or_insert_with(|| Sheet::new(self.rule.tables()));
+            let sheet = sheet.get_or_insert_with(|| Sheet::new(&self.rule));
             if let Some(next) = sheet.step(cells, time % 2 == 1) {
                 return Ok(next);
             }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::trial::{Failure, Piece, Trial};
-use super::{Instances, ListStepper, Orbit, OrbitFinder, clusters};
+use super::{Instances, ListStepper, Orbit, OrbitFinder, Patience, clusters};
 use crate::base::{Budget, Error, Monitor};
 use crate::geometry::{Cell, LiveCell, corners, moved};
 
@@ -16,33 +16,6 @@ const ALONE: u64 = 64;
 const RETRY: u64 = 1024;
 /// A ship that is further than this from all else is no part of it.
 const SHIPS_WITHIN: i64 = 1024;
-
-/// How long restless groups are followed.
-#[derive(Clone, Copy)]
-pub struct Patience {
-    pub generations: u64,
-    /// In cells, summed over the generations.
-    pub work: u64,
-    /// A way and its time, if the groups are expected to keep that pace. Then one that follows
-    /// another is not taken to touch it.
-    pub drift: (Cell, u64),
-}
-
-impl Patience {
-    /// Enough for the longest periods that are built of so many cells.
-    pub fn ample(cells: usize) -> Self {
-        Self {
-            generations: u32::MAX.into(),
-            work: (30_000_000 + 400 * cells as u64).min(200_000_000),
-            drift: (Cell::ZERO, 1),
-        }
-    }
-
-    /// Enough for common oscillators and ships.
-    pub fn brief(cells: usize) -> Self {
-        Self { generations: 512, work: 20_000 + 256 * cells as u64, drift: (Cell::ZERO, 1) }
-    }
-}
 
 pub struct Survey {
     pub objects: Vec<Instances>,

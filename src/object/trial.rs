@@ -113,7 +113,9 @@ impl<'a> Trial<'a> {
             (Self::new(stepper, pieces, patience.drift, monitor)?, budget.reservation());
         let at_first = trial.ground.work();
         let work = |it: &Self| it.work + it.ground.work() - at_first;
-        while !trial.awake.is_empty()
+        let mut is_hopeless = false;
+        while !is_hopeless
+            && !trial.awake.is_empty()
             && trial.time < patience.generations
             && work(&trial) < patience.work
         {
@@ -122,6 +124,12 @@ impl<'a> Trial<'a> {
             trial.time += 1;
             for group in std::mem::take(&mut trial.awake) {
                 trial.step(group, monitor)?;
+                let Group { state, start, repeats, members, .. } = &trial.groups[group];
+                let is_lost = !repeats
+                    && matches!(state, State::Gone)
+                    && members.iter().any(|&at| trial.pieces[at].1.orbit.is_none());
+                is_hopeless |=
+                    patience.all_within.is_some_and(|most| start.len() > most || is_lost);
             }
         }
         let work = work(&trial);
@@ -144,18 +152,17 @@ impl<'a> Trial<'a> {
         monitor: &mut Monitor,
     ) -> Result<Self, Error> {
         let mut ground = Ground::new(stepper);
-        let (mut groups, mut awake, mut envelopes) = (Vec::new(), Vec::new(), AHashMap::new());
+        let (mut groups, mut awake) = (Vec::new(), Vec::new());
         for (at, &(_, piece)) in pieces.iter().enumerate() {
             let start = Vec::from_iter(piece.cells());
             monitor.spend(8 * start.len())?;
             start.iter().for_each(|cell| ground.claim(cell.at, at));
             let state = match &piece.orbit {
                 Some(orbit) if !orbit.moves() => {
-                    let key = Rc::as_ptr(orbit);
-                    if let std::collections::hash_map::Entry::Vacant(entry) = envelopes.entry(key) {
-                        entry.insert(births(stepper, orbit, monitor)?);
-                    }
-                    envelopes[&key].iter().for_each(|&cell| ground.claim(cell + piece.place, at));
+                    orbit
+                        .envelope(stepper, monitor)?
+                        .iter()
+                        .for_each(|&cell| ground.claim(cell + piece.place, at));
                     State::Asleep(orbit.clone(), piece.place, 0)
                 }
                 _ => {
@@ -279,8 +286,12 @@ impl<'a> Trial<'a> {
 
     /// A catalyst recovers, while chaos leaves little of what it reaches.
     fn is_wreck(&self, at: usize, cells: &[LiveCell]) -> bool {
-        let objects =
-            self.groups[at].members.iter().map(|&at| self.pieces[at].1).filter(|it| it.stands());
+        let objects = self.groups[at]
+            .members
+            .iter()
+            .map(|&at| self.pieces[at].1)
+            .filter(|it| it.stands())
+            .filter(|it| it.orbit.as_ref().is_some_and(|it| self.time.is_multiple_of(it.period())));
         let (mut all, mut gone) = (0, 0);
         for cell in objects.flat_map(Piece::cells) {
             (all, gone) = (all + 1, gone + usize::from(cells.binary_search(&cell).is_err()));
@@ -346,15 +357,4 @@ impl<'a> Trial<'a> {
         }
         Ok(())
     }
-}
-
-/// Every place at which an orbit has a birth, once.
-fn births(stepper: &ListStepper, orbit: &Orbit, monitor: &mut Monitor) -> Result<Vec<Cell>, Error> {
-    let (mut phase, mut places) = (orbit.cells.clone(), std::collections::BTreeSet::new());
-    for time in 1..orbit.period() {
-        let next = stepper.step(&phase, time - 1, monitor)?;
-        for_each_change(&phase, &next, |cell, state| places.extend((state != 0).then_some(cell)));
-        phase = next;
-    }
-    Ok(places.into_iter().collect())
 }

@@ -254,7 +254,7 @@ mod tests {
     fn verifying_fails_a_quick_path_that_steps_wrongly() {
         let count_with = |verify, stepped: &str| {
             let options = Options { verify, ..Options::default() };
-            let mut counter = SoupCounter::new(&options, "k_test", 64 << 20, 0..4);
+            let mut counter = SoupCounter::new(&options, "k_test", 64 << 20, 0..4).unwrap();
             counter.quick = Quick::new(&stepped.parse().unwrap(), None, 1 << 20);
             counter.run_batch(Batch::Numbers(0..4), &Scoreboard::default())
         };
@@ -266,8 +266,9 @@ mod tests {
     #[test]
     fn verifying_passes_only_the_true_lifespan() {
         let (options, scoreboard) = (Options::default(), Scoreboard::default());
-        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0);
-        let pi_heptomino = [(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (2, 2)];
+        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0).unwrap();
+        let pi_heptomino =
+            [(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (2, 2)].map(LiveCell::from);
         counter.run(0, &pi_heptomino, &scoreboard).unwrap();
         let passes =
             |&lifespan: &u64| counter.verify(0, &pi_heptomino, lifespan, &scoreboard).is_ok();
@@ -278,9 +279,9 @@ mod tests {
     fn few_lifespans_are_left_to_find_when_tiny_patterns_are_stopped() {
         let (options, scoreboard) =
             (Options { symmetry: None, ..Options::default() }, Scoreboard::default());
-        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0);
+        let mut counter = SoupCounter::new(&options, "k", 64 << 20, 0..0).unwrap();
         let fills = |&number: &u64| {
-            let tiny = Batch::Pattern(number, vec![(0, 0), (1, 0), (0, 1)]);
+            let tiny = Batch::Pattern(number, crate::geometry::sorted([(0, 0), (1, 0), (0, 1)]));
             counter.run_batch(tiny, &scoreboard).unwrap();
             counter.is_full()
         };

@@ -14,6 +14,8 @@ use crate::universe::Universe;
 const AGES: std::ops::RangeInclusive<u32> = 7..=15;
 /// It explodes if it has so many cells, and so many times as many as at half its age.
 const EXPLOSION: (u64, f64) = (1 << 15, 2.5);
+/// From this population on, what linear growth makes of it while the age doubles.
+const LINEAR: (u64, std::ops::Range<f64>) = (3000, 1.8..2.1);
 /// A replicator has got away once it is so far from the soup's box.
 const AWAY: u32 = 512;
 /// It is sought in so many generations, among clusters of up to so many cells.
@@ -47,7 +49,10 @@ impl Lookout {
             if population >= EXPLOSION.0 && population as f64 >= EXPLOSION.1 * before as f64 {
                 return Ok(true);
             }
-            if population >= 4 * EXPLOSION.0 {
+            // The analysis soon tells an engine, and it alone can go far with many cells.
+            if population >= 4 * EXPLOSION.0
+                || population > LINEAR.0 && LINEAR.1.contains(&(population as f64 / before as f64))
+            {
                 break;
             }
             let cells = each_state::<i64>(now.tree()?).map(LiveCell::from);

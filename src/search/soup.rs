@@ -191,7 +191,9 @@ mod tests {
 
     #[test]
     fn a_soup_is_the_digest_of_its_id_by_rows() {
-        let text = rle(&Symmetry::default().soup("k_open0")).unwrap();
+        let text =
+            rle(&crate::geometry::sorted(Symmetry::default().soup("k_open0")), &Rule::default())
+                .unwrap();
         assert!(text.starts_with("ob2o2bob4o2b2o$2b5o2bo2b2obo$"), "{text}");
     }
 

@@ -25,12 +25,14 @@ fn searched(options: &Options) -> Haul {
 
 /// Holds the quick path to the exact one, and gives the number of soups that it decided.
 fn decided(rule: &str, kernel: Kernel, soups: impl Iterator<Item = Vec<(i64, i64)>>) -> usize {
-    let exact = Exact { rule: rule.parse().unwrap(), settings: Settings::default() };
-    let mut quick = Quick::new(&exact.rule, Some(kernel), 1 << 20).unwrap();
+    let mut exact = Exact::new(&rule.parse().unwrap(), Settings::default()).unwrap();
+    let mut quick = Quick::new(&rule.parse().unwrap(), Some(kernel), 1 << 20).unwrap();
     let (mut objects, mut counts) = (Objects::default(), Vec::new());
-    let is_decided = |soup: &Vec<_>| {
+    let is_decided = |soup: &Vec<(i64, i64)>| {
+        let soup = &crate::geometry::sorted(soup.iter().copied());
         let Some(bound) = quick.settle(soup, &mut objects, &mut counts) else { return false };
-        let Ok(Fate::Settles { lifespan, census }) = exact.fate(soup, &Control::default()) else {
+        let Ok(Fate::Settles { lifespan, census }) = exact.fate(soup, false, &Control::default())
+        else {
             panic!("{rule}: {soup:?} does not settle");
         };
         assert_eq!(summed(&counts), summed(&objects.number(census)), "{rule}: {soup:?}");
@@ -86,10 +88,12 @@ fn ships_that_are_put_aside_still_hit_and_miss_what_they_would() {
 #[test]
 fn the_longest_lived_soups_have_the_lifespans_of_an_analysis() {
     let options = options("B3/S23", "C1", 40);
-    let exact = Exact { rule: options.rule.clone(), settings: Settings::default() };
+    let mut exact = Exact::new(&options.rule, Settings::default()).unwrap();
     let lifespan = |number| {
         let soup = Symmetry::default().soup(&format!("k_test{number}"));
-        let Ok(Fate::Settles { lifespan, .. }) = exact.fate(&soup, &Control::default()) else {
+        let Ok(Fate::Settles { lifespan, .. }) =
+            exact.fate(&crate::geometry::sorted(soup), false, &Control::default())
+        else {
             panic!("{number}")
         };
         (std::cmp::Reverse(lifespan), number)
@@ -159,4 +163,30 @@ fn every_kernel_gives_an_isotropic_soup_its_lifespan() {
         options.settings.kernel = Some(kernel);
         assert_eq!(searched(&options).longest().next().unwrap().1, 125, "{kernel:?}");
     }
+}
+
+#[test]
+fn a_replicator_is_set_aside_and_an_explosion_ends_the_search() {
+    let mut highlife = options("B36/S23", "C1", 1);
+    (highlife.root, highlife.first) = ("k_open".to_owned(), 447);
+    assert_eq!(Vec::from_iter(searched(&highlife).unsettled().map(|it| it.1)), ["grows"]);
+    let seeds = options("B2/S", "C1", 1000);
+    assert_eq!(Haul::new(&seeds).search(&seeds, go_on).unwrap(), Outcome::Explodes);
+}
+
+#[test]
+fn soups_are_verified_in_other_families() {
+    for rule in ["23/3/3", "R2,C0,M1,S6..9,B7..8,NM", "B2/S34H"] {
+        let haul = searched(&Options { verify: true, ..options(rule, "C1", 12) });
+        assert!(haul.soups() == 12 && !haul.census().is_empty(), "{rule}");
+    }
+}
+
+#[test]
+fn a_survey_sums_a_rule_up() {
+    let survey = |rule| RuleSurvey::of(&options(rule, "C1", 60), go_on).unwrap();
+    let life = survey("B3/S23");
+    assert_eq!((life.explodes, life.periods[0], &*life.speeds[0]), (false, 2, "c/4 diagonal"));
+    assert!(life.still_lifes > 5 && life.longest.is_some());
+    assert_eq!((survey("B2/S").explodes, survey("B2/S").soups), (true, 16));
 }

@@ -29,7 +29,7 @@ fn the_text_of_a_methuselah() {
 fn the_json_of_periodic_patterns() {
     let glider = json!({
         "kind": "spaceship", "period": "4", "displacement": {"x": "1", "y": "1"},
-        "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider", "mod": "2", "heat": 4.0,
+        "speed": "c/4 diagonal", "apgcode": "xq4_153", "ash_apgcode": "xq4_153", "name": "glider", "mod": "2", "heat": 4.0,
         "symmetry": "C1", "population_range": {"min": "5", "max": "5"},
         "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1, "period": "4", "speed": "c/4 diagonal"}],
     });
@@ -42,10 +42,13 @@ fn the_json_of_periodic_patterns() {
             "apgcode": "xp2_7", "mod": "1", "heat": 4.0, "volatility": 0.8, "symmetry": "D4_+1",
             "population_range": {"min": "3", "max": "3"},
             "census": [{"apgcode": "xp2_7", "name": null, "count": 1, "period": "2"}],
-            "rotor": "4", "stator": "1",
+            "rotor": "4", "stator": "1", "strict_volatility": 0.8, "ash_apgcode": "xp2_7",
         })
     );
-    assert_eq!(details("xs0_0"), json!({"kind": "empty", "apgcode": "xs0_0"}));
+    assert_eq!(
+        details("xs0_0"),
+        json!({"kind": "empty", "apgcode": "xs0_0", "ash_apgcode": "xs0_0"})
+    );
 }
 
 #[test]
@@ -53,7 +56,7 @@ fn the_json_of_endings() {
     assert_eq!(
         details("2o$o!"),
         json!({
-            "kind": "settles", "lifespan": "1", "final_population": "4",
+            "kind": "settles", "ash_apgcode": "xs4_33", "lifespan": "1", "final_population": "4",
             "population_range": {"min": "4", "max": "4"},
             "peak": {"generation": "1", "population": "4"},
             "ash_box": {"left": "0", "top": "0", "right": "1", "bottom": "1", "width": "2", "height": "2"},
@@ -63,7 +66,7 @@ fn the_json_of_endings() {
     assert_eq!(
         details("2o!"),
         json!({
-            "kind": "dies", "lifespan": "1", "final_population": "0", "census": [],
+            "kind": "dies", "ash_apgcode": "xs0_0", "lifespan": "1", "final_population": "0", "census": [],
             "population_range": {"min": "0", "max": "0"},
             "peak": {"generation": "0", "population": "2"},
         })
@@ -79,7 +82,11 @@ fn the_json_of_growth() {
         json!({
             "kind": "gun", "period": "30", "displacement": {"x": "0", "y": "0"},
             "engines": [{"period": "30", "displacement": {"x": "0", "y": "0"}}],
-            "gain": {"cells": "5", "generations": "30"},
+            "gain": {"cells": "5", "generations": "30"}, "since": "0", "lost": [], "gained": [],
+            "streams": [{
+                "apgcode": "xq4_153", "name": "glider", "speed": "c/4 diagonal", "direction": "SE",
+                "lane": "13", "timing": "1", "offset": "0", "spacing": "30", "lane_step": "0",
+            }],
             "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1, "period": "4", "speed": "c/4 diagonal"}],
         })
     );
@@ -99,7 +106,7 @@ fn the_json_of_no_answer() {
             "kind": "undecided", "limit": "max_gens", "max_gens": "64", "timeout": 30.0,
             "peak": {"generation": "0", "population": "8"},
             "last_seen": {"generation": "32", "population": "8"},
-            "next_encounter": "148",
+            "next_encounter": "148", "no_period_up_to": "32",
         })
     );
     let not_back = details("glider --period 6");
@@ -114,11 +121,13 @@ fn the_columns_of_csv() {
          volatility,symmetry,lifespan,final_population,min_population,max_population,\
          peak_generation,peak_population,ash_width,ash_height,census,emits,order,last_generation,\
          last_population,limit,back,rotor,stator,min_rule,max_rule,min_totalistic_rule,\
-         max_totalistic_rule,objects,index,peak_exact,lifespan_exact\n\
+         max_totalistic_rule,objects,index,peak_exact,lifespan_exact,\
+         ash_apgcode,strict_volatility,since,streams,lost,gained,no_period_up_to\n\
          xq4_153,xq4_153,B3/S23,0,5,spaceship,4,1,-1,c/4 diagonal,xq4_153,glider,2,4,,C1,,,5,5,,,,,\
-         xq4_153*1,,,,,,,,,,,,,,,,\n\
-         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,,,\n\
-         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,,,\n"
+         xq4_153*1,,,,,,,,,,,,,,,,,xq4_153,,,,,,\n\
+         2o$o!,2o$o!,B3/S23,0,3,settles,1,,,,,,,,,,1,4,4,4,1,4,2,2,xs4_33*1,,,,,,,,,,,,,,,,,xs4_33,,,,,,\n\
+         Gosper glider gun,gosper,B3/S23,0,36,gun,30,0,0,,,,,,,,,,,,,,,,,xq4_153*1,,,,,,,,,,,,,,,,\
+         ,,0,xq4_153:SE:13:1:30,,,\n"
     );
 }
 
@@ -139,7 +148,7 @@ fn objects_are_listed_after_advancing() {
         assert_eq!(first[field], later[field]);
     }
     let rows = Sandbox::new().life("analyze 2o$o! --objects --csv").done().stdout;
-    assert!(rows.ends_with(",xs4_33:0:0,,,\n"), "{rows}");
+    assert!(rows.ends_with(",xs4_33:0:0,,,,xs4_33,,,,,,\n"), "{rows}");
 }
 
 #[test]
@@ -150,10 +159,38 @@ fn the_rule_range_is_given_on_request() {
 }
 
 #[test]
-fn a_rule_with_more_states_says_what_is_left_out() {
-    let ship = details("AB$AB! --rule /2/3");
-    assert_eq!((&ship["kind"], &ship["speed"]), (&json!("spaceship"), &json!("c orthogonal")));
-    assert!(ship["left_out"].as_array().unwrap().contains(&json!("census")));
+fn only_a_rule_with_no_objects_has_something_left_out() {
+    let ship = details("xq1_03_3 --rule /2/3");
+    assert_eq!((&ship["apgcode"], ship.get("left_out")), (&json!("xq1_03_3"), None));
+    let triangular = details("o! --rule R1,C0,S,B1,NW010000000L");
+    assert!(triangular["left_out"].as_array().unwrap().contains(&json!("census")));
+}
+
+#[test]
+fn a_census_has_counts_places_and_active_parts() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.life("census 2o8b2o$2o7b2o$10bo! --objects").done().stdout;
+    assert!(
+        text.ends_with(
+            "  1 block\n  active: 5 cells in 3 x 3 at (9, 0)\n  objects:\n    block at (0, 0)\n"
+        ),
+        "{text}"
+    );
+    let far = sandbox.life("census gosper --gens 3e31 --json").done().stdout;
+    assert!(far.contains(&format!(r#""name":"glider","count":"1{}""#, "0".repeat(30))), "{far}");
+}
+
+#[test]
+fn a_list_of_rules_is_surveyed_past_a_bad_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rules.txt", "\u{feff}# rules\r\nB3/S23\r\n\r\nB9/S\r\n B2/S \r\n");
+    let output = sandbox.command("search --rules rules.txt --soups 20 --csv").output().unwrap();
+    let (rows, errors) =
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    assert!(rows.contains("\nB3/S23,20,false,0,") && rows.contains("\nB2/S,16,true,"), "{rows}");
+    assert!(errors.contains("rules.txt: line 4") && !output.status.success(), "{errors}");
+    let last = sandbox.life("search --rules rules.txt --soups 20 --shard 3/3").done().stdout;
+    assert!(last.starts_with("B2/S explodes"), "{last}");
 }
 
 #[cfg(target_os = "linux")]

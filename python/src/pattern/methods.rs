@@ -241,8 +241,21 @@ impl Pattern {
                 it.analyze_with(&options, |_| ControlFlow::Continue(()))?,
                 &options,
             );
-            Ok(serde_json::to_string(&record).map_err(io::Error::from)?)
+            crate::convert::json(&record.fields())
         })
+    }
+
+    /// The census as JSON.
+    fn census(&self, py: Python, objects: bool) -> PyResult<String> {
+        self.with_copy(py, |it| {
+            let mut options = analysis::CensusOptions::default();
+            options.objects = objects;
+            crate::convert::json(&it.census(&options)?.fields(&options))
+        })
+    }
+
+    fn cell_periods(&self, py: Python) -> PyResult<Vec<(i64, i64, u64)>> {
+        self.with_copy(py, |it| it.cell_periods())
     }
 
     fn write(&self, py: Python, format: &str) -> PyResult<(Vec<u8>, Vec<String>)> {

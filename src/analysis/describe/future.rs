@@ -4,7 +4,6 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::measures::MOST_SPLIT;
 use crate::analysis::copies::{Copier, rewind};
 use crate::analysis::prover::period;
 use crate::base::{Error, Monitor};
@@ -12,6 +11,9 @@ use crate::geometry::{LiveCell, Motion, sorted};
 use crate::object::{Classifier, Instances, Orbit};
 use crate::tree::Combination;
 use crate::universe::Universe;
+
+/// The most cells, summed over the phases, of a part that is split into objects.
+pub const MOST_SPLIT: u64 = 5_000_000;
 
 /// A periodic part that is too much to list.
 pub struct Machine {

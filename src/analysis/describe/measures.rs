@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::future::Future;
+use super::future::{Future, MOST_SPLIT};
 use super::phase_measures::PhaseMeasures;
 use super::symmetry::symmetry;
 use crate::analysis::copies::Copier;
@@ -19,8 +19,6 @@ use crate::universe::Universe;
 
 /// The most cells, summed over the phases, for which the heat is measured.
 const MOST_MEASURED: u64 = 50_000_000;
-/// The same for the census, which takes several passes.
-pub const MOST_SPLIT: u64 = 5_000_000;
 
 /// The pattern's least period and its measures, if it is back after `claimed` generations.
 pub fn confirmed(

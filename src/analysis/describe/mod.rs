@@ -10,4 +10,4 @@ pub mod measures;
 mod phase_measures;
 pub mod rule_range;
 mod streams;
-mod symmetry;
+pub mod symmetry;

@@ -85,7 +85,8 @@ impl Output {
         for way in paces {
             let (generations, work) =
                 (2 * trails.period + 64, Patience::ample(cells.len()).work / 4);
-            let patience = Patience { generations, work, drift: (way, trails.period) };
+            let patience =
+                Patience { generations, work, drift: (way, trails.period), all_within: None };
             let survey =
                 Survey::as_it_runs(stepper, &cells, (patience, false), &copier.budget(), monitor)?;
             let mut found = classifier.inventory(&survey.objects, monitor)?;

@@ -4,8 +4,10 @@ use num_integer::Integer;
 
 use crate::analysis::prover::objects::Claim;
 use crate::base::{Budget, Error, Monitor};
-use crate::geometry::{Flight, LiveCell, corners, moved, sorted};
-use crate::object::{DisjointSets, ListStepper, Patience, Survey, for_each_close_pair};
+use crate::geometry::{Cell, LiveCell, moved, sorted};
+use crate::object::{
+    DisjointSets, ListStepper, Orbit, OrbitFinder, Patience, Survey, for_each_meeting,
+};
 
 /// See [`Survey::as_it_runs`].
 pub fn propose(
@@ -23,37 +25,46 @@ pub fn propose(
     if !survey.active.is_empty() {
         return Ok(None);
     }
-    let (mut claims, mut flights) = (Vec::new(), Vec::new());
-    for copies in &survey.objects {
-        let claim = |&place| Claim {
-            cells: moved(&copies.orbit.cells, place),
-            period: copies.orbit.period(),
-        };
-        claims.extend(copies.places.iter().map(claim));
-        flights.extend(copies.flights());
-    }
-    // The prover tells groups apart by their hulls.
+    // Those that keep pace and are close can only be proved together.
+    let mut groups = survey.objects;
     loop {
-        let mut sets = DisjointSets::new(claims.len());
-        for_each_close_pair(&flights, stepper.space(), monitor, |[a, b], _| {
-            if flights[a].keeps_pace_with(&flights[b]) {
+        let copies = Vec::from_iter(
+            groups.iter().flat_map(|it| it.places.iter().map(|&place| (&it.orbit, place))),
+        );
+        let mut sets = DisjointSets::new(copies.len());
+        for_each_meeting(stepper, &groups, monitor, |[a, b], times| {
+            if *times.end() == i128::MAX {
                 sets.join(a, b);
             }
         })?;
-        if sets.count == claims.len() {
-            let work = |it: &Claim| it.period.saturating_mul(it.cells.len() as u64);
-            return Ok(claims.iter().all(|it| work(it) <= 4 * patience.work).then_some(claims));
+        let is_final = sets.count == copies.len();
+        let claims = Vec::from_iter(sets.groups(copies).iter().map(|group| together(group)));
+        if claims
+            .iter()
+            .any(|it| it.period.saturating_mul(it.cells.len() as u64) > 4 * patience.work)
+        {
+            return Ok(None);
         }
-        (claims, flights) =
-            sets.groups(claims.into_iter().zip(flights)).into_iter().map(merged).unzip();
+        // On a grid hulls count, and one grows by joining others.
+        if is_final || stepper.grid().is_none() {
+            return Ok(Some(claims));
+        }
+        let mut finder = OrbitFinder::new(stepper);
+        for Claim { cells, period } in &claims {
+            if finder.add(cells, *period, monitor)?.is_none() {
+                return Ok(None);
+            }
+        }
+        groups = finder.instances;
     }
 }
 
-fn merged(group: Vec<(Claim, Flight)>) -> (Claim, Flight) {
-    let hull = corners(group.iter().flat_map(|it| it.1.hull)).unwrap_or_default();
+fn together(group: &[(&Orbit, Cell)]) -> Claim {
     let period = group
         .iter()
-        .fold(1, |all: u64, it| (all / all.gcd(&it.0.period)).saturating_mul(it.0.period));
-    let flight = Flight { hull, ..group[0].1 };
-    (Claim { cells: sorted(group.into_iter().flat_map(|it| it.0.cells)), period }, flight)
+        .fold(1, |all: u64, it| (all / all.gcd(&it.0.period())).saturating_mul(it.0.period()));
+    Claim {
+        cells: sorted(group.iter().flat_map(|(orbit, place)| moved(&orbit.cells, *place))),
+        period,
+    }
 }

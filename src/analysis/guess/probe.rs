@@ -13,6 +13,9 @@ use crate::geometry::Rect;
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 
+/// A baby step costs several giant ones.
+const LONGEST_STRIDE_BITS: u32 = 9;
+
 /// A fingerprint, with what else must be the same for it to have recurred.
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
@@ -61,7 +64,7 @@ pub struct Return {
 
 impl Probe {
     fn up_to(range: u64) -> Self {
-        Self { stride: 1 << (range.ilog2() / 2), range }
+        Self { stride: 1 << (range.ilog2() / 2).min(LONGEST_STRIDE_BITS), range }
     }
 
     /// It ends before the age has doubled.

@@ -5,7 +5,7 @@
 
 use crate::base::{Error, Monitor};
 use crate::geometry::{LiveCell, sorted};
-use crate::object::{Instances, ListStepper, OrbitFinder, for_each_close_pair};
+use crate::object::{Instances, ListStepper, OrbitFinder, for_each_meeting};
 
 /// Cells that are claimed to be back within a period.
 #[derive(Clone)]
@@ -38,9 +38,8 @@ pub fn prove(
             return Ok(None);
         }
     }
-    let flights = Vec::from_iter(finder.instances.iter().flat_map(Instances::flights));
     let (mut encounter, mut since) = (None, i128::MIN);
-    for_each_close_pair(&flights, stepper.space(), monitor, |_, times| {
+    for_each_meeting(stepper, &finder.instances, monitor, |_, times| {
         let (first, last) = times.into_inner();
         if last < 0 {
             since = since.max(last + 1);

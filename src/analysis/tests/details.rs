@@ -14,9 +14,9 @@ fn in_detail(pattern: &Universe) -> Analysis {
     let options = Options {
         max_generations: 3000,
         timeout: None,
-        period: None,
         objects: true,
         rule_range: true,
+        ..Options::default()
     };
     pattern.analyze_with(&options, go_on).unwrap()
 }
@@ -76,7 +76,7 @@ fn the_rule_range_of_the_glider_is_the_published_one() {
 
 /// The rules that differ from this one in a single transition, and whether each has it.
 fn neighbours_of(rule: &Rule) -> Vec<(Rule, bool)> {
-    let (table, conditions) = (rule.as_written(), &*rule_range::ISOTROPIC);
+    let (table, conditions) = (rule.as_written(), &*describe::rule_range::ISOTROPIC);
     let with_other = |changed: usize| {
         let has = |at: usize| table.next(conditions[at].neighbourhoods[0]) != (at == changed);
         let side = |is_survival| {

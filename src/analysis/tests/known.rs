@@ -286,7 +286,7 @@ fn the_period_alone_can_be_asked_for() {
 
 #[test]
 fn a_cluster_is_classified_without_a_universe() {
-    let classifier = Classifier::of(&crate::rule::Rule::default());
+    let classifier = Classifier::of(&crate::rule::Rule::default()).unwrap();
     let (flight, census) = classifier.classify(&GLIDER, 4).unwrap();
     assert_eq!((flight.period, flight.shift.pair(), &*words(&census)), (4, (1, 1), "1 glider"));
     let bi_block = [0, 1, 3, 4].into_iter().flat_map(|x| [(x, 0), (x, 1)]).collect::<Vec<_>>();

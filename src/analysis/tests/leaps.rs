@@ -4,10 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::analysis::change::Change;
-use crate::analysis::leap::Leaper;
+
+use crate::analysis::scout::Scout;
 use crate::base::Control;
-use crate::object::ListStepper;
 
 const GUN_AND_FAR_ACORN: &str = "3024bo$3022bobo$3012b2o6b2o12b2o$3011bo3bo4b2o12b2o$3000b2o8bo5bo3b2o$\
     3000b2o8bo3bob2o4bobo$3010bo5bo7bo$3011bo3bo$3012b2o2992$bo$3bo$2o2b3o!";
@@ -22,9 +21,9 @@ fn gun_and_eater(distance: i64) -> Vec<(i64, i64)> {
 /// The answer from leaps alone.
 fn leap(pattern: &Universe, max_generations: u64) -> Option<Analysis> {
     let options = Options { max_generations, objects: true, ..Options::default() };
-    let mut leaper = Leaper::new(Copier::new(pattern), &options, 0).unwrap();
-    while !leaper.is_done() {
-        if let Some(analysis) = leaper.round(&mut Monitor::default()).unwrap() {
+    let mut scout = Scout::new(Copier::new(pattern), &options, 0).unwrap();
+    while !scout.is_done() {
+        if let Some(analysis) = scout.round(&mut Monitor::default()).unwrap() {
             return Some(analysis);
         }
     }
@@ -98,27 +97,10 @@ fn leaps_and_steps_agree_on_guns() {
     for gun in [read("simkin", "Life"), universe(beside_a_blinker, "Life")] {
         let [leapt, stepped] = [leap(&gun, 1 << 20).unwrap(), analyze(&gun)].map(|analysis| {
             let Analysis::Linear(it) = analysis else { panic!("{analysis:?}") };
-            (it.engines, it.emits, it.gain * 240u8 / it.interval)
+            (it.engines, it.emits, it.streams, it.since, it.gain * 240u8 / it.interval)
         });
         assert_eq!(leapt, stepped);
     }
-}
-
-#[test]
-fn new_debris_or_ships_that_will_meet_are_not_the_output_of_a_gun() {
-    let is_only_escape = |added: &str, (left, top): (i64, i64)| {
-        let earlier = read("glider", "Life");
-        let added = cells_of(added).into_iter().map(|(x, y)| (x + left, y + top));
-        let glider = cells_of("glider").into_iter().map(|(x, y)| (x + 10, y + 10));
-        let later = universe(glider.chain(added), "Life");
-        let (stepper, monitor) = (ListStepper::of(earlier.rule()), &mut Monitor::default());
-        let change = Change::between(&stepper, &earlier, &later, Copier::new(&earlier), monitor);
-        change.unwrap().unwrap().is_only_escape(&stepper, monitor).unwrap()
-    };
-    let oncoming = "3o$o$bo!";
-    assert!(is_only_escape(oncoming, (500, 400)));
-    assert!(!is_only_escape(oncoming, (500, 500)));
-    assert!(!is_only_escape("block", (500, 400)));
 }
 
 #[test]
@@ -135,7 +117,8 @@ fn a_long_row_of_guns_is_a_gun() {
 
 #[test]
 fn a_puffer_is_not_taken_for_a_gun_or_for_ash() {
-    assert_eq!(leap(&read("blinkerpuffer", "Life"), 1 << 12), None);
+    let verdict = leap(&read("blinkerpuffer", "Life"), 1 << 12);
+    assert!(verdict.is_none_or(|it| it.kind() == "puffer"));
 }
 
 #[test]
@@ -173,7 +156,10 @@ fn no_stop_gives_any_verdict_but_the_true_one() {
 #[test]
 fn more_states_give_period_speed_and_death() {
     let Analysis::Periodic(ship) = analyze(&read("AB$AB!", "/2/3")) else { panic!() };
-    assert_eq!((ship.motion.speed().as_deref(), ship.apgcode), (Some("c orthogonal"), None));
+    assert_eq!(
+        (ship.motion.speed().as_deref(), ship.apgcode.as_deref()),
+        (Some("c orthogonal"), Some("xq1_03_3"))
+    );
     let Analysis::Dies(spark) = analyze(&read("A!", "/2/9")) else { panic!() };
     assert_eq!(spark.lifespan, 8u8.into());
     // The cells that are not 0 never change, so only their states show the period.
@@ -221,5 +207,5 @@ fn work_on_whole_trees_is_cheap_or_answers_to_the_clock() {
     assert_eq!(offset(&far), Some((BigInt::from(1) << 50, BigInt::from(1) << 50)));
 
     let expired = &mut scattered.monitor().timeout(Some(Duration::ZERO));
-    assert!(matches!(period::symmetry(&scattered, expired), Err(Error::Cancelled)));
+    assert!(matches!(describe::symmetry::symmetry(&scattered, expired), Err(Error::Cancelled)));
 }

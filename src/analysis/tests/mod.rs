@@ -1,7 +1,11 @@
 mod details;
+mod engines;
+mod families;
 mod known;
 mod leaps;
+mod liars;
 mod properties;
+mod stands;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -9,7 +13,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::base::Settings;
 use crate::format::ReadOptions;
-use crate::object::ListStepper;
+
 use crate::tree::Tree;
 
 /// Rules whose small soups mostly settle. The last has a background that blinks.

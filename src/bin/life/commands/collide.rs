@@ -145,9 +145,6 @@ fn objects_of(
     input: &Input,
     settings: &Settings,
 ) -> anyhow::Result<Vec<Tally>> {
-    if !rule.is_two_state_3x3() {
-        bail!("--makes needs a census, and there is none in {rule}");
-    }
     let named =
         apgcode_of(&argument.to_string_lossy()).filter(|_| Source::resolve(argument).is_err());
     let argument = named.map_or(argument, OsStr::new);
