@@ -74,9 +74,16 @@ impl Orbit {
             (self.cells.clone(), AHashSet::from_iter(self.cells.iter().map(|it| it.at)));
         for time in 1..self.period() {
             let next = stepper.step(&phase, time - 1, monitor)?;
-            for_each_change(&phase, &next, |cell, state| {
-                cells.extend((state != 0).then_some(cell))
-            });
+            if self.moves() {
+                let [x, y] = (self.flight.shift * time as i64)
+                    .axes()
+                    .map(|way| way.div_euclid(self.period() as i64));
+                cells.extend(next.iter().map(|cell| cell.at - Cell { x, y }));
+            } else {
+                for_each_change(&phase, &next, |cell, state| {
+                    cells.extend((state != 0).then_some(cell))
+                });
+            }
             phase = next;
         }
         let mut cells = Vec::from_iter(cells);
