@@ -13,6 +13,8 @@
 //! A part of a circuit then has lines such as `#C Input at 0,22: bo$b2o$obo!`, with the signal that
 //! it takes or gives and the place of that signal's top-left corner.
 
+use crate::geometry::Cell;
+
 /// A built-in pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Entry {
@@ -95,6 +97,13 @@ impl Entry {
     /// The whole RLE file.
     pub fn rle(&self) -> &'static str {
         self.rle
+    }
+
+    /// The signal that it takes, as the place of its corner and RLE.
+    pub(crate) fn input(&self) -> Option<(Cell, &'static str)> {
+        let (place, rle) = self.header("#C Input at ", 0).split_once(": ")?;
+        let (x, y) = place.split_once(',')?;
+        Some((Cell { x: x.parse().ok()?, y: y.parse().ok()? }, rle))
     }
 
     fn claim(&self) -> (&'static str, &'static str) {

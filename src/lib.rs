@@ -54,11 +54,14 @@ pub use base::{
     AddressSpace, AtomicFile, Control, Engine, Error, Kernel, ParseError, Progress, RuleError,
     Settings,
 };
-pub use build::{Contact, FindOptions, Occurrence, Occurrences, Placement};
+pub use build::{
+    Circuit, Collision, Condition, Contact, FindOptions, Herschel, Lane, Measure, Meeting,
+    Occurrence, Occurrences, Outlook, Placement, Signal, Synthesis, ThreeWayCollisions, Watch,
+};
 pub use format::{Format, Metadata, Note, ReadOptions, RuleChoice};
 pub use geometry::{HexRotation, Orientation, Point, Rect, Turn};
 pub use raster::Viewport;
-pub use rule::{Rule, RuleFinder};
-pub use source::Source;
+pub use rule::{KnownRule, Rule, RuleFinder};
+pub use source::{Random, Source};
 pub use tree::Combination;
 pub use universe::{Loaded, Match, SaveOptions, Series, Universe};

@@ -222,6 +222,8 @@ pub struct Linear {
     pub emits: Vec<Tally>,
     /// The furthest generation that the proof had to look at.
     pub checked_to: BigUint,
+    /// From then on the gain in so many generations depends on the phase alone, as was proved.
+    pub(crate) proved_interval: Option<u64>,
     /// The generation from which the engines repeat.
     pub since: BigUint,
     /// The streams of ships, by direction, lane and timing.

@@ -47,10 +47,12 @@ pub use findings::{
 pub use record::Record;
 
 use crate::base::{Error, Monitor, Progress};
-use crate::geometry::Rect;
+use crate::geometry::{LiveCell, Rect};
+use crate::object::{ListStepper, Patience};
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 use copies::Copier;
+use prover::objects::Apart;
 use run::SteppedRun;
 
 /// How far [`Universe::analyze_with`] looks. Start from the default and set fields.
@@ -179,6 +181,40 @@ impl Universe {
             "the pattern {verdict} a still life, an oscillator or a spaceship in {}",
             self.rule()
         )))
+    }
+
+    /// The cells in reading order, unless there are too many or they are too far out.
+    pub(crate) fn try_list(&self) -> Result<Option<Vec<LiveCell>>, Error> {
+        Copier::new(self).try_list(self)
+    }
+
+    /// The cells and their generation, which is the next if this is odd and the background blinks.
+    pub(crate) fn list_when_even(
+        &self,
+        monitor: &mut Monitor,
+    ) -> Result<(Vec<LiveCell>, BigUint), Error> {
+        let copier = Copier::new(self);
+        let mut even = copier.snapshot(self)?;
+        even.advance_under(self.rule().is_odd_time(self.generation()), monitor)?;
+        let too_much = "the pattern has too many cells for the memory allowed, or lies too far out, to be taken apart";
+        let cells = copier.try_list(&even)?.ok_or_else(|| Error::Limit(too_much.into()))?;
+        Ok((cells, even.generation().clone()))
+    }
+
+    /// The separate objects that the pattern is proved to be, if they are found with this patience.
+    pub(crate) fn prove_apart(
+        &self,
+        patience: Patience,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Apart>, Error> {
+        let stepper = ListStepper::of(self.rule())
+            .ok()
+            .filter(|_| !self.rule().is_odd_time(self.generation()));
+        let Some((stepper, cells)) = stepper.zip(self.try_list()?) else { return Ok(None) };
+        let budget = Copier::new(self).budget();
+        let claims =
+            guess::objects::propose(&stepper, &cells, (patience, false), &budget, monitor)?;
+        claims.map_or(Ok(None), |claims| prover::objects::prove(&stepper, &cells, &claims, monitor))
     }
 
     /// Roughly where a pattern is along the endless axes, if that is far out for its size. A shift by

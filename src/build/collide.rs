@@ -208,11 +208,12 @@ impl Universe {
         )
     }
 
-    fn list_collisions(
+    /// The cells of each, and the memory that they take.
+    pub(super) fn collision_starts(
         &self,
         other: &Self,
         monitor: &mut Monitor,
-    ) -> Result<impl ExactSizeIterator<Item = Result<Self, Error>> + use<>, Error> {
+    ) -> Result<(Vec<Shape>, Reservation), Error> {
         let (rule, settings) = (self.rule().with_grid(None), self.settings().clone());
         check_same_rule(&rule, &other.rule().with_grid(None))?;
         if rule.tells_odd_cells() {
@@ -258,7 +259,16 @@ impl Universe {
                 })?;
             }
         }
-        let Collider { starts, memory, .. } = collider;
+        Ok((collider.starts, collider.memory))
+    }
+
+    fn list_collisions(
+        &self,
+        other: &Self,
+        monitor: &mut Monitor,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Self, Error>> + use<>, Error> {
+        let (rule, settings) = (self.rule().with_grid(None), self.settings().clone());
+        let (starts, memory) = self.collision_starts(other, monitor)?;
         Ok(starts.into_iter().map(move |start| {
             // The list keeps its reservation for as long as it lives.
             let _held = &memory;

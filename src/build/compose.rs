@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint, Sign};
-use num_integer::Integer;
 
 use crate::base::{Error, Monitor, Progress};
 use crate::geometry::{HexRotation, Orientation, Rect};
@@ -15,7 +14,7 @@ use crate::universe::{Universe, check_in_step, check_same_rule};
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
 pub struct Placement {
-    /// How far to advance it. Only a still life, an oscillator or a spaceship can go back.
+    /// How far to advance it. Periodic objects can [go back](Universe::rewind).
     pub generations: BigInt,
     /// How to rotate it first, in a hexagonal rule.
     pub hex_rotation: HexRotation,
@@ -210,15 +209,11 @@ impl Universe {
 
     /// A copy with the cells of so many generations later, or earlier.
     fn aged(&self, generations: &BigInt, monitor: &mut Monitor) -> Result<Self, Error> {
-        let mut copy = self.try_clone()?;
-        if generations.sign() != Sign::Minus || self.bounding_box().is_none() {
-            copy.advance_under(generations.magnitude().clone(), monitor)?;
-            return Ok(copy);
+        if generations.sign() == Sign::Minus {
+            return self.wound_back(generations.magnitude(), monitor);
         }
-        let motion = self.motion(monitor)?;
-        let (periods, rest) = generations.div_mod_floor(&motion.period.into());
-        copy.advance_under(rest.into_parts().1, monitor)?;
-        copy.shift(&(motion.dx * &periods), &(motion.dy * &periods))?;
+        let mut copy = self.try_clone()?;
+        copy.advance_under(generations.magnitude().clone(), monitor)?;
         Ok(copy)
     }
 }

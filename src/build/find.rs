@@ -80,10 +80,10 @@ impl Occurrences {
 }
 
 /// An object in one phase and orientation. No two forms have the same cells.
-struct Form {
+pub(super) struct Form {
     phase: u64,
     turn: Turn,
-    shape: Shape,
+    pub shape: Shape,
 }
 
 impl Universe {
@@ -197,7 +197,7 @@ impl Universe {
     }
 
     /// By phase, and then by orientation.
-    fn forms_of(
+    pub(super) fn forms_of(
         &self,
         object: &Self,
         options: &FindOptions,
@@ -228,7 +228,7 @@ impl Universe {
     }
 
     /// A match counts as a crossing also if just its replacement, in `new_cells`, crosses an edge.
-    fn occurrences(
+    pub(super) fn occurrences(
         &self,
         forms: &[Form],
         new_cells: &[CellList],

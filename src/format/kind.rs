@@ -29,6 +29,8 @@ pub enum Format {
     DigitBoard,
     /// The sections, blocks and includes of Xlife. Read only.
     Xlife,
+    /// The 5S project's lists of spaceships, one to a line. Read only.
+    ShipList,
 }
 
 impl Format {
@@ -45,6 +47,7 @@ impl Format {
         Self::CsvBoard,
         Self::DigitBoard,
         Self::Xlife,
+        Self::ShipList,
     ];
 
     /// The name, the words for it in a sentence, and the extensions.
@@ -61,6 +64,7 @@ impl Format {
             Self::CsvBoard => ("csv", "a CSV board", &["csv"]),
             Self::DigitBoard => ("digits", "a board of digits", &["digits"]),
             Self::Xlife => ("xlife", "Xlife", &["life", "l"]),
+            Self::ShipList => ("sss", "a list of ships", &["sss"]),
         }
     }
 
@@ -80,7 +84,7 @@ impl Format {
 
     /// Whether [`Universe::write`](crate::universe::Universe::write) accepts it.
     pub fn is_writable(self) -> bool {
-        !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode | Self::Xlife)
+        !matches!(self, Self::Life105 | Self::MCell | Self::Apgcode | Self::Xlife | Self::ShipList)
     }
 
     /// Whether a written file holds any state, with the position and the generation.

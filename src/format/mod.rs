@@ -30,6 +30,7 @@ mod rle;
 mod rules;
 mod runs;
 mod sequence;
+mod ship_list;
 mod size;
 mod text;
 

@@ -10,7 +10,7 @@ use super::note::Remark;
 use super::options::Wanted;
 use super::rules::Rules;
 use super::text::{Buffered, Line, Text};
-use super::{Format, afterword, apgcode, board, life, macrocell, mcell, picture, rle};
+use super::{Format, afterword, apgcode, board, life, macrocell, mcell, picture, rle, ship_list};
 use crate::base::Error;
 
 /// Where a text stands between two patterns.
@@ -70,6 +70,7 @@ pub fn read_next(
             life::read(format, text, &mut attributes)
         }
         Format::MCell => mcell::read(text, &mut attributes),
+        Format::ShipList => ship_list::read(text, &mut attributes),
         Format::Apgcode => apgcode::read(text, &mut attributes),
         Format::JsonBoard => board::read_json(text, &mut attributes),
         Format::CsvBoard | Format::DigitBoard => board::read_table(preamble, text, &mut attributes),

@@ -114,6 +114,20 @@ pub fn moved(cells: &[LiveCell], shift: Cell) -> Vec<LiveCell> {
     cells.iter().map(|&cell| cell + shift).collect()
 }
 
+/// Those that are not in `others`, which is in reading order.
+pub fn without(cells: &[LiveCell], others: &[LiveCell]) -> Vec<LiveCell> {
+    cells.iter().copied().filter(|cell| others.binary_search(cell).is_err()).collect()
+}
+
+pub fn turned(
+    cells: &[LiveCell],
+    turn: impl Fn((i64, i64)) -> (i64, i64),
+) -> impl Iterator<Item = LiveCell> {
+    // A turn is linear.
+    let [right, down] = [(1, 0), (0, 1)].map(|way| Cell::from(turn(way)));
+    cells.iter().map(move |&cell| LiveCell { at: right * cell.at.x + down * cell.at.y, ..cell })
+}
+
 /// In reading order.
 pub fn sorted(cells: impl IntoIterator<Item = impl Into<LiveCell>>) -> Vec<LiveCell> {
     let mut cells: Vec<LiveCell> = cells.into_iter().map(Into::into).collect();

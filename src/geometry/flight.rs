@@ -46,6 +46,11 @@ impl Flight {
         }
     }
 
+    /// A box that stays where it is.
+    pub fn standing(hull: [Cell; 2]) -> Self {
+        Self { period: 1, shift: Cell::ZERO, hull, epoch: 0 }
+    }
+
     pub fn moves(&self) -> bool {
         self.shift != Cell::ZERO
     }

@@ -16,7 +16,7 @@ mod shape;
 mod turn;
 
 pub use area::Area;
-pub use cell::{Cell, LiveCell, corners, for_each_change, moved, sorted};
+pub use cell::{Cell, LiveCell, corners, for_each_change, moved, sorted, turned, without};
 pub use flight::{Flight, Space};
 pub use motion::Motion;
 pub use orientation::Orientation;

@@ -52,6 +52,10 @@ impl Orientation {
         Self::ALL.into_iter().find(|both| both.apply(CELL) == image).unwrap_or_default()
     }
 
+    pub(crate) fn is_mirror(self) -> bool {
+        !Self::ALL[..4].contains(&self)
+    }
+
     pub(crate) fn reflections(self) -> Reflections {
         let (transpose, negate_x, negate_y) = match self {
             Self::Identity => (false, false, false),

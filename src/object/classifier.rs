@@ -6,7 +6,7 @@ use super::{
 };
 use crate::base::{Error, Monitor};
 use crate::format::apgcode::Encoder;
-use crate::geometry::{Cell, Flight, LiveCell, Motion, Turn, corners, moved, sorted};
+use crate::geometry::{Flight, LiveCell, Motion, Turn, corners, moved, sorted, turned};
 use crate::rule::Rule;
 
 // Catagolue gives no code to an object that exceeds these in every phase.
@@ -25,15 +25,6 @@ pub struct Classifier {
 fn fits(cells: &[LiveCell]) -> bool {
     let [low, high] = corners(cells.iter().copied()).unwrap_or_default();
     i128::from(high.x - low.x + 3) * i128::from(high.y - low.y + 3) <= LARGEST_AREA.into()
-}
-
-fn turned(
-    cells: &[LiveCell],
-    turn: impl Fn((i64, i64)) -> (i64, i64),
-) -> impl Iterator<Item = LiveCell> {
-    // A turn is linear.
-    let [right, down] = [(1, 0), (0, 1)].map(|way| Cell::from(turn(way)));
-    cells.iter().map(move |&cell| LiveCell { at: right * cell.at.x + down * cell.at.y, ..cell })
 }
 
 impl Classifier {

@@ -81,3 +81,12 @@ pub fn clusters_within(
     }
     Ok(sets.groups(cells.iter().copied()))
 }
+
+/// The groups of cells that see each other.
+pub fn islands(
+    stepper: &ListStepper,
+    cells: &[LiveCell],
+    monitor: &mut Monitor,
+) -> Result<Vec<Vec<LiveCell>>, Error> {
+    clusters_within(stepper.range(), stepper, cells, monitor)
+}

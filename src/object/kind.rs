@@ -24,6 +24,12 @@ impl Kind {
         Self { apgcode, period: motion.period.clone(), speed: motion.speed() }
     }
 
+    pub const GLIDER: &str = "xq4_153";
+
+    pub fn is_glider(&self) -> bool {
+        self.apgcode == Self::GLIDER
+    }
+
     /// An object that is too large for a code.
     pub fn oversized(motion: &Motion, population: &BigUint) -> Self {
         Self::new("ov_", motion, population, "")

@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use ahash::AHashMap;
+use num_integer::Integer;
+
 use super::{Instances, ListStepper, Orbit};
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, Flight};
+use crate::geometry::{Cell, Flight, moved, sorted};
 
 /// Visits each two copies that may do so, numbered in the order of the groups and their places. For
 /// two that keep pace the times are all times.
@@ -72,4 +75,74 @@ fn envelopes_are_close(
         many.get(many.partition_point(|&cell| cell < left)).is_some_and(|&cell| cell <= right)
     };
     Ok(few.iter().any(|&cell| (-reach..=reach).any(|y| has_cell(cell + way + Cell { x: 0, y }))))
+}
+
+/// Two copies, numbered as for [`for_each_meeting`], that do not step from `time` as they would alone.
+#[derive(Clone, Copy)]
+pub struct Clash {
+    pub time: i64,
+    pub pair: [usize; 2],
+}
+
+/// Of the clashes at these times, which lie on one side of 0, the nearest to 0. This is exact: groups
+/// may pass as close as they like.
+pub fn nearest_clash(
+    stepper: &ListStepper,
+    groups: &[Instances],
+    times: RangeInclusive<i128>,
+    monitor: &mut Monitor,
+) -> Result<Option<Clash>, Error> {
+    let copies = Vec::from_iter(
+        groups.iter().flat_map(|it| it.places.iter().map(|&place| (&it.orbit, place))),
+    );
+    let (mut meetings, mut partners) = (Vec::new(), AHashMap::<usize, Vec<_>>::new());
+    for_each_meeting(stepper, groups, monitor, |[a, b], close| {
+        partners.entry(a).or_default().push((b, close.clone()));
+        partners.entry(b).or_default().push((a, close.clone()));
+        meetings.push(([a, b], close));
+    })?;
+    let disturb = |members: &[usize], time: i64, monitor: &mut Monitor| {
+        let [mut now, mut next] = [Vec::new(), Vec::new()];
+        for &(orbit, place) in members.iter().map(|&at| &copies[at]) {
+            now.extend(moved(&orbit.cells_at(stepper, time, monitor)?, place));
+            next.extend(moved(&orbit.cells_at(stepper, time + 1, monitor)?, place));
+        }
+        let now = sorted(now);
+        let overlap = now.windows(2).any(|pair| pair[0].at == pair[1].at);
+        Ok::<_, Error>(
+            overlap || stepper.step(&now, time.rem_euclid(2) as u64, monitor)? != sorted(next),
+        )
+    };
+
+    let mut nearest: Option<Clash> = None;
+    for (pair, close) in meetings {
+        let (first, last) = (*close.start().max(times.start()), *close.end().min(times.end()));
+        // Two that keep pace go through all that they do in a common period.
+        let [ours, theirs] = pair.map(|at| i128::from(copies[at].0.period()));
+        let most = if *close.end() == i128::MAX { ours.lcm(&theirs) - 1 } else { i128::MAX };
+        for count in 0..=last.saturating_sub(first).min(most) {
+            let time = if last < 0 { last - count } else { first + count };
+            let time = i64::try_from(time).ok().filter(|it| it.unsigned_abs() < 1 << 62);
+            let time = time.ok_or_else(Error::too_far_out)?;
+            if nearest.is_some_and(|known| known.time.abs() <= time.abs()) {
+                break;
+            }
+            // A third can cause a birth, or prevent one.
+            let (mut crowd, mut pairs, mut done) = (pair.to_vec(), vec![pair], 0);
+            while let Some(&member) = crowd.get(done) {
+                for (other, _) in partners[&member].iter().filter(|it| it.1.contains(&time.into()))
+                {
+                    pairs.push([member, *other]);
+                    crowd.extend(Some(*other).filter(|it| !crowd.contains(it)));
+                }
+                done += 1;
+            }
+            if disturb(&crowd, time, monitor)? {
+                let culprits =
+                    pairs.into_iter().find(|it| matches!(disturb(it, time, monitor), Ok(true)));
+                nearest = Some(Clash { time, pair: culprits.unwrap_or(pair) });
+            }
+        }
+    }
+    Ok(nearest)
 }

@@ -25,10 +25,10 @@ mod trial;
 mod unfold;
 
 pub use classifier::{Classifier, LARGEST_AREA, MOST_CODED_CELLS};
-pub use clusters::{DisjointSets, clusters, clusters_within};
+pub use clusters::{DisjointSets, clusters, clusters_within, islands};
 pub use inventory::{Counts, Inventory, Specimen, Tally};
 pub use kind::Kind;
-pub use meetings::for_each_meeting;
+pub use meetings::{Clash, for_each_meeting, nearest_clash};
 pub use orbit::{Instances, Orbit, OrbitFinder, PhasePopulations};
 pub use patience::Patience;
 pub use phases::Phases;

@@ -21,6 +21,12 @@ pub fn find(rule: &Rule, apgcode: &str) -> Option<&'static str> {
 /// The apgcode of the object that has this name in a census of B3/S23. Only letters and digits count,
 /// in either case.
 pub fn apgcode_of(name: &str) -> Option<&'static str> {
+    named(name).map(|(apgcode, _)| apgcode)
+}
+
+/// The same, with the name as a census spells it.
+pub fn named(name: &str) -> Option<(&'static str, &'static str)> {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    all().find(|(_, known)| letters(known) == letters(name)).map(|(apgcode, _)| apgcode)
+    let wanted = letters(name);
+    all().find(|(_, known)| letters(known) == wanted)
 }

@@ -64,6 +64,23 @@ impl Orbit {
         self.flight.moves()
     }
 
+    pub fn moved(&self, shift: Cell) -> Self {
+        let (cells, populations) = (moved(&self.cells, shift), self.populations.clone());
+        Self { cells, populations, flight: self.flight.moved(shift), envelope: OnceCell::new() }
+    }
+
+    /// The same object, whose time 0 is this time.
+    pub fn starting_at(
+        &self,
+        stepper: &ListStepper,
+        time: i64,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Error> {
+        let cells = self.cells_at(stepper, time, monitor)?;
+        let lost = || Error::Invalid("the object is out of step with the background".into());
+        Self::of(stepper, &cells, self.period(), monitor)?.ok_or_else(lost)
+    }
+
     /// Every cell that is alive in some phase, in reading order. Those of a ship are brought back by its
     /// way so far, rounded down, which is the same for all that keep its pace.
     pub fn envelope(&self, stepper: &ListStepper, monitor: &mut Monitor) -> Result<&[Cell], Error> {
@@ -123,6 +140,11 @@ impl Instances {
 
     pub fn flights(&self) -> impl Iterator<Item = Flight> {
         self.places.iter().map(|&place| self.orbit.flight.moved(place))
+    }
+
+    /// Each copy as an orbit of its own.
+    pub fn orbits(&self) -> impl Iterator<Item = Orbit> {
+        self.places.iter().map(|&place| self.orbit.moved(place))
     }
 
     /// Some cells of the orbit, in the place of each copy.

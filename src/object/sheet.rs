@@ -15,6 +15,7 @@ const MOST_ROWS_PER_CELL: usize = 16;
 /// The same for bytes.
 const MOST_BYTES_PER_CELL: usize = 512;
 
+#[allow(clippy::large_enum_variant, reason = "a stepper has only one")]
 pub enum Sheet {
     Bits(BitSheet),
     Bytes(ByteSheet),

@@ -6,9 +6,9 @@
 use std::rc::Rc;
 
 use super::trial::{Failure, Piece, Trial};
-use super::{Instances, ListStepper, Orbit, OrbitFinder, Patience, clusters};
+use super::{Instances, ListStepper, Orbit, OrbitFinder, Patience, clusters, islands};
 use crate::base::{Budget, Error, Monitor};
-use crate::geometry::{Cell, LiveCell, corners, moved};
+use crate::geometry::{Cell, LiveCell, corners, moved, sorted, without};
 
 /// The generations for which each cluster is first tried alone.
 const ALONE: u64 = 64;
@@ -50,6 +50,37 @@ impl Survey {
             }
         }
         Ok(surveyor.finish())
+    }
+
+    /// Each ship is an object of its own, even one that is about to hit something.
+    pub fn with_ships_apart(
+        stepper: &ListStepper,
+        cells: &[LiveCell],
+        patience: Patience,
+        budget: &Budget,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Error> {
+        let survey = |cells: &[LiveCell], monitor: &mut Monitor| {
+            let mut surveyor = Surveyor::new(stepper, cells, patience, budget, monitor)?;
+            surveyor.persist(surveyor.select(|it| !it.is_ship()), (patience, false), monitor)?;
+            Ok::<_, Error>(surveyor.finish())
+        };
+        let (first, mut finder) = (survey(cells, monitor)?, OrbitFinder::new(stepper));
+        let mut taken = Vec::new();
+        for island in islands(stepper, &sorted(first.active.concat()), monitor)? {
+            if finder
+                .add(&island, ALONE, monitor)?
+                .is_some_and(|at| finder.instances[at].orbit.moves())
+            {
+                taken.extend(island);
+            }
+        }
+        if taken.is_empty() {
+            return Ok(first);
+        }
+        let mut rest = survey(&without(cells, &sorted(taken)), monitor)?;
+        rest.objects.extend(finder.instances.into_iter().filter(|it| it.orbit.moves()));
+        Ok(rest)
     }
 
     /// As the pattern runs. With `follows_ships`, a ship that goes round a loop is one object with it.

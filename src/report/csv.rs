@@ -17,7 +17,8 @@ pub fn write_row(fields: &Fields, columns: &str, output: &mut impl Write) -> io:
 }
 
 fn cell(fields: &Fields, column: &str) -> String {
-    let own = fields.get(column).filter(|value| !matches!(value, Value::Fields(_)));
+    let own =
+        fields.get(column).filter(|value| !matches!(value, Value::Fields(_)) || column == "input");
     match own.or_else(|| fields.get(path_of(column)?)) {
         None if ["width", "height"].contains(&column) => "0".to_owned(),
         Some(text @ (Value::Text(_) | Value::List(_))) => spreadsheet_safe(&words(text)).into(),
@@ -48,6 +49,10 @@ fn path_of(column: &str) -> Option<&'static str> {
         "max_rule" => "rule_range.max",
         "min_totalistic_rule" => "totalistic_range.min",
         "max_totalistic_rule" => "totalistic_range.max",
+        "kind" => "result.kind",
+        "lifespan" => "result.lifespan",
+        "census" => "result.census",
+        "ash_apgcode" => "result.ash_apgcode",
         "a" => "a.source",
         "b" => "b.source",
         "population_a" => "a.population",
@@ -89,9 +94,15 @@ fn words(value: &Value) -> String {
                 "lane",
                 "timing",
                 "spacing",
+                "delay",
             ];
-            let parts =
-                Vec::from_iter(parts.into_iter().filter_map(|part| object.get(part)).map(words));
+            // A Herschel has a name in place of a code.
+            let name = object.get("name").filter(|_| object.get("apgcode").is_none());
+            let parts = Vec::from_iter(
+                name.into_iter()
+                    .chain(parts.into_iter().filter_map(|part| object.get(part)))
+                    .map(words),
+            );
             parts.join(if object.get("count").is_some() { "*" } else { ":" })
         }
     }

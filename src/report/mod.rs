@@ -24,6 +24,7 @@
 //! ```
 
 mod analysis;
+mod bench;
 mod csv;
 mod json;
 pub mod prose;

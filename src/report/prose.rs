@@ -320,7 +320,7 @@ fn labelled(label: &str, tallies: &[Tally]) -> String {
     if tallies.is_empty() { String::new() } else { format!("{label} {}", census(tallies)) }
 }
 
-fn counted(count: &BigUint, noun: &str) -> String {
+pub(super) fn counted(count: &BigUint, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if *count == 1u8.into() { "" } else { "s" })
 }
 

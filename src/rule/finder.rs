@@ -1,5 +1,6 @@
 //! From a rule string to a rule: by its notation, from a rule file, or from the built-in rules.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::error::Fault;
@@ -36,6 +37,18 @@ impl Default for RuleFinder {
     }
 }
 
+/// A name that stands for a rule.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct KnownRule {
+    /// What to write for it.
+    pub name: String,
+    /// The rule string that it is short for.
+    pub meaning: Option<&'static str>,
+    /// The file that defines it, unless it is built in.
+    pub file: Option<PathBuf>,
+}
+
 /// What the pattern that names a rule brings with it.
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Origin<'a> {
@@ -55,6 +68,42 @@ impl RuleFinder {
     /// A grid may follow either.
     pub fn resolve(&self, text: &str) -> Result<Rule, RuleError> {
         self.resolve_from(text, &Origin::default())
+    }
+
+    /// The rules that are known by name, and then the rule files in reach, of which only the first of
+    /// each name counts. The files are not read.
+    pub fn known(&self) -> Vec<KnownRule> {
+        let named = names::WELL_KNOWN.iter().map(|&(name, meaning)| (name, Some(meaning)));
+        let built_in = named.chain(names::FILES.map(|(name, _)| (name, None)));
+        let mut known = Vec::from_iter(built_in.map(|(name, meaning)| KnownRule {
+            name: name.to_owned(),
+            meaning,
+            file: None,
+        }));
+        known.sort_by_key(|it| it.name.to_lowercase());
+        let mut files = BTreeMap::new();
+        let folders = self.search_path(&Origin::default()).folders;
+        for file in folders
+            .iter()
+            .filter_map(|folder| folder.read_dir().ok())
+            .flatten()
+            .flatten()
+            .map(|it| it.path())
+        {
+            if let Some(name) = file
+                .file_name()
+                .and_then(|it| it.to_str()?.strip_suffix(".rule"))
+                .filter(|_| file.is_file())
+            {
+                files.entry((name.to_lowercase(), name.to_owned())).or_insert(file);
+            }
+        }
+        known.extend(files.into_iter().map(|((_, name), file)| KnownRule {
+            name,
+            meaning: None,
+            file: Some(file),
+        }));
+        known
     }
 
     /// Like [`Self::resolve`], for a rule that is to replace a pattern's own.

@@ -31,6 +31,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use decision::DecisionTree;
 
 pub(crate) use family::{Base, Family, Marks};
+pub use finder::KnownRule;
 pub(crate) use finder::Origin;
 pub use finder::RuleFinder;
 pub(crate) use grid::{Grid, Topology, endless_axes};

@@ -69,7 +69,7 @@ pub(super) const WELL_KNOWN: &[(&str, &str)] = &[
     ("WalledCities", "B45678/S2345"),
 ];
 
-const FILES: [(&str, &str); 2] = [
+pub(super) const FILES: [(&str, &str); 2] = [
     ("WireWorld", include_str!("file/WireWorld.rule")),
     ("Langtons-Ant", include_str!("file/Langtons-Ant.rule")),
 ];

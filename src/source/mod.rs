@@ -3,6 +3,7 @@
 //! To add a form, give it a variant of [`Source`], tell it in [`Source::resolve`] and give its
 //! text in `open`.
 
+mod random;
 mod similar;
 mod soup;
 
@@ -14,9 +15,12 @@ use std::path::{Path, PathBuf};
 use crate::base::{Error, folder_of};
 use crate::catalog::{self, Entry};
 use crate::format::{ReadOptions, Wanted, detect};
+use crate::object::names;
 use crate::rule::Rule;
 use crate::search::Symmetry;
 use crate::universe::{Loaded, Universe, first_pattern, patterns};
+
+pub use random::Random;
 
 /// Where a pattern comes from.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -28,6 +32,15 @@ pub enum Source {
     File(PathBuf),
     /// A pattern of the [`catalog`].
     BuiltIn(&'static Entry),
+    /// An object of B3/S23, by the name that it has in a census.
+    Named {
+        /// As the census spells it.
+        name: &'static str,
+        /// Its cells.
+        apgcode: &'static str,
+    },
+    /// A random rectangle, written `random:WIDTHxHEIGHT[:PERCENT[:SEED]]`.
+    Random(Random),
     /// The pattern itself: RLE, an apgcode or a JSON board.
     Inline(String),
     /// One of Catagolue's soups, written `soup:SYMMETRY:ID` or as its address there.
@@ -57,7 +70,8 @@ impl Universe {
 }
 
 impl Source {
-    /// The first that applies of `-`, a file, a built-in name, a soup and the pattern itself.
+    /// The first that applies of `-`, a file, a built-in name, a name of the census, a soup, a random
+    /// pattern and the pattern itself.
     ///
     /// Otherwise the error is [`Error::Io`]: of the kind `NotFound`, naming what is
     /// [similar](Self::similar), or `Unsupported` for a web address.
@@ -74,6 +88,14 @@ impl Source {
             && let Some(entry) = catalog::find(&text)
         {
             return Ok(Self::BuiltIn(entry));
+        }
+        if let Some((apgcode, name)) =
+            names::named(&text).filter(|it| is_bare(path) || it.1 == text)
+        {
+            return Ok(Self::Named { name, apgcode });
+        }
+        if let Some(random) = Random::resolve(&text) {
+            return random.map(Self::Random);
         }
         if let Some(soup) = soup::resolve(&text) {
             return soup;
@@ -107,6 +129,8 @@ impl Source {
                 text.clone()
             }
             Self::Inline(_) => "inline pattern".to_owned(),
+            Self::Named { name, .. } => (*name).to_owned(),
+            Self::Random(random) => random.to_string(),
             Self::Soup { symmetry, id, .. } => soup::label(*symmetry, id),
         }
     }
@@ -119,6 +143,8 @@ impl Source {
             Self::BuiltIn(entry) => Some(entry.key().as_ref()),
             Self::Inline(text) if detect::apgcode::is_code(text) => Some(text.as_ref()),
             Self::Soup { id, .. } => Some(id.as_ref()),
+            Self::Named { apgcode, .. } => Some(apgcode.as_ref()),
+            Self::Random(_) => Some("random".as_ref()),
             Self::Stdin | Self::Inline(_) => None,
         }
     }
@@ -158,6 +184,10 @@ impl Source {
             }
             Self::BuiltIn(entry) => (Box::new(entry.rle().as_bytes()), None),
             Self::Inline(text) => (Box::new(io::Cursor::new(text.clone())), None),
+            Self::Named { name, apgcode } => {
+                (Box::new(io::Cursor::new(format!("#N {name}\n{apgcode}\n"))), None)
+            }
+            Self::Random(random) => (Box::new(random.file()), None),
             Self::Soup { symmetry, id, rule } => (
                 Box::new(io::Cursor::new(symmetry.file(id, &rule.clone().unwrap_or_default())?)),
                 None,

@@ -84,6 +84,12 @@ impl Universe {
         self.generation += 1u8;
     }
 
+    /// Calls the cells those of another generation, which has the same background.
+    pub(crate) fn set_generation(&mut self, generation: BigUint) {
+        (self.generation, self.destination, self.driver) = (generation, BigUint::ZERO, None);
+        self.aside.outdate();
+    }
+
     /// Name, author and comments.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata

@@ -127,14 +127,7 @@ impl Universe {
     pub fn cell_periods(&self) -> Result<Vec<(i64, i64, u64)>, Error> {
         let monitor = &mut self.monitor().doing("finding periods");
         let (copier, classifier) = (Copier::new(self), Classifier::of(self.rule())?);
-        let mut even = copier.snapshot(self)?;
-        even.advance_under(self.rule().is_odd_time(self.generation()), monitor)?;
-        let Some(cells) = copier.try_list(&even)? else {
-            return Err(Error::Limit(
-                "the pattern has too many cells, or lies too far out, to find the period of each"
-                    .into(),
-            ));
-        };
+        let (cells, _) = self.list_when_even(monitor)?;
         let (stepper, patience) = (&classifier.stepper, Patience::ample(cells.len()));
         let survey =
             Survey::as_it_runs(stepper, &cells, (patience, true), &copier.budget(), monitor)?;

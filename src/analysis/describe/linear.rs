@@ -60,6 +60,12 @@ pub fn linear(
         interval: interval.into(),
         emits: emitted(&outputs, &engines, period).unwrap_or_default().tallies(copier.start.rule()),
         checked_to,
+        proved_interval: outputs.iter().filter_map(Output::objects).flat_map(|it| &it.0).try_fold(
+            period,
+            |all, it| {
+                (all / all.gcd(&it.copies.orbit.period())).checked_mul(it.copies.orbit.period())
+            },
+        ),
         since: copier.start.generation().clone(),
         streams: Vec::new(),
         changes: None,

@@ -9,6 +9,7 @@ pub mod apgcode;
 pub mod board;
 pub mod picture;
 pub mod rle;
+pub mod ship_list;
 pub mod xlife;
 
 use std::path::Path;
@@ -178,6 +179,8 @@ pub fn signature(line: &str) -> Option<Format> {
         Some(Format::MCell)
     } else if line.starts_with("[M2]") {
         Some(Format::Macrocell)
+    } else if ship_list::fields(line).is_some() {
+        Some(Format::ShipList)
     } else {
         rle::is_header(line).then_some(Format::Rle)
     }

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use life_explorer::{AddressSpace, BigUint, Engine, Kernel, ReadOptions, Rect, Settings};
 
@@ -39,6 +39,13 @@ impl Span {
             _ => Ok(start.clone()),
         }
     }
+}
+
+/// `I/N`, for the Ith of N parts.
+pub fn shard(text: &str) -> anyhow::Result<(u64, u64)> {
+    let (part, parts) = text.split_once('/').context("write I/N, such as 7/100")?;
+    let small = |text| number::count(text)?.try_into().ok().context("it is too large");
+    Ok((small(part)?, small(parts)?))
 }
 
 /// Refuses a generation that a pattern at `start` has already passed.
@@ -77,7 +84,7 @@ impl Input {
     }
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 

@@ -35,6 +35,11 @@ pub enum Refusal {
     Parts(&'static str),
 }
 
+/// More than any number that can be written.
+pub fn beyond_all() -> BigUint {
+    BigUint::from(1u8) << MAX_BITS
+}
+
 /// A number of either sign.
 pub fn integer(text: &str) -> Result<BigInt, Refusal> {
     let text = text.trim();

@@ -21,7 +21,7 @@ pub struct Batch {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 }
 
 impl Batch {

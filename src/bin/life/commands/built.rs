@@ -18,7 +18,7 @@ pub struct Outputs {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    saving: Saving,
+    pub saving: Saving,
     #[command(flatten)]
     style: Style,
 }
@@ -100,6 +100,10 @@ impl Marks {
         let mut copies = Placement::default();
         copies.repeats.clone_from(&placement.repeats);
         layer.place(&marked, &copies).map(drop)
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        self.0.as_ref().map(Universe::try_clone).transpose().map(Self)
     }
 
     pub fn give_to(self, whole: &mut Universe) -> Result<(), Error> {

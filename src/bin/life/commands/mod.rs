@@ -3,11 +3,13 @@
 mod analyze;
 mod built;
 mod census;
+mod circuit;
 mod collide;
 mod completions;
 mod compose;
 mod convert;
 mod diff;
+mod each;
 mod find;
 mod info;
 mod manpages;
@@ -15,9 +17,11 @@ mod metafy;
 mod patterns;
 mod plot;
 mod render;
+mod rules;
 mod run;
 mod search;
 mod show;
+mod synthesis;
 mod view;
 
 use std::sync::LazyLock;
@@ -75,9 +79,15 @@ pub enum Command {
     /// List, count or replace the places of an object in a pattern
     #[command(before_help = examples(find::EXAMPLES))]
     Find(find::Args),
-    /// Try every way in which a spaceship can meet another object
+    /// Try every way in which two or three objects can meet
     #[command(before_help = examples(collide::EXAMPLES))]
     Collide(collide::Args),
+    /// Say what a reflector or a conduit does with its signal, and how soon it takes the next
+    #[command(before_help = examples(circuit::EXAMPLES))]
+    Circuit(circuit::Args),
+    /// Check a step of a glider synthesis, and say what it makes
+    #[command(before_help = examples(synthesis::EXAMPLES))]
+    Synthesis(synthesis::Args),
     /// Replace each cell by a tile, such as a metapixel
     #[command(before_help = examples(metafy::EXAMPLES))]
     Metafy(metafy::Args),
@@ -99,6 +109,9 @@ pub enum Command {
     /// List the built-in patterns
     #[command(before_help = examples(patterns::EXAMPLES))]
     Patterns(patterns::Args),
+    /// List the rules that are known by name, and the rule files in reach
+    #[command(before_help = examples(rules::EXAMPLES))]
+    Rules(rules::Args),
     /// Print a script of completions for a shell
     #[command(before_help = examples(completions::EXAMPLES))]
     Completions(completions::Args),
@@ -119,6 +132,9 @@ impl Command {
             Self::Compose(args) => compose::run(args),
             Self::Find(args) => find::run(args),
             Self::Collide(args) => collide::run(args),
+            Self::Circuit(args) => circuit::run(args),
+            Self::Synthesis(args) => synthesis::run(args),
+            Self::Rules(args) => rules::run(args),
             Self::Metafy(args) => metafy::run(args),
             Self::Show(args) => show::run(args),
             Self::View(args) => view::run(args),

@@ -28,7 +28,7 @@ pub const MEANINGS: &str = "\
 1         Bad input, or a read or write failed
 2         Bad command line
 3         Stopped early by --timeout, for lack of memory, or by soups that explode
-4         --verify or diff found a difference
+4         --verify or diff found a difference, --until was not met, or a circuit is not restored
 129       Stopped by a hang-up
 130, 143  Stopped by Ctrl-C or SIGTERM";
 

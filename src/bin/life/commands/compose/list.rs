@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use life_explorer::Error;
 
-use super::part::Part;
+use super::part::Written;
 use crate::text::decoded;
 
 /// Gives each part with the place where it stands.
@@ -50,13 +50,14 @@ impl PartList {
         Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
-    fn read_part(&mut self) -> anyhow::Result<Option<(String, Part)>> {
+    fn read_part(&mut self) -> anyhow::Result<Option<(String, Written)>> {
         while let Some(line) = self.read_line()? {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
             let place = self.place();
-            let mut part = Part::parse(line.as_ref()).map_err(|why| anyhow!("{place}: {why}"))?;
+            let mut part =
+                Written::parse(line.as_ref()).map_err(|why| anyhow!("{place}: {why}"))?;
             let beside = self.folder.join(&part.pattern);
             if beside.is_file() {
                 part.pattern = beside.into();
@@ -68,7 +69,7 @@ impl PartList {
 }
 
 impl Iterator for PartList {
-    type Item = anyhow::Result<(String, Part)>;
+    type Item = anyhow::Result<(String, Written)>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read_part().transpose()

@@ -2,6 +2,7 @@
 
 mod list;
 mod part;
+mod sweep;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -17,23 +18,30 @@ use crate::process::{messages, stop};
 use crate::source::{self, Pattern};
 use crate::text::grouped;
 use list::PartList;
-use part::Part;
+use part::{Part, Written};
 
 pub const EXAMPLES: &str = "\
 life compose gosper 'eater at=31,18' -o eaten.rle
 life compose 'glider gens=-40' 'lwss rotate=90 at=10,20' -o -
 life compose big.mc 'mask.rle at=10,10 mode=subtract' -o cut.mc
 life compose 'block repeat=1000,1000 step=5,5' -o field.mc
+life compose glider 'snark distance=30' 'eater distance=20' -o caught.rle
+life compose gosper 'eater at=28..34,18' | life analyze - --all
 life compose --parts circuit.txt -o circuit.rle";
 
 const PART_HELP: &str = "\
 A PATTERN followed by any of these words, which act in this order:
-gens=N              Advance; a spaceship or an oscillator can go back
+gens=N              Advance; periodic objects can go back
 rotate=90|180|270   Turn clockwise
 flip=WAY            horizontal, vertical, diagonal or antidiagonal
 at=X,Y              Put the top-left corner of its box here
 repeat=N step=X,Y   A line of copies; repeat=COLUMNS,ROWS makes a grid
-mode=MODE           or (the default), xor, and, subtract or copy";
+mode=MODE           or (the default), xor, and, subtract or copy
+Instead of rotate= and at=, put it on a signal that leaves the earlier parts:
+output=N            The Nth, as `life circuit` lists them (the default is 1)
+distance=N          So many cells down its lane
+lane=N              So many cells to the side
+A number may be a range, such as 60..70; then there is a pattern for each";
 
 /// After so many notes on parts that meet, the rest are only counted.
 const MOST_NOTES: usize = 10;
@@ -59,18 +67,28 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.time_limit.enforce();
     let mut given = Vec::new();
     for (number, argument) in (1..).zip(&args.parts) {
-        let part = Part::parse(argument).map_err(|why| Usage(format!("part {number}: {why}")))?;
+        let part =
+            Written::parse(argument).map_err(|why| Usage(format!("part {number}: {why}")))?;
         given.push(Ok((format!("part {number}"), part)));
     }
 
     let settings = args.resources.settings();
     let list = args.list.as_deref().map(|path| PartList::open(path, settings.memory / 8));
-    let parts = given.into_iter().chain(list.transpose()?.into_iter().flatten());
+    let mut parts = given.into_iter().chain(list.transpose()?.into_iter().flatten());
     let destination = Destination::new(&args.outputs, "composition".as_ref())?;
     let is_stdin_taken = args.list.as_deref().is_some_and(|list| list == "-");
     let mut loader =
         Loader { input: &args.input, settings, is_stdin_taken, loaded: HashMap::new() };
-    destination.deliver(&compose(parts, &mut loader)?, "composition")
+    let mut composition = Composition::default();
+    while let Some((place, written)) = parts.next().transpose()? {
+        if written.has_ranges() {
+            let rest =
+                [Ok((place, written))].into_iter().chain(parts).collect::<Result<Vec<_>, _>>()?;
+            return sweep::run(&composition, &rest, &mut loader, &args.outputs);
+        }
+        composition.add(&place, written.nth(&mut 0).map_err(Usage)?.0, &mut loader)?;
+    }
+    destination.deliver(&composition.finish()?, "composition")
 }
 
 /// Reads each pattern once, while there is room to keep it.
@@ -102,19 +120,35 @@ impl Loader<'_> {
     }
 }
 
-/// Each part comes with the place where it stands, and is dropped once it is placed.
-fn compose(
-    parts: impl Iterator<Item = anyhow::Result<(String, Part)>>,
-    loader: &mut Loader,
-) -> anyhow::Result<Universe> {
-    let (mut whole, mut contacts, mut marks) = (None, 0, Marks::default());
-    for part in parts {
+/// The parts so far.
+#[derive(Default)]
+struct Composition {
+    whole: Option<Universe>,
+    marks: Marks,
+    /// The parts that have met others.
+    contacts: usize,
+    is_swept: bool,
+}
+
+impl Composition {
+    /// A copy to go on with, which makes no notes.
+    fn for_a_sweep(&self) -> anyhow::Result<Self> {
+        let whole = self.whole.as_ref().map(Universe::try_clone).transpose()?;
+        Ok(Self { whole, marks: self.marks.try_clone()?, contacts: 0, is_swept: true })
+    }
+
+    /// `place` says where the part was written.
+    fn add(
+        &mut self,
+        place: &str,
+        Part { pattern, placement, lane }: Part,
+        loader: &mut Loader,
+    ) -> anyhow::Result<()> {
         stop::check()?;
-        let (place, Part { pattern, placement }) = part?;
-        let part = loader.get(&pattern).with_context(|| place.clone())?;
-        let whole = match &mut whole {
+        let part = loader.get(&pattern).with_context(|| place.to_owned())?;
+        let whole = match &mut self.whole {
             Some(whole) => whole,
-            None => whole.insert(part.universe.cleared()?),
+            none => none.insert(part.universe.cleared()?),
         };
         let label = format!("{place} ({})", part.origin.label());
         let (ours, theirs) = (whole.rule(), part.universe.rule());
@@ -123,26 +157,37 @@ fn compose(
                 "{label} is in {theirs}, but the first part is in {ours}; --rule gives them one rule"
             );
         }
-        let contact = whole.place(&part.universe, &placement);
-        marks.place(&part.universe, &placement).context(label.clone())?;
+        let aimed = lane
+            .map(|lane| whole.aim(&part.universe, &lane, &placement))
+            .transpose()
+            .context(label.clone())?;
+        let (part, placement) =
+            aimed.as_ref().map_or((&part.universe, &placement), |it| (&it.0, &it.1));
+        let contact = whole.place(part, placement);
+        self.marks.place(part, placement).context(label.clone())?;
         let verb = match contact.context(label.clone())? {
+            _ if self.is_swept => return Ok(()),
             Contact::Overlapping => "overlaps",
             Contact::Touching => "touches",
-            _ => continue,
+            _ => return Ok(()),
         };
-        contacts += 1;
-        if contacts <= MOST_NOTES {
+        self.contacts += 1;
+        if self.contacts <= MOST_NOTES {
             let copies = if placement.repeats.is_empty() { "" } else { " or its own copies" };
             messages::note(format_args!("{label} {verb} an earlier part{copies}"));
         }
+        Ok(())
     }
-    if contacts > MOST_NOTES {
-        messages::note(format_args!(
-            "{} more parts overlap or touch others",
-            grouped(contacts - MOST_NOTES)
-        ));
+
+    fn finish(self) -> anyhow::Result<Universe> {
+        if self.contacts > MOST_NOTES {
+            messages::note(format_args!(
+                "{} more parts overlap or touch others",
+                grouped(self.contacts - MOST_NOTES)
+            ));
+        }
+        let mut whole = self.whole.context("the list has no parts")?;
+        self.marks.give_to(&mut whole)?;
+        Ok(whole)
     }
-    let mut whole = whole.context("the list has no parts")?;
-    marks.give_to(&mut whole)?;
-    Ok(whole)
 }

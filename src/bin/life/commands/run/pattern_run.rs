@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use life_explorer::{BigUint, Error, Format, Progress, Universe};
+use life_explorer::{BigUint, Condition, Error, Format, Outlook, Progress, Universe, Watch};
 
 use super::RunPlan;
 use super::checkpoint::{self, Checkpoint};
 use super::sample::{Layout, Sample};
-use crate::args::not_before;
+use crate::args::{not_before, number};
 use crate::output::states::StateCounts;
 use crate::output::{file, stdout, template};
 use crate::process::exit::{self, Exit};
@@ -23,6 +23,10 @@ pub struct PatternRun<'a, 'b> {
     pub pattern: &'a mut Pattern,
     pub start: BigUint,
     pub target: BigUint,
+    /// False while there is only a condition to end the run. The target then keeps ahead of the pattern.
+    pub has_limit: bool,
+    /// Goes ahead until the condition holds.
+    watch: Option<Watch<'a>>,
     /// The `-o` file, with `{gen}` still to fill in.
     pub output: Option<PathBuf>,
     pub checkpoint: Option<Checkpoint>,
@@ -38,7 +42,11 @@ pub struct PatternRun<'a, 'b> {
 
 impl<'a, 'b> PatternRun<'a, 'b> {
     /// Refuses now whatever can be known to fail later.
-    pub fn new(plan: &'a mut RunPlan<'b>, pattern: &'a mut Pattern) -> anyhow::Result<Self> {
+    pub fn new(
+        plan: &'a mut RunPlan<'b>,
+        pattern: &'a mut Pattern,
+        condition: Option<&'a Condition>,
+    ) -> anyhow::Result<Self> {
         let args = plan.args;
         let start = pattern.universe.generation().clone();
         let target = target_from(&start, args).with_context(|| pattern.label())?;
@@ -72,6 +80,7 @@ impl<'a, 'b> PatternRun<'a, 'b> {
             stop::watch();
             layout = Layout::TableRow { first: true, width: grouped(&target).len().clamp(10, 41) };
         }
+        let watch = condition.map(|it| Watch::new(&pattern.universe, it)).transpose()?;
         let (rule, began) = (pattern.universe.rule().to_string(), stop::elapsed());
         let hides_marks = (output.is_some() || checkpoint.is_some()) && pattern.restore_marks()?;
         pattern.universe.drop_marks();
@@ -81,6 +90,8 @@ impl<'a, 'b> PatternRun<'a, 'b> {
             pattern,
             start,
             target,
+            has_limit: args.span().is_given(),
+            watch,
             output,
             checkpoint,
             reported,
@@ -111,14 +122,15 @@ impl<'a, 'b> PatternRun<'a, 'b> {
             self.output.as_ref().is_some_and(|name| template::has(name, template::GENERATION));
         let series = self.plan.args.series.series();
         self.pattern.universe.head_for(self.target.clone());
-        let mut samples = series.generations(self.start.clone(), self.target.clone());
+        let end = if self.has_limit { self.target.clone() } else { number::beyond_all() };
+        let mut samples = series.generations(self.start.clone(), end.clone());
         loop {
             // Once nobody reads the reports, only the files are left to make.
             let is_wanted = saves_each || self.plan.reporter.is_open();
             let sample = samples.next().filter(|_| is_wanted);
-            let generation = sample.unwrap_or_else(|| self.target.clone());
+            let generation = self.watch_up_to(sample.unwrap_or_else(|| end.clone()))?;
             self.advance_to(&generation)?;
-            let is_last = generation == self.target;
+            let is_last = generation == self.target && self.watch.is_none();
             if self.checkpoint.as_ref().is_some_and(|it| is_last || it.is_due(&generation)) {
                 self.save_checkpoint();
             }
@@ -135,6 +147,39 @@ impl<'a, 'b> PatternRun<'a, 'b> {
             stdout::flush_if_due()?;
             progress::show_between_advances(&self.pattern.universe, &self.start, &self.target);
         }
+    }
+
+    /// Gives the generation of the next report: this sample, or an earlier one at which the run ends. The
+    /// pattern keeps up with the watch, so that a stop or a checkpoint has the work so far.
+    fn watch_up_to(&mut self, sample: BigUint) -> anyhow::Result<BigUint> {
+        while let Some(watch) = &mut self.watch {
+            let (label, text) =
+                (self.pattern.label(), self.plan.args.until.as_deref().unwrap_or_default());
+            let miss = match watch.look(Some(&sample)).context(label.clone())? {
+                Outlook::HoldsAt(generation) => {
+                    (self.target, self.watch, self.has_limit) = (generation, None, true);
+                    break;
+                }
+                Outlook::NotUpTo(generation) if self.has_limit && generation == self.target => {
+                    format!("{text} does not hold up to generation {}", grouped(&generation))
+                }
+                Outlook::NotUpTo(generation) => {
+                    self.target = generation.clone().max(self.target.clone());
+                    self.advance_to(&generation)?;
+                    if generation == sample {
+                        break;
+                    }
+                    if self.checkpoint.as_ref().is_some_and(|it| it.is_due(&generation)) {
+                        self.save_checkpoint();
+                    }
+                    continue;
+                }
+                Outlook::Never => format!("{text} will never hold"),
+            };
+            messages::plain(format_args!("{label}: {miss}"));
+            (self.watch, self.has_limit, self.exit) = (None, true, self.exit.max(Exit::Different));
+        }
+        Ok(sample.min(self.target.clone()))
     }
 
     fn advance_to(&mut self, generation: &BigUint) -> anyhow::Result<()> {
@@ -230,8 +275,10 @@ fn target_from(start: &BigUint, args: &super::Args) -> anyhow::Result<BigUint> {
     if let Some(first) = args.series.at.first() {
         not_before(first, start, "--at")?;
     }
-    let target = args.span.target(start)?;
-    if let Some(last) = args.series.at.last().filter(|&last| *last > target) {
+    let target = args.span().target(start)?;
+    if let Some(last) =
+        args.series.at.last().filter(|&last| *last > target && args.span().is_given())
+    {
         bail!("the run ends at generation {}, before --at {last}", grouped(&target));
     }
     Ok(target)

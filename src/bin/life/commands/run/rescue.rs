@@ -55,7 +55,8 @@ impl PatternRun<'_, '_> {
 
         let label = self.pattern.label();
         let (generation, target) = (in_a_sentence(&generation), in_a_sentence(&self.target));
-        messages::plain(format_args!("{label}: {reason} at generation {generation} of {target}"));
+        let target = if self.has_limit { format!(" of {target}") } else { String::new() };
+        messages::plain(format_args!("{label}: {reason} at generation {generation}{target}"));
         if request.is_none() {
             messages::plain(memory::advice());
         }
@@ -123,6 +124,7 @@ impl PatternRun<'_, '_> {
         let state = if state.starts_with('-') { format!("./{state}") } else { state.into() };
         let target = number::spelled(&self.target);
         let mut words = ["life", "run", &state, "--to", &target].map(String::from).to_vec();
+        words.truncate(if self.has_limit { 5 } else { 3 });
 
         let mut cli = crate::commands::definition();
         let matches = cli.get_matches_mut();

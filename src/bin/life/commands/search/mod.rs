@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(allow_negative_numbers = true)]
     first: u64,
     /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N. Needs --soups and --root, or divides the --rules
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    #[arg(long, value_name = "I/N", value_parser = crate::args::shard)]
     shard: Option<(u64, u64)>,
     /// Do not search, but add these hauls up
     #[arg(long, value_name = "HAUL", num_args = 1.., value_hint = clap::ValueHint::FilePath)]
@@ -92,11 +92,6 @@ pub struct Args {
 
 fn soup_count(text: &str) -> anyhow::Result<u64> {
     number::count(text)?.to_u64().context("it is too large: the limit is 2^64-1")
-}
-
-fn shard(text: &str) -> anyhow::Result<(u64, u64)> {
-    let (part, parts) = text.split_once('/').context("write I/N, such as 7/100")?;
-    Ok((soup_count(part)?, soup_count(parts)?))
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {

@@ -1,0 +1,164 @@
+//! Running until a condition holds. A generation is passed over only if it is proved not to.
+
+mod condition;
+mod forecast;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+pub use condition::{Condition, Measure};
+
+use crate::analysis::{Analysis, Options};
+use crate::base::{Error, Monitor};
+use crate::universe::Universe;
+use condition::Tester;
+use forecast::Forecast;
+
+/// The tests before a forecast is tried. Each failure doubles them, so that tries cost about as much.
+const FIRST_EFFORT: u64 = 64;
+const LONGEST_LOOK: Duration = Duration::from_millis(250);
+
+/// What a [`Watch`] knows.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Outlook {
+    /// The condition first holds in this generation.
+    HoldsAt(BigUint),
+    /// It does not hold up to and including this one.
+    NotUpTo(BigUint),
+    /// It is proved never to hold.
+    Never,
+}
+
+/// Goes ahead with a copy of a pattern, to find the first generation in which a condition holds.
+pub struct Watch<'a> {
+    condition: &'a Condition,
+    now: Universe,
+    tester: Tester,
+    forecast: Forecast,
+    /// The first generation that is not ruled out.
+    next: Option<BigUint>,
+    effort: u64,
+    tests_since_try: u64,
+}
+
+impl<'a> Watch<'a> {
+    /// The pattern's own generation is the first that counts.
+    pub fn new(pattern: &Universe, condition: &'a Condition) -> Result<Self, Error> {
+        Ok(Self {
+            condition,
+            now: pattern.try_clone()?,
+            tester: Tester::default(),
+            forecast: Forecast::none(),
+            next: Some(pattern.generation().clone()),
+            effort: FIRST_EFFORT,
+            tests_since_try: 0,
+        })
+    }
+
+    /// Looks further for a short while, and not beyond `limit`.
+    pub fn look(&mut self, limit: Option<&BigUint>) -> Result<Outlook, Error> {
+        let (monitor, began) = (&mut self.now.monitor(), Instant::now());
+        loop {
+            let Some(next) = self.next.clone() else { return Ok(Outlook::Never) };
+            if let Some(limit) = limit.filter(|&limit| *limit < next) {
+                return Ok(Outlook::NotUpTo(limit.clone()));
+            }
+            self.now.advance_to(&next, monitor)?;
+            let wait = match self.condition {
+                Condition::Settled => self.wait_until_settled()?,
+                _ => Some(self.tester.least_wait(self.condition, &self.now, monitor)?),
+            };
+            if wait == Some(BigUint::ZERO) {
+                return Ok(Outlook::HoldsAt(next));
+            }
+            self.update_forecast(monitor)?;
+            self.next = wait.and_then(|wait| self.forecast.next_chance(&next + wait));
+            if began.elapsed() > LONGEST_LOOK {
+                return Ok(Outlook::NotUpTo(next));
+            }
+        }
+    }
+
+    fn update_forecast(&mut self, monitor: &mut Monitor) -> Result<(), Error> {
+        let (now, generation) = (&self.now, self.now.generation());
+        self.tests_since_try +=
+            u64::from(self.forecast.horizon.as_ref().is_some_and(|it| it <= generation));
+        // Objects are listed in even generations.
+        if self.tests_since_try < self.effort || now.rule().is_odd_time(generation) {
+            return Ok(());
+        }
+        let size = match self.condition {
+            Condition::Has(object) => self
+                .tester
+                .forms(object, now, monitor)?
+                .iter()
+                .map(|it| it.shape.diagonal.length())
+                .max(),
+            _ => None,
+        };
+        // The forms of odd generations are those of even ones, a step on.
+        let size = size.unwrap_or(0) + 2 * now.rule().range() as i64;
+        let forecast = Forecast::of(now, self.condition, (self.effort, size), monitor)?;
+        let is_far_sighted =
+            |it: &Forecast| it.horizon.as_ref().is_none_or(|it| *it > generation + self.effort);
+        self.effort = if forecast.as_ref().is_some_and(is_far_sighted) {
+            FIRST_EFFORT
+        } else {
+            2 * self.effort
+        };
+        (self.forecast, self.tests_since_try) = (forecast.unwrap_or_else(Forecast::none), 0);
+        Ok(())
+    }
+
+    /// `None` for a pattern that grows for ever.
+    fn wait_until_settled(&self) -> Result<Option<BigUint>, Error> {
+        let options = Options { timeout: None, is_census_enough: true, ..Options::default() };
+        match self.now.analyze_or_stop(&options, &mut self.now.monitor().doing("analysing"))? {
+            Analysis::Empty | Analysis::Periodic(_) => Ok(Some(BigUint::ZERO)),
+            Analysis::Dies(it) | Analysis::Settles(it) => {
+                Ok(Some(it.lifespan - self.now.generation()))
+            }
+            Analysis::Linear(_) => Ok(None),
+            Analysis::Grows(_) => {
+                Err(Error::Limit("the pattern was not seen to settle, but to grow".into()))
+            }
+            Analysis::Undecided(_) => {
+                Err(Error::Limit("whether the pattern settles is undecided".into()))
+            }
+        }
+    }
+}
+
+impl Universe {
+    /// Advances to the first generation in which a condition holds, which may be this one, and returns
+    /// true. Otherwise it advances by the `limit`, or without one stays as it is.
+    ///
+    /// With no limit, this ends only if the condition comes to hold or is proved never to.
+    ///
+    /// ```
+    /// use life_explorer::{Condition, Measure, Universe};
+    ///
+    /// let mut acorn = Universe::open("acorn")?;
+    /// assert!(acorn.advance_until(&Condition::AtLeast(Measure::Population, 1000u32.into()), None)?);
+    /// assert!(!acorn.advance_until(&Condition::AtMost(Measure::Population, 100u32.into()), None)?);
+    /// # Ok::<(), life_explorer::Error>(())
+    /// ```
+    pub fn advance_until(
+        &mut self,
+        condition: &Condition,
+        limit: Option<BigUint>,
+    ) -> Result<bool, Error> {
+        let (mut watch, last) =
+            (Watch::new(self, condition)?, limit.map(|it| it + self.generation()));
+        let (end, holds) = loop {
+            match watch.look(last.as_ref())? {
+                Outlook::HoldsAt(generation) => break (Some(generation), true),
+                Outlook::NotUpTo(generation) if last.as_ref() != Some(&generation) => {}
+                _ => break (last, false),
+            }
+        };
+        drop(watch);
+        end.map_or(Ok(()), |end| self.advance_to(&end, &mut self.monitor())).map(|()| holds)
+    }
+}
