@@ -19,7 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy
       - run: rustup default 1.95
-      - run: .ci/run
+      # Ubuntu's own Chromium is a snap.
+      - run: CHROMIUM=/usr/bin/google-chrome .ci/run
 
   other-platforms:
     strategy:

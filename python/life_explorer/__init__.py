@@ -18,13 +18,14 @@ from ._errors import (
     RuleError,
 )
 from ._pattern import Pattern, PatternLike
-from ._records import Analysis, Box, Occurrence, Orientation, Picture, Record
+from ._records import Analysis, Box, Circuit, Occurrence, Orientation, Picture, Record, Synthesis
 from ._rule import Rule
 from ._search import Haul, search, survey
 
 __all__ = [
     "Analysis",
     "Box",
+    "Circuit",
     "Haul",
     "InvalidError",
     "LifeError",
@@ -40,7 +41,9 @@ __all__ = [
     "Record",
     "Rule",
     "RuleError",
+    "Synthesis",
     "configure",
+    "rules",
     "search",
     "survey",
 ]
@@ -55,6 +58,11 @@ def configure(*, memory: int | None = None, threads: int | None = None) -> None:
     if any(amount is not None and _index(amount) < 1 for amount in (memory, threads)):
         raise InvalidError("memory and threads must be at least 1")
     _native.configure(memory, threads)
+
+
+def rules() -> list[Record]:
+    """The `name` of each rule that `life rules` lists, with its `rule` string or its `file`."""
+    return [Record(name=name, rule=rule, file=file) for name, rule, file in _native.known_rules()]
 
 
 # Tracebacks and pickles then name the classes as users do, wherever they are defined.

@@ -1,13 +1,16 @@
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TypeAlias, final
 
 __all__ = [
     "VERSION",
+    "Collisions",
     "Pattern",
     "Rule",
     "configure",
     "from_states",
+    "known_rules",
     "merge",
     "panic",
     "plot",
@@ -17,6 +20,7 @@ __all__ = [
     "search",
     "show",
     "soup_rle",
+    "survey",
     "write_file",
 ]
 
@@ -66,7 +70,7 @@ class Pattern:
         form: tuple[int, str],
         at: tuple[int, int] | None,
         repeats: Sequence[tuple[int, int, int]],
-        mode: str,
+        how: tuple[str, tuple[int, int, int] | None],
     ) -> Pattern: ...
     def find(
         self, object: Pattern, forms: tuple[bool, bool], limit: int | None
@@ -79,6 +83,11 @@ class Pattern:
         offset: tuple[int, int],
     ) -> Pattern: ...
     def collide(self, other: Pattern) -> list[Pattern]: ...
+    def collide_three(self, second: Pattern, third: Pattern, generations: int) -> Collisions: ...
+    def rewind(self, generations: int) -> Pattern: ...
+    def until(self, condition: str, object: Pattern | None, limit: int | None) -> Pattern | None: ...
+    def circuit(self) -> str: ...
+    def synthesis(self) -> str: ...
     def census(self, objects: bool) -> str: ...
     def cell_periods(self) -> list[tuple[int, int, int]]: ...
     def analyze(
@@ -92,6 +101,11 @@ class Pattern:
     def write(self, format: str) -> tuple[bytes, list[str]]: ...
     def save(self, path: _Path, max_size: int) -> list[str]: ...
 
+@final
+class Collisions:
+    def take(self) -> Pattern | None: ...
+
+def known_rules() -> list[tuple[str, str | None, Path | None]]: ...
 def read(
     input: _Path | bytes, rule: Rule | str | None, marks: bool | None, all: bool
 ) -> list[tuple[Pattern, list[str]]]: ...

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, Union, overload
 
 from . import _arrays, _native
 from ._errors import InvalidError, warn
-from ._records import Analysis, Box, FilePath, Flip, Occurrence, Orientation, Picture, Record, fields_of
+from ._records import Analysis, Box, Circuit, Synthesis, FilePath, Flip, Occurrence, Orientation, Picture, Record, fields_of
 from ._rule import Rule
 
 if TYPE_CHECKING:
@@ -135,6 +135,19 @@ class Pattern:
         """The pattern exactly so many generations later."""
         return _wrap(self._cells.advance(generations))
 
+    def rewind(self, generations: int = 1) -> Pattern:
+        """The periodic objects so many generations earlier, unless two would have met."""
+        return _wrap(self._cells.rewind(generations))
+
+    def until(self, condition: str, limit: int | None = None) -> Pattern | None:
+        """The first generation in which a condition of `life run --until` holds, such as
+        `"population>=1000"`. None if it does not within `limit` generations, or never will.
+        """
+        key, _, target = map(str.strip, condition.partition("="))
+        wanted = self._part(target) if key.lower() == "has" and target else None
+        found = self._cells.until(condition, wanted, limit)
+        return None if found is None else _wrap(found)
+
     def shift(self, dx: int, dy: int) -> Pattern:
         """The pattern moved right and down."""
         return _wrap(self._cells.shift(dx, dy))
@@ -187,7 +200,28 @@ class Pattern:
         A part that is a `Pattern` must be in the same rule; `with_rule` changes it.
         """
         form = generations, orientation
-        return _wrap(self._cells.place(self._part(part), form, at, repeats, mode))
+        return _wrap(self._cells.place(self._part(part), form, at, repeats, (mode, None)))
+
+    def attach(
+        self,
+        part: PatternLike,
+        *,
+        output: int = 0,
+        distance: int = 0,
+        lane: int = 0,
+        generations: int = 0,
+        mirrored: bool = False,
+    ) -> Pattern:
+        """The pattern with a part put where it takes one of the signals that leave, and in phase.
+
+        The part is a circuit with its input, or a built-in one. `output` is an index into the
+        `outputs` of `circuit`. The part goes `distance` cells down the lane, and `lane` aside.
+        """
+        if output < 0:
+            raise InvalidError("outputs count from 0")
+        form = generations, "horizontal" if mirrored else "identity"
+        how = "or", (output, distance, lane)
+        return _wrap(self._cells.place(self._part(part), form, None, (), how))
 
     # Questions
 
@@ -207,6 +241,15 @@ class Pattern:
     def census(self, *, objects: bool = False) -> Record:
         """The objects and active parts as it stands, with the fields of `life census --json`."""
         return Record(**fields_of(self._cells.census(objects)))
+
+    def circuit(self) -> Circuit:
+        """What a reflector or conduit does with its signal, as by `life circuit --json`."""
+        return Circuit(**fields_of(self._cells.circuit()))
+
+    def synthesis(self) -> Synthesis:
+        """The cost, validity, target and result of a step, as by `life synthesis --json`."""
+        fields = fields_of(self._cells.synthesis())
+        return Synthesis(**{**fields, "result": Analysis(**vars(fields["result"]))})
 
     def cell_periods(self) -> dict[tuple[int, int], int]:
         """The period of each cell that is ever alive in a still life or an oscillator."""
@@ -246,6 +289,16 @@ class Pattern:
     def collide(self, other: PatternLike) -> list[Pattern]:
         """Each distinct way in which two periodic objects can meet, shortly before they do."""
         return [_wrap(start) for start in self._cells.collide(self._part(other))]
+
+    def collide_three(
+        self, second: PatternLike, third: PatternLike, *, within: int = 270
+    ) -> Iterator[Pattern]:
+        """Each way in which three objects can come from afar and meet, found as it is asked for.
+
+        The last arrives `within` so many generations of the first contact.
+        """
+        collisions = self._cells.collide_three(self._part(second), self._part(third), within)
+        return map(_wrap, iter(collisions.take, None))
 
     def _part(self, part: PatternLike) -> _native.Pattern:
         """A pattern that is yet to be read takes this one's rule, even if it is a board."""

@@ -106,13 +106,39 @@ class Analysis(Record):
     no_period_up_to: int | None = None
 
 
+class Circuit(Record):
+    """The fields of `life circuit --json`. One that does not apply is None."""
+
+    period: int
+    input: Record
+    outputs: list[Record]
+    restored: bool
+    restored_after: int | None = None
+    repeat_time: int | None = None
+    also_works: list[int] | None = None
+    lost: list[Record] | None = None
+    gained: list[Record] | None = None
+
+
+class Synthesis(Record):
+    """The fields of `life synthesis --json`. One that does not apply is None."""
+
+    gliders: int
+    valid: bool
+    meeting: list[Record] | None = None
+    generations_ago: int | None = None
+    target: list[Record]
+    result: Analysis
+
+
 # JSON holds these fields as strings, since they can outgrow 2^53. Any other string is text.
 _INTEGERS = frozenset(
     """
     bottom cells checked_to count final_population first generation generations height lane left
     lifespan max max_gens min mod next_encounter offset period phase population right rotor soups
     stator timing top unsettled_count width x y active_count lane_step longest_lifespan
-    no_period_up_to periods since spacing
+    no_period_up_to periods since spacing also_works delay generations_ago gliders repeat_time
+    restored_after
     """.split()  # noqa: SIM905
 )
 # The fields of these objects are text, whatever their names.

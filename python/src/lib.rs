@@ -17,9 +17,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         hauls::{merge, save_haul, search, soup_rle, survey},
-        pattern::Pattern,
+        pattern::{Collisions, Pattern},
         pictures::{plot, render, show, write_file},
-        read::{Rule, from_states, read},
+        read::{Rule, from_states, known_rules, read},
         settings::configure,
         work::panic,
     };

@@ -139,3 +139,9 @@ pub fn from_states(py: Python, cells: Vec<[Int; 3]>, rule: &Rule) -> PyResult<Pa
         Ok(universe.into())
     })
 }
+
+/// Each name, with its rule string or its file.
+#[pyfunction]
+pub fn known_rules() -> Vec<(String, Option<&'static str>, Option<PathBuf>)> {
+    RuleFinder::default().known().into_iter().map(|it| (it.name, it.meaning, it.file)).collect()
+}

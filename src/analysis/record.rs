@@ -39,6 +39,6 @@ impl Record {
     pub fn left_out(&self) -> Option<&'static [&'static str]> {
         const NEED_LISTS: &[&str] =
             &["apgcode", "census", "objects", "heat", "volatility", "rule_range", "gun", "puffer"];
-        crate::object::ListStepper::of(&self.rule).is_err().then_some(NEED_LISTS)
+        (!self.rule.has_objects()).then_some(NEED_LISTS)
     }
 }

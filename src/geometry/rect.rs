@@ -132,6 +132,14 @@ impl Rect {
         self.union(other) == *self
     }
 
+    /// Whether they have a cell in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.left <= other.right
+            && other.left <= self.right
+            && self.top <= other.bottom
+            && other.top <= self.bottom
+    }
+
     /// The smallest rectangle that holds both.
     pub fn union(&self, other: &Self) -> Self {
         Self {

@@ -79,3 +79,16 @@ impl Bitmap {
 pub fn turned_size([width, height]: Size, orientation: Orientation) -> Size {
     if orientation.reflections().transpose { [height, width] } else { [width, height] }
 }
+
+/// A bit for each of up to 64 bytes that is not 0, the first lowest.
+pub fn nonzero_bytes(bytes: &[u8]) -> u64 {
+    const LOW_BITS: u64 = u64::MAX / 255;
+    let (words, rest) = bytes.as_chunks();
+    let of_word = |word: u64| {
+        let flags = (((word & (LOW_BITS * 127)) + LOW_BITS * 127) | word) >> 7 & LOW_BITS;
+        // The product has the flag of each byte in its top byte.
+        flags.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    let last = rest.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte != 0));
+    words.iter().rev().fold(last, |bits, &word| bits << 8 | of_word(u64::from_le_bytes(word)))
+}

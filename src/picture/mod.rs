@@ -17,6 +17,7 @@
 // of inks, which a `Palette` turns into colours, or `Glyphs` into characters.
 mod bitmap;
 mod film;
+mod frame;
 mod hint;
 mod image;
 mod palette;
@@ -29,6 +30,7 @@ mod text;
 mod title;
 mod zoom;
 
+pub use frame::Frame;
 pub use hint::Hint;
 pub use image::{ImageFormat, ImageOptions};
 pub use palette::Theme;

@@ -7,11 +7,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::bitmap::{Bitmap, GRID_LINE, OUTSIDE};
+use super::bitmap::{Bitmap, GRID_LINE, OUTSIDE, nonzero_bytes};
 use super::palette::Palette;
 use super::size::Size;
 use super::zoom::Zoom;
 use crate::base::Error;
+use crate::base::bits::ones;
 use crate::geometry::{Point, Rect};
 use crate::raster::Viewport;
 use crate::universe::Universe;
@@ -79,11 +80,17 @@ impl Shot {
         };
         let (densities, states) = dots.measure(universe)?;
         if *densest == 0.0 {
-            *densest = densities.iter().copied().fold(0.0, f32::max);
+            // Their bits are in the same order, and far quicker to compare.
+            *densest = f32::from_bits(densities.iter().fold(0, |most, it| most.max(it.to_bits())));
         }
-        let ink = |(&density, state)| palette.ink(state, density / *densest);
-        let mut bitmap =
-            Bitmap { size: dots.size, inks: densities.iter().zip(states).map(ink).collect() };
+        let mut bitmap = Bitmap { size: dots.size, inks: states };
+        // State 0 is the ink of dead cells already, and most dots have it.
+        for (inks, densities) in bitmap.inks.chunks_mut(64).zip(densities.chunks(64)) {
+            for at in ones(nonzero_bytes(inks)) {
+                inks[at as usize] =
+                    palette.ink(inks[at as usize], densities[at as usize] / *densest);
+            }
+        }
         if let Some(grid) = Rect::of_grid(universe.rule(), &dots.window()) {
             let [columns, rows] = dots.pixels_over(&grid);
             for (y, row) in (0..).zip(bitmap.inks.chunks_mut(dots.size[0] as usize)) {
@@ -99,6 +106,16 @@ impl Shot {
     fn measure(&self, universe: &Universe) -> Result<(Vec<f32>, Vec<u8>), Error> {
         let [(left, columns), (top, rows)] = from_fn(|axis| self.squares_along(axis));
         let width = columns[columns.len() - 1].end;
+        if self.zoom.is_square_for_pixel() {
+            let (x, y) = (self.zoom.cell_of(left, 0), self.zoom.cell_of(top, 1));
+            return universe.rasterize_states(&Viewport::new(
+                x,
+                y,
+                self.zoom.scale(),
+                self.size[0],
+                self.size[1],
+            ));
+        }
         let count = columns.len() * rows.len();
         let (mut densities, mut states) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for band in rows.chunks((BAND / width).max(1)) {

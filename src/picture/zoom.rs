@@ -113,6 +113,11 @@ impl Zoom {
         self.scale > 0 || self.squares > self.pixels
     }
 
+    /// Whether each pixel is one of the rasteriser's squares.
+    pub(super) fn is_square_for_pixel(self) -> bool {
+        self.pixels == self.squares
+    }
+
     pub(super) fn scale(self) -> u32 {
         self.scale
     }

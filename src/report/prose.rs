@@ -13,6 +13,8 @@ use crate::geometry::Turn;
 
 /// What is not looked for under a rule that has no separate objects.
 pub const LEFT_OUT: &str = "this rule has no separate objects, so these are left out: apgcode, census, heat, rule range, guns and puffers";
+/// What follows the number of things that are too many to list.
+pub const IN_JSON: &str = ", which --json lists";
 /// More objects or streams than this are only counted.
 const MOST_LISTED: usize = 8;
 
@@ -69,8 +71,21 @@ fn rule_range(it: Option<&RuleRange>) -> Vec<String> {
 }
 
 fn object(it: &Object) -> String {
-    let mut line =
-        format!("  {} at ({}, {})", name(it.name, &it.apgcode), it.bounds.left(), it.bounds.top());
+    format!("  {} {}", name(it.name, &it.apgcode), place(it))
+}
+
+/// `still life`, `period-2 oscillator`, `c/4 diagonal spaceship`
+pub fn behaviour(period: &BigUint, speed: Option<&str>) -> String {
+    match speed {
+        Some(speed) => format!("{speed} spaceship"),
+        None if *period == 1u8.into() => "still life".to_owned(),
+        None => format!("period-{} oscillator", grouped(period)),
+    }
+}
+
+/// Where an object is, how it is turned, its phase and its course.
+pub fn place(it: &Object) -> String {
+    let mut line = format!("at ({}, {})", it.bounds.left(), it.bounds.top());
     if let Some(turn) = it.turn().filter(|&turn| turn != Turn::default() && !it.motion.moves()) {
         line += &format!(", {turn}");
     }
@@ -110,7 +125,7 @@ pub(super) fn changes(it: Option<&Changes>) -> Vec<String> {
             1..=MOST_LISTED => {
                 format!("{label} {}", Vec::from_iter(objects.iter().map(placed)).join(", "))
             }
-            count => format!("{label} {} objects, which --json lists", grouped(count)),
+            count => format!("{label} {} objects{IN_JSON}", grouped(count)),
         }
     };
     it.map(|it| vec![line("lost", &it.lost), line("gained", &it.gained)]).unwrap_or_default()
@@ -251,7 +266,7 @@ fn linear(it: &Linear, kind: &str) -> (String, Vec<String>) {
     let others = engines.map(|engine| format!("and another active part with {engine}"));
     let streams = match it.streams.len() {
         ..=MOST_LISTED => it.streams.iter().map(stream).collect(),
-        count => vec![format!("{} streams, which --json lists", grouped(count))],
+        count => vec![format!("{} streams{IN_JSON}", grouped(count))],
     };
     let output = [labelled("each period adds", &it.emits)].into_iter().chain(streams).chain([gain]);
     (verdict, others.chain(output).chain(changes(it.changes.as_ref())).collect())

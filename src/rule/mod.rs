@@ -183,6 +183,11 @@ impl Rule {
         self.grid.map(|grid| (grid.width.unsigned_abs(), grid.height.unsigned_abs()))
     }
 
+    /// Whether groups of its cells can be taken alone and named, as a census does.
+    pub fn has_objects(&self) -> bool {
+        !self.fills_empty_space() && !self.tells_odd_cells()
+    }
+
     pub(crate) fn family(&self) -> &Family {
         &self.definition.family
     }

@@ -5,6 +5,7 @@ use std::array::from_fn;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::bearing::nearest_cell;
 use crate::base::Error;
 use crate::geometry::{Motion, Point, Rect};
 use crate::picture::{Glyphs, Part, Screen, Zoom};
@@ -12,6 +13,8 @@ use crate::raster::Viewport;
 use crate::universe::Universe;
 
 const CLOSEST_LEVEL: i32 = 4;
+/// A finger needs more.
+const CLOSEST_LEVEL_OF_PIXELS: i32 = 6;
 const FARTHEST_LEVEL: i32 = -(Viewport::MAX_SCALE as i32);
 
 enum Mode {
@@ -41,6 +44,8 @@ pub struct Camera {
     surface: Surface,
     /// A cell is 2^level dots wide.
     level: i32,
+    /// On pixels: how far the middle is from that of the centre, which is less than a cell.
+    nudge: [i32; 2],
     /// In places.
     room: [u16; 2],
     mode: Mode,
@@ -50,7 +55,7 @@ impl Camera {
     /// One that fits this part, once it has room and has [kept up](Self::keep_up).
     pub fn new(part: Part, surface: Surface) -> Self {
         let mode = Mode::Fitting { part, settled_at: None };
-        Self { centre: Point::default(), surface, level: 0, room: [1, 1], mode }
+        Self { centre: Point::default(), surface, level: 0, nudge: [0; 2], room: [1, 1], mode }
     }
 
     /// The cell in the middle.
@@ -99,6 +104,7 @@ impl Camera {
             _ => (self.counted_glyphs(), self.level),
         };
         Screen::around(&Rect::of_cell(centre), Zoom::at_level(level), glyphs, self.room)
+            .nudged(self.nudge)
     }
 
     /// What to [rasterize](Universe::rasterize): a pixel for each dot or, closer in, for each cell.
@@ -129,7 +135,12 @@ impl Camera {
 
     /// Centres on a cell, just close enough to tell it from its neighbours.
     pub fn close_in_on(&mut self, cell: Point) {
-        self.level = self.level_of_single_cells();
+        let level = if self.surface == Surface::Pixels {
+            CLOSEST_LEVEL
+        } else {
+            self.level_of_single_cells()
+        };
+        (self.level, self.nudge) = (level, [0; 2]);
         self.move_to(cell);
     }
 
@@ -144,7 +155,7 @@ impl Camera {
 
     /// Changes what it draws on.
     pub fn set_surface(&mut self, surface: Surface) {
-        self.surface = surface;
+        (self.surface, self.nudge) = (surface, [0; 2]);
         self.unsettle();
     }
 
@@ -171,6 +182,15 @@ impl Camera {
         self.move_to(from_fn(|axis| &self.centre[axis] + &cells[axis]));
     }
 
+    /// Moves right and down by so many places. On pixels that can be a part of a cell.
+    pub fn slide(&mut self, places: [i32; 2]) {
+        let way = from_fn(|axis| self.nudge[axis].saturating_add(places[axis]));
+        if self.surface == Surface::Pixels {
+            self.nudge = way.map(|pixels| pixels.rem_euclid(1 << self.level.max(0)));
+        }
+        self.shift(self.distance([0, 0], way));
+    }
+
     /// Moves by eighths of the surface, and by at least a cell.
     pub fn pan(&mut self, eighths: [i32; 2]) {
         let eighth = self.distance([0, 0], self.room.map(|side| side.div_ceil(8).into()));
@@ -185,7 +205,16 @@ impl Camera {
     /// Zooms in by this many doublings, keeping still what is at a place.
     pub fn zoom_at(&mut self, place: [i32; 2], doublings: i32) {
         let before = self.distance(self.middle(), place);
-        self.level = (self.level + doublings).clamp(FARTHEST_LEVEL, CLOSEST_LEVEL);
+        let closest =
+            if self.surface == Surface::Pixels { CLOSEST_LEVEL_OF_PIXELS } else { CLOSEST_LEVEL };
+        let (level, nudge) = (self.level, std::mem::take(&mut self.nudge));
+        self.level = level.saturating_add(doublings).clamp(FARTHEST_LEVEL, closest);
+        if self.surface == Surface::Pixels && level.min(self.level) >= 0 {
+            let aside: [i32; 2] = from_fn(|axis| place[axis] - self.middle()[axis]);
+            return self.slide(from_fn(|axis| {
+                ((nudge[axis] + aside[axis]) << self.level >> level) - aside[axis]
+            }));
+        }
         let after = self.distance(self.middle(), place);
         self.shift(from_fn(|axis| &before[axis] - &after[axis]));
     }
@@ -250,7 +279,7 @@ impl Camera {
         let level = Zoom::fit(&area.widened(1u8), room, most_dots).level();
         let window = self.window();
         if !is_settled || level > self.level + 1 || window.union(area) != window {
-            self.level = level;
+            (self.level, self.nudge) = (level, [0; 2]);
             self.centre = Rect::middle(area);
         }
     }
@@ -268,33 +297,5 @@ impl Camera {
             Surface::Pixels => Glyphs::Ascii,
             Surface::Characters(glyphs) => glyphs.unwrap_or(Glyphs::Braille),
         }
-    }
-}
-
-/// Closes in on the nearest pixel that has cells, in ever finer pictures.
-fn nearest_cell(
-    universe: &Universe,
-    mut viewport: Viewport,
-    wanted: &Point,
-) -> Result<Option<Point>, Error> {
-    const FINER_BITS: u32 = 8;
-    loop {
-        let (cells, scale, width) = (viewport.area(), viewport.scale(), viewport.width());
-        let corner = [cells.left(), cells.top()];
-        let [x, y] = from_fn(|axis| {
-            let pixel: BigInt = (&wanted[axis] - corner[axis]) >> scale;
-            i64::try_from(pixel.clamp(0.into(), u16::MAX.into())).unwrap_or_default()
-        });
-        let live = (0..).zip(universe.rasterize(&viewport)?).filter(|&(_, density)| density > 0.0);
-        let pixels = live.map(|(at, _): (u32, _)| [at % width, at / width].map(i64::from));
-        let Some(pixel) = pixels.min_by_key(|[px, py]| (px - x).pow(2) + (py - y).pow(2)) else {
-            return Ok(None);
-        };
-        let [left, top] = from_fn(|axis| corner[axis] + (BigInt::from(pixel[axis]) << scale));
-        if scale == 0 {
-            return Ok(Some([left, top]));
-        }
-        let finer = scale.min(FINER_BITS);
-        viewport = Viewport::new(left, top, scale - finer, 1 << finer, 1 << finer);
     }
 }

@@ -8,12 +8,14 @@ use num_traits::ToPrimitive;
 
 use super::clip::{Clip, no_cells};
 use super::editor::Tool;
-use super::model::{Event, Viewer};
+use super::event::Event;
+use super::model::Viewer;
 use super::snapshot::Version;
 use crate::base::Error;
 use crate::base::text::abridged;
 use crate::format::{Format, Metadata, ReadOptions};
 use crate::geometry::{Orientation, Point, Rect};
+use crate::picture::Part;
 use crate::rule::{Rule, RuleFinder};
 use crate::source::Source;
 use crate::tree::Combination;
@@ -43,6 +45,21 @@ impl Viewer {
         if *cells.rule() == shown.rule && shown.read(|old| old.same_cells(&cells))? {
             return Ok(());
         }
+        self.replace_with(cells);
+        Ok(())
+    }
+
+    /// Changes to another pattern, which counts as saved, and fits it. That too can be undone.
+    pub fn open(&mut self, mut pattern: Universe) -> Result<(), Error> {
+        pattern.set_settings(&self.reading.settings)?;
+        self.replace_with(pattern);
+        self.versions.mark_saved(&self.timeline.version());
+        self.editor.end();
+        self.camera.fit(Part::All);
+        Ok(())
+    }
+
+    fn replace_with(&mut self, cells: Universe) {
         let memory = cells.settings().memory;
         let edited = Version::new(cells);
         // As much again is left for the generations that follow.
@@ -51,10 +68,10 @@ impl Viewer {
             self.events.push_back(Event::CannotUndo);
         }
         self.change_to(edited);
-        Ok(())
     }
 
     fn change_to(&mut self, version: Version) {
+        self.revision += 1;
         self.editor.state = self.editor.state.min((version.shown.rule.states() - 1) as u8);
         self.timeline.restart(version, self.versions.bytes());
     }
@@ -151,6 +168,19 @@ impl Viewer {
         Ok(())
     }
 
+    /// Moves the selection right and down, with its cells.
+    pub fn move_selection(&mut self, [dx, dy]: &Point) -> Result<(), Error> {
+        let area = self.chosen_area()?;
+        self.edit(|cells| {
+            let mut lifted = cells.cropped(&area)?;
+            cells.combine(&lifted, Combination::Difference)?;
+            lifted.shift(dx, dy)?;
+            cells.combine(&lifted, Combination::Union)
+        })?;
+        self.editor.selection = Some(area.translated(dx, dy));
+        Ok(())
+    }
+
     /// Gives this share of the selection's cells the pen's state, and erases the others.
     pub fn fill(&mut self, percent: u32) -> Result<(), Error> {
         let area = self.chosen_area()?;
@@ -171,17 +201,21 @@ impl Viewer {
 
     /// Picks up the pattern that these bytes hold, in any format.
     pub fn paste_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.pick_up(Clip::new(Universe::read(bytes, &self.reading())?.universe)?);
-        Ok(())
+        self.paste_pattern(Universe::read(bytes, &self.reading())?.universe)
     }
 
     /// Reads a pattern, however long that takes, and picks it up.
     pub fn insert(&mut self, source: &Source) -> Result<(), Error> {
-        self.pick_up(Clip::new(source.read(&self.reading())?.universe)?);
-        Ok(())
+        self.paste_pattern(source.read(&self.reading())?.universe)
     }
 
-    fn reading(&self) -> ReadOptions {
+    /// Picks up a pattern that has been read.
+    pub fn paste_pattern(&mut self, pattern: Universe) -> Result<(), Error> {
+        Clip::new(pattern).map(|clip| self.pick_up(clip))
+    }
+
+    /// How to read what is to be pasted.
+    pub fn reading(&self) -> ReadOptions {
         let mut reading = self.reading.clone();
         reading.marks = self.timeline.shown().rule.has_marks();
         reading

@@ -9,12 +9,14 @@ use std::{io, thread};
 
 use num_bigint::BigUint;
 
+use super::event::Event;
 use super::history::History;
 use super::snapshot::{Snapshot, Version};
 use super::task::{Answer, Request, Task};
-use super::tracking;
+use super::{queries, tracking};
 use crate::analysis::Options;
 use crate::base::{Error, Progress};
+use crate::geometry::Rect;
 use crate::universe::Universe;
 
 /// What both threads can see of the request under way.
@@ -132,9 +134,29 @@ impl Replay {
                 let observer = |progress: &Progress| state.report(Some(progress));
                 let subject = part.as_ref().unwrap_or(whole);
                 let analysis = Box::new(subject.analyze_with(&Options::default(), observer)?);
-                Answer::Analyzed { analysis, is_of_window: part.is_some() }
+                Answer::Told(Event::Analyzed { analysis, is_of_window: part.is_some() })
+            }
+            Task::Census(window) => {
+                Answer::Told(queries::census(&self.copy(&generation, window.as_ref())?)?)
+            }
+            Task::Seek(apgcode) => {
+                Answer::Told(queries::seek(&self.copy(&generation, None)?, &apgcode)?)
+            }
+            Task::Export(export) => {
+                Answer::Told(queries::export(&self.copy(&generation, None)?, &export)?)
             }
         })
+    }
+
+    /// The cells of a window or all, on which work stops when the request is cancelled.
+    fn copy(&mut self, generation: &BigUint, window: Option<&Rect>) -> Result<Universe, Error> {
+        let (whole, _) = self.reach(generation)?;
+        let mut copy = window.map_or_else(|| whole.try_clone(), |window| whole.cropped(window))?;
+        // What the engine has learnt makes room for the work.
+        self.running = None;
+        let (mut settings, state) = (copy.settings().clone(), Arc::clone(&self.state));
+        settings.control = settings.control.cancelled_when(move || state.flow().is_break());
+        copy.set_settings(&settings).map(|()| copy)
     }
 
     fn snapshot(&mut self, generation: &BigUint) -> Result<Arc<Snapshot>, Error> {

@@ -1,6 +1,6 @@
 //! An interactive explorer without a face: a camera, a timeline, and an editor with undo.
 //!
-//! A face, such as the terminal of `life view`, turns its user's input into calls of a [`Viewer`]
+//! A face, such as the terminal or the page of `life view`, turns its user's input into calls of a [`Viewer`]
 //! and draws the generation that the [`Timeline`] shows. The engine runs on a thread of its own, and
 //! hands over a [`Snapshot`] of each generation that it is asked for, so no call waits for a step.
 //!
@@ -29,13 +29,17 @@
 //! # Ok::<(), life_explorer::Error>(())
 //! ```
 
+mod bearing;
 mod camera;
 mod clip;
 mod editor;
 mod edits;
 mod engine_thread;
+mod event;
 mod history;
 mod model;
+mod populations;
+mod queries;
 mod snapshot;
 mod task;
 #[cfg(test)]
@@ -44,12 +48,15 @@ mod timeline;
 mod tracking;
 mod undo;
 
+pub use bearing::Bearing;
 pub use camera::{Camera, Surface};
 pub use clip::Clip;
 pub use editor::{Editor, Tool};
 pub use edits::Copied;
-pub use model::{Event, Viewer};
+pub use event::Event;
+pub use model::Viewer;
+pub use populations::Graph;
 
 pub use snapshot::Snapshot;
-pub use task::{Activity, SaveFn, Task};
+pub use task::{Activity, Export, SaveFn, Task};
 pub use timeline::Timeline;

@@ -1,20 +1,20 @@
-//! The viewer as a whole, and the news that it has for its face.
+//! The viewer as a whole.
 
+use std::array::from_fn;
 use std::collections::VecDeque;
-use std::path::PathBuf;
-
-use num_bigint::BigUint;
 
 use super::camera::Camera;
-use super::editor::Editor;
+use super::editor::{Editor, Tool};
 use super::engine_thread::EngineThread;
+use super::event::Event;
 use super::snapshot::Version;
 use super::task::Answer;
 use super::timeline::Timeline;
 use super::undo::Versions;
-use crate::analysis::Analysis;
 use crate::base::Error;
-use crate::format::{Note, ReadOptions};
+use crate::format::ReadOptions;
+use crate::object::Object;
+use crate::picture::{Frame, Theme};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -27,43 +27,11 @@ pub struct Viewer {
     /// Where it will be edited.
     pub editor: Editor,
     pub(super) versions: Versions,
+    pub(super) revision: u64,
     /// How to read what is inserted or pasted, and where to find a rule.
     pub(super) reading: ReadOptions,
     /// Those of edits, which the face has yet to take.
     pub(super) events: VecDeque<Event>,
-}
-
-/// Something that a face should draw, or tell its user.
-#[derive(Debug)]
-pub enum Event {
-    /// The timeline shows what it was asked for.
-    Arrived,
-    /// A file is written.
-    Saved {
-        /// The generation that it holds.
-        generation: BigUint,
-        /// Where it is.
-        path: PathBuf,
-        /// What its format could not hold.
-        notes: Vec<Note>,
-    },
-    /// The camera follows the spaceship that was looked for.
-    Following,
-    /// None was found.
-    NoSpaceship,
-    /// An analysis, made with the default options, has ended.
-    Analyzed {
-        /// What was found.
-        analysis: Box<Analysis>,
-        /// Whether it is of a window, and not of the whole pattern.
-        is_of_window: bool,
-    },
-    /// The memory allowed has no room for the version that the last edit replaced.
-    CannotUndo,
-    /// An empty plane has taken this rule from what was put on it.
-    RuleTaken(Rule),
-    /// What was put down is a pattern of this rule, which is not the one in force.
-    RuleIgnored(Rule),
 }
 
 impl Viewer {
@@ -85,6 +53,7 @@ impl Viewer {
             camera,
             editor: Editor::new(),
             versions,
+            revision: 0,
             reading,
             events: VecDeque::new(),
         })
@@ -104,6 +73,42 @@ impl Viewer {
         self.versions.is_saved(&self.timeline.version())
     }
 
+    /// A number that changes with every edit, undo and redo.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Centres on an object of the generation that is shown, and moves with it.
+    pub fn follow(&mut self, object: &Object) {
+        self.camera.move_to(object.bounds.middle());
+        self.camera.follow(object.motion.clone(), self.timeline.shown().generation.clone());
+    }
+
+    /// What the camera sees on a surface of pixels, with a stroke or a paste in a colour of its own.
+    /// `None` if the engine is copying the cells just now.
+    pub fn frame(&mut self, theme: Theme) -> Result<Option<Frame>, Error> {
+        let Self { timeline, camera, editor, .. } = self;
+        let draw = |cells: &Universe| {
+            camera.keep_up(cells)?;
+            let mut frame = camera.screen().frame(cells, theme)?;
+            match &editor.tool {
+                Tool::Paste(clip) => {
+                    let shift = clip.shift_to(&editor.cursor);
+                    let centre = from_fn(|axis| &camera.centre()[axis] - &shift[axis]);
+                    frame.highlight(&camera.screen_around(&centre).frame(&clip.cells, theme)?);
+                }
+                Tool::Stroke(stroke) => {
+                    let mut drawn = Universe::empty(&Rule::default(), cells.settings())?;
+                    stroke.iter().try_for_each(|[x, y]| drawn.set_cell(x.clone(), y.clone(), 1))?;
+                    frame.highlight(&camera.screen().frame(&drawn, theme)?);
+                }
+                Tool::Pen | Tool::Select(_) => {}
+            }
+            Ok(frame)
+        };
+        timeline.shown().try_read(draw).transpose()
+    }
+
     fn take_in(&mut self, answer: Answer) -> Event {
         match answer {
             Answer::Arrived(_) => Event::Arrived,
@@ -116,9 +121,7 @@ impl Viewer {
                 Event::Following
             }
             Answer::Tracked(None) => Event::NoSpaceship,
-            Answer::Analyzed { analysis, is_of_window } => {
-                Event::Analyzed { analysis, is_of_window }
-            }
+            Answer::Told(event) => event,
         }
     }
 }

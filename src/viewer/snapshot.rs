@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use num_bigint::BigUint;
 
 use crate::base::Error;
+use crate::format::Metadata;
 use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -22,6 +23,8 @@ pub struct Snapshot {
     pub bounds: Option<Rect>,
     /// The rule, with its grid.
     pub rule: Rule,
+    /// Name, author and comments.
+    pub metadata: Metadata,
     pub(super) bytes: usize,
     /// The engine's thread holds the lock only while it copies them to go back in time.
     cells: Mutex<Universe>,
@@ -34,6 +37,7 @@ impl Snapshot {
             population: cells.population(),
             bounds: cells.bounding_box(),
             rule: cells.rule().clone(),
+            metadata: cells.metadata().clone(),
             bytes: cells.memory_used() + OVERHEAD_BYTES,
             cells: Mutex::new(cells),
         })

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::event::Event;
 use super::snapshot::{Snapshot, Version};
-use crate::analysis::Analysis;
 use crate::base::{Error, Progress};
-use crate::format::Note;
+use crate::format::{Format, Note};
 use crate::geometry::{Motion, Rect};
+use crate::picture::{ImageFormat, ImageOptions};
 use crate::universe::Universe;
 
 /// Writes a pattern to a file. It is called on the engine's thread.
@@ -26,6 +27,22 @@ pub enum Task {
     Track(Rect),
     /// Say what the cells in this window are, or all of them.
     Analyze(Option<Rect>),
+    /// Split the cells in this window into objects, or all of them. Unless they are a vast number, each
+    /// object is listed.
+    Census(Option<Rect>),
+    /// Find an object that has this apgcode.
+    Seek(String),
+    /// Make a file of it, in memory.
+    Export(Export),
+}
+
+/// A kind of file.
+#[derive(Clone, Debug)]
+pub enum Export {
+    /// The whole pattern.
+    Pattern(Format),
+    /// A picture.
+    Image(ImageFormat, Box<ImageOptions>),
 }
 
 /// The task that the user is kept waiting for.
@@ -57,7 +74,14 @@ impl Request {
 
 pub enum Answer {
     Arrived(Arc<Snapshot>),
-    Saved { version: Version, generation: BigUint, path: PathBuf, notes: Vec<Note> },
+    Saved {
+        version: Version,
+        generation: BigUint,
+        path: PathBuf,
+        notes: Vec<Note>,
+    },
     Tracked(Option<Motion>),
-    Analyzed { analysis: Box<Analysis>, is_of_window: bool },
+
+    /// One that the viewer only passes on.
+    Told(Event),
 }

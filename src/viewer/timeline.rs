@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
 use super::engine_thread::EngineThread;
+use super::populations::{Graph, Populations};
 use super::snapshot::{Snapshot, Version};
 use super::task::{Activity, Answer, Request, Task};
 use crate::base::Error;
@@ -27,6 +28,7 @@ pub struct Timeline {
     origin: Arc<Snapshot>,
     undo_bytes: usize,
     visited: BTreeSet<BigUint>,
+    populations: Populations,
     /// When to take the next step, while playing.
     due: Option<Instant>,
     engine: EngineThread,
@@ -42,7 +44,20 @@ impl Timeline {
     pub(super) fn new(engine: EngineThread, Version { origin, shown }: Version) -> Self {
         let (visited, waiting, due, running) = (BTreeSet::new(), VecDeque::new(), None, None);
         let (step, fps) = (1u8.into(), USUAL_FPS);
-        Self { step, fps, shown, origin, undo_bytes: 0, visited, due, engine, running, waiting }
+        let populations = Populations::beginning_with(&origin);
+        Self {
+            step,
+            fps,
+            populations,
+            shown,
+            origin,
+            undo_bytes: 0,
+            visited,
+            due,
+            engine,
+            running,
+            waiting,
+        }
     }
 
     /// The generation to draw.
@@ -77,6 +92,30 @@ impl Timeline {
         &self.origin.generation
     }
 
+    /// The pattern at its [first](Self::first) generation.
+    pub fn origin(&self) -> &Snapshot {
+        &self.origin
+    }
+
+    /// Of the generations that have been shown, up to this one.
+    pub fn graph(&self) -> Graph {
+        self.populations.graph(self.first(), &self.shown.generation)
+    }
+
+    /// Whether all that was asked for is done.
+    pub fn is_idle(&self) -> bool {
+        self.requests().next().is_none()
+    }
+
+    /// Gives up the tasks that only look at a generation, for which a move would have to wait.
+    pub fn stop_looking(&mut self) {
+        if self.requests().any(|it| {
+            matches!(it.task, Task::Analyze(_) | Task::Census(_) | Task::Track(_) | Task::Seek(_))
+        }) {
+            self.halt();
+        }
+    }
+
     pub(super) fn version(&self) -> Version {
         Version { origin: Arc::clone(&self.origin), shown: Arc::clone(&self.shown) }
     }
@@ -85,6 +124,7 @@ impl Timeline {
     pub(super) fn restart(&mut self, Version { origin, shown }: Version, undo_bytes: usize) {
         self.halt();
         self.visited.clear();
+        self.populations = Populations::beginning_with(&origin);
         (self.origin, self.shown, self.undo_bytes) = (origin, shown, undo_bytes);
         // This makes the engine free its snapshots of the old one.
         self.submit(self.shown.generation.clone(), Task::Show);
@@ -194,7 +234,10 @@ impl Timeline {
         let answer = Some(self.engine.take_answer()?).filter(|_| !self.engine.is_cancelled());
         self.running = None;
         match &answer {
-            Some(Ok(Answer::Arrived(snapshot))) => self.shown = Arc::clone(snapshot),
+            Some(Ok(Answer::Arrived(snapshot))) => {
+                self.shown = Arc::clone(snapshot);
+                self.populations.record(snapshot);
+            }
             Some(Err(_)) => drop(self.halt()),
             _ => {}
         }

@@ -1,9 +1,13 @@
 //! Building and finding, held to plain sets of cells.
 
 mod cells;
+mod circuits;
 mod collide;
 mod compose;
 mod find;
+mod rewind;
+mod three_ships;
+mod until;
 
 use std::collections::BTreeMap;
 
@@ -56,6 +60,30 @@ fn built_in(name: &str) -> Universe {
 fn cells_of(universe: &Universe) -> Cells {
     let cells = universe.states().unwrap();
     cells.map(|(x, y, state)| ((x.to_i64().unwrap(), y.to_i64().unwrap()), state)).collect()
+}
+
+/// Some built-ins, each advanced a little, turned and put anywhere within a range.
+fn scene(
+    names: &'static [&'static str],
+    count: std::ops::Range<usize>,
+    reach: i64,
+) -> impl Strategy<Value = Cells> {
+    let part = (prop::sample::select(names), 0..4u8, orientation(), (-reach..reach, -reach..reach));
+    prop::collection::vec(part, count).prop_map(|parts| {
+        let cells = parts.into_iter().flat_map(|(name, phase, orientation, at)| {
+            let mut part = built_in(name);
+            part.advance(phase).unwrap();
+            put_at(&turned(&cells_of(&part), orientation), at)
+        });
+        cells.collect()
+    })
+}
+
+fn naive(pattern: &Universe) -> Universe {
+    let (mut copy, mut settings) = (pattern.try_clone().unwrap(), Settings::default());
+    settings.engine = life_explorer::Engine::Naive;
+    copy.set_settings(&settings).unwrap();
+    copy
 }
 
 fn states() -> impl Strategy<Value = u8> {

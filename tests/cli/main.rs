@@ -3,6 +3,7 @@
 
 mod all;
 mod analyze;
+mod bench;
 mod building;
 mod commands;
 mod conventions;

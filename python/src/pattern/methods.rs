@@ -7,11 +7,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use life_explorer::analysis::{self, Record};
-use life_explorer::{Combination, Error, FindOptions, Format, Occurrence, Placement, SaveOptions};
+use life_explorer::{
+    Combination, Condition, Error, FindOptions, Format, Lane, Occurrence, Placement, SaveOptions,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use super::Pattern;
+use super::{Collisions, Pattern};
 use crate::convert::{self, Int, Point, Window, choose};
 use crate::error::exception;
 use crate::read::{Rule, sentences};
@@ -153,9 +155,9 @@ impl Pattern {
         form: (Int, String),
         at: Option<Point>,
         repeats: Vec<[Int; 3]>,
-        mode: &str,
+        how: (String, Option<(usize, i64, i64)>),
     ) -> PyResult<Self> {
-        let (generations, orientation) = form;
+        let ((generations, orientation), (mode, on_lane)) = (form, how);
         self.edited(py, |it| {
             let mut placement = Placement::default();
             placement.generations = generations.0;
@@ -165,8 +167,14 @@ impl Pattern {
             for [count, dx, dy] in repeats {
                 placement.repeats.push((count.count_of("copies")?, (dx.0, dy.0)));
             }
-            (placement.combination, placement.clears_box) = combination(mode)?;
-            it.place(&part.copy()?, &placement).map(drop)
+            (placement.combination, placement.clears_box) = combination(&mode)?;
+            let mut part = part.copy()?;
+            if let Some(numbers) = on_lane {
+                let mut lane = Lane::default();
+                (lane.output, lane.distance, lane.offset) = numbers;
+                (part, placement) = it.aim(&part, &lane, &placement)?;
+            }
+            it.place(&part, &placement).map(drop)
         })
     }
 
@@ -218,6 +226,57 @@ impl Pattern {
         })
     }
 
+    fn collide_three(
+        &self,
+        py: Python,
+        second: &Self,
+        third: &Self,
+        generations: u32,
+    ) -> PyResult<Collisions> {
+        self.with_copy(py, |it| {
+            it.collisions_of_three(&second.copy()?, &third.copy()?, generations)
+                .map(Collisions::from)
+        })
+    }
+
+    fn rewind(&self, py: Python, generations: Int) -> PyResult<Self> {
+        self.edited(py, |it| it.rewind(generations.generations()?))
+    }
+
+    /// `object` is that of `has=`.
+    fn until(
+        &self,
+        py: Python,
+        condition: &str,
+        object: Option<&Self>,
+        limit: Option<Int>,
+    ) -> PyResult<Option<Self>> {
+        work::run(py, || {
+            let number = |text: &str| {
+                let digits = text.trim().parse();
+                digits.map_err(|_| {
+                    Error::Invalid(format!("{text:?} is not a whole number in digits"))
+                })
+            };
+            let object =
+                |_: &str| object.ok_or_else(|| Error::Invalid("write has=PATTERN".into()))?.copy();
+            let (condition, mut copy) =
+                (Condition::parse(condition, number, object)?, self.copy()?);
+            let holds = copy.advance_until(&condition, limit.map(Int::generations).transpose()?)?;
+            Ok(holds.then(|| copy.into()))
+        })
+    }
+
+    /// The circuit as JSON.
+    fn circuit(&self, py: Python) -> PyResult<String> {
+        self.with_copy(py, |it| convert::json(&it.circuit()?.fields()))
+    }
+
+    /// The synthesis as JSON.
+    fn synthesis(&self, py: Python) -> PyResult<String> {
+        self.with_copy(py, |it| convert::json(&it.synthesis()?.fields()))
+    }
+
     /// The record as JSON.
     fn analyze(
         &self,
@@ -241,7 +300,7 @@ impl Pattern {
                 it.analyze_with(&options, |_| ControlFlow::Continue(()))?,
                 &options,
             );
-            crate::convert::json(&record.fields())
+            convert::json(&record.fields())
         })
     }
 
@@ -250,7 +309,7 @@ impl Pattern {
         self.with_copy(py, |it| {
             let mut options = analysis::CensusOptions::default();
             options.objects = objects;
-            crate::convert::json(&it.census(&options)?.fields(&options))
+            convert::json(&it.census(&options)?.fields(&options))
         })
     }
 

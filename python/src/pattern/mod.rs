@@ -1,5 +1,6 @@
 //! A universe that never changes. A call that edits it, or takes long, works on a copy.
 
+mod collisions;
 mod methods;
 
 use std::sync::atomic::AtomicU64;
@@ -8,6 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use life_explorer::{BigUint, Error, Universe};
 use pyo3::prelude::*;
+
+pub use collisions::Collisions;
 
 use crate::{settings, work};
 

@@ -117,7 +117,7 @@ fn resolve(argument: &OsStr) -> anyhow::Result<Source> {
 }
 
 /// A reader's error, with the place that it concerns.
-fn explain(error: Error, label: &str) -> anyhow::Error {
+pub fn explain(error: Error, label: &str) -> anyhow::Error {
     let place = match &error {
         Error::Parse(error) => match (error.line(), error.column()) {
             (Some(line), Some(column)) => format!("{label}: line {line}, column {column}"),

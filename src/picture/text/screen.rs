@@ -16,7 +16,7 @@ use crate::universe::Universe;
 /// A grid of characters laid over the plane. Places on it are `[column, line]` from the top left.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Screen {
-    pub(super) shot: Shot,
+    pub(in crate::picture) shot: Shot,
     pub(super) glyphs: Glyphs,
 }
 
@@ -29,6 +29,12 @@ impl Screen {
             *corner -= corner.mod_floor(&zoom.dot().min(dots).into());
         }
         Self { shot, glyphs }
+    }
+
+    /// Moved right and down by so many dots.
+    pub(crate) fn nudged(mut self, dots: [i32; 2]) -> Self {
+        self.shot.corner.iter_mut().zip(dots).for_each(|(corner, dots)| *corner += dots);
+        self
     }
 
     pub(super) fn size(&self) -> [u32; 2] {

@@ -94,7 +94,7 @@ pub enum Command {
     /// Draw a pattern in the terminal
     #[command(before_help = examples(show::EXAMPLES))]
     Show(show::Args),
-    /// Explore a pattern in the terminal: play, jump, pan and zoom
+    /// Explore a pattern in the terminal or a browser: play, jump, zoom and edit
     #[command(before_help = examples(view::EXAMPLES))]
     View(view::Args),
     /// Draw a pattern as a PNG, an SVG or an animated GIF

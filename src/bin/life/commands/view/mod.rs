@@ -1,23 +1,17 @@
 //! `life view`: the interactive explorer.
 //!
-//! It is the terminal's face of the library's `Viewer`. Keys and the engine's news meet in one
-//! channel, so that drawing waits for neither.
+//! The library's `Viewer` has two faces here: the `terminal`, and a page on the `web`.
 
-mod edit_keys;
-mod edit_marks;
-mod explorer;
-mod keys;
-mod prompt;
-mod screen;
-mod status;
+mod files;
 mod terminal;
+#[cfg(feature = "web")]
+mod web;
+mod words;
 
 use std::ffi::OsString;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
-use crossterm::event::Event;
 use life_explorer::viewer::{Camera, Surface, Timeline, Viewer};
 use life_explorer::{BigUint, Rect};
 
@@ -27,12 +21,11 @@ use crate::picture::subject::Setup;
 use crate::process::exit::Exit;
 use crate::process::stop;
 use crate::source;
-use explorer::Explorer;
-use terminal::FullScreen;
 
 pub const EXAMPLES: &str = "\
 life view
 life view gosper --play
+life view --web gosper
 life view acorn --gens 1e30 --fit core
 life view big.mc --step 2^20 --memory 8G";
 
@@ -59,80 +52,68 @@ pub struct Args {
     /// The most steps to play in a second
     #[arg(long, value_name = "N", default_value = "30", value_parser = number::within(1..=Timeline::MOST_FPS))]
     fps: u32,
+    #[cfg(feature = "web")]
+    #[command(flatten)]
+    browser: web::Options,
 }
 
-enum Message {
-    Terminal(std::io::Result<Event>),
-    /// The viewer may have an event.
-    News,
+/// A viewer, with what its pattern is called, and what files are named for.
+struct Opened {
+    viewer: Viewer,
+    name: String,
+    stem: OsString,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    terminal::check()?;
-    // The engine gets half of the memory, and the snapshots the other half.
-    let mut settings = args.setup.resources.settings();
-    settings.memory /= 2;
-    let argument = args.pattern.as_deref().unwrap_or(EMPTY_PLANE.as_ref());
-    let mut pattern = source::load(argument, &args.setup.input, &settings)?;
-    pattern.restore_marks()?;
-    // The viewer keeps its own accounts of memory, and shows its own progress.
-    settings.control = stop::control();
-    pattern.universe.set_settings(&settings)?;
-    let mut reading = args.setup.input.options(&settings);
-    reading.rule = None;
-    let name = if args.pattern.is_some() { &pattern.name } else { "new pattern" }.to_owned();
-    let (stem, universe) = (pattern.stem(), pattern.universe);
-    let target = args.setup.span.target(universe.generation())?;
-
-    let (sender, messages) = mpsc::channel();
-    let mut camera = Camera::new(args.aim.part(), Surface::Characters(args.glyphs.chosen()));
-    if args.pattern.is_none() {
-        let area = args.aim.part().area(&universe)?;
-        camera.close_in_on(area.as_ref().map(Rect::middle).unwrap_or_default());
+    #[cfg(feature = "web")]
+    if args.browser.web {
+        return web::run(&args);
     }
-    let news = sender.clone();
-    let mut viewer = Viewer::new(universe, camera, reading, move || _ = news.send(Message::News))?;
-    viewer.timeline.step = args.step;
-    viewer.timeline.set_fps(args.fps);
-    viewer.timeline.go_to(target);
-    viewer.timeline.set_playing(args.play);
-    if args.pattern.is_none() {
-        viewer.editor.begin(&mut viewer.camera);
-    }
-
-    let _hold = stop::hold();
-    let mut screen = FullScreen::enter(move |event| sender.send(Message::Terminal(event)).is_ok())?;
-    explore(Explorer::new(name, stem, viewer), &mut screen, &messages)
+    terminal::run(&args)
 }
 
-fn explore(
-    mut explorer: Explorer,
-    screen: &mut FullScreen,
-    messages: &Receiver<Message>,
-) -> anyhow::Result<Exit> {
-    let mut has_changed = true;
-    loop {
-        stop::check()?;
-        screen.obey_signals()?;
-        if let Some(exit) = explorer.exit() {
-            return Ok(exit);
+/// Waits for a message, but not beyond the next step or a heartbeat, and gives all that there are.
+fn next_messages<T>(messages: &Receiver<T>, next_step: Option<Instant>) -> impl Iterator<Item = T> {
+    let wait = next_step.map_or(HEARTBEAT, |due| due.saturating_duration_since(Instant::now()));
+    messages.recv_timeout(wait.min(HEARTBEAT)).into_iter().chain(messages.try_iter())
+}
+
+impl Args {
+    fn open(
+        &self,
+        surface: Surface,
+        on_news: impl Fn() + Send + 'static,
+    ) -> anyhow::Result<Opened> {
+        // The engine gets half of the memory, and the snapshots the other half.
+        let mut settings = self.setup.resources.settings();
+        settings.memory /= 2;
+        let argument = self.pattern.as_deref().unwrap_or(EMPTY_PLANE.as_ref());
+        let mut pattern = source::load(argument, &self.setup.input, &settings)?;
+        pattern.restore_marks()?;
+        // The viewer keeps its own accounts of memory, and shows its own progress.
+        settings.control = stop::control();
+        pattern.universe.set_settings(&settings)?;
+        let mut reading = self.setup.input.options(&settings);
+        reading.rule = None;
+        let name = if self.pattern.is_some() { &pattern.name } else { "new pattern" }.to_owned();
+        let (stem, universe) = (pattern.stem(), pattern.universe);
+        let target = self.setup.span.target(universe.generation())?;
+
+        let mut camera = Camera::new(self.aim.part(), surface);
+        if self.pattern.is_none() {
+            let area = self.aim.part().area(&universe)?;
+            camera.close_in_on(area.as_ref().map(Rect::middle).unwrap_or_default());
         }
-        let next_step = explorer.viewer.timeline.play();
-        if has_changed || explorer.viewer.timeline.activity().is_some() {
-            screen.draw(|frame| screen::draw(frame, &mut explorer))?;
+
+        let mut viewer = Viewer::new(universe, camera, reading, on_news)?;
+        viewer.timeline.step = self.step.clone();
+        viewer.timeline.set_fps(self.fps);
+        viewer.timeline.go_to(target);
+        viewer.timeline.set_playing(self.play);
+        if self.pattern.is_none() {
+            viewer.editor.begin(&mut viewer.camera);
         }
-        let wait = next_step.map_or(HEARTBEAT, |due| due.saturating_duration_since(Instant::now()));
-        let first = messages.recv_timeout(wait.min(HEARTBEAT)).ok();
-        has_changed = first.is_some();
-        for message in first.into_iter().chain(messages.try_iter()) {
-            match message {
-                Message::News => {}
-                Message::Terminal(Ok(Event::Resize(..))) => screen.forget_drawing()?,
-                Message::Terminal(event) => {
-                    keys::handle(&mut explorer, event.context("cannot read the terminal")?);
-                }
-            }
-            explorer.take_events();
-        }
+
+        Ok(Opened { viewer, name, stem })
     }
 }

@@ -9,8 +9,8 @@ use life_explorer::viewer::{Task, Tool, Viewer};
 use life_explorer::{Orientation, Source};
 
 use super::explorer::Explorer;
+use super::full_screen;
 use super::prompt::Question;
-use super::terminal;
 use crate::output::file;
 use crate::text::{abridged, byte_size};
 
@@ -149,7 +149,7 @@ fn copy(explorer: &mut Explorer) -> anyhow::Result<()> {
     let copied = explorer.viewer.copy(LONGEST_COPIED_TEXT)?;
     let done = format!("Copied {} cells for P", abridged(copied.population));
     if let Some(rle) = copied.rle {
-        terminal::copy(&rle)?;
+        full_screen::copy(&rle)?;
         explorer.say(format!("{done}, and as RLE to the terminal's clipboard"));
     } else {
         let most = byte_size(LONGEST_COPIED_TEXT);

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use crossterm::event::KeyCode;
-use life_explorer::viewer::Timeline;
-use life_explorer::{BigUint, catalog};
 
-use crate::args::number;
+use life_explorer::catalog;
+
 use crate::output::file;
 use crate::process::exit::Exit;
-use crate::text::abridged;
 
 pub const USUAL_DENSITY: u32 = 50;
 
@@ -69,17 +67,6 @@ impl Prompt {
         let is_offered = matches!(self.question, Question::Insert);
         keys.filter(|key| is_offered && key.starts_with(&self.answer.to_lowercase())).collect()
     }
-}
-
-/// The generation that an answer means. With a sign it counts from the present one.
-pub fn generation(answer: &str, timeline: &Timeline) -> anyhow::Result<BigUint> {
-    let is_relative = answer.starts_with(['+', '-']);
-    let from = if is_relative { timeline.target().clone() } else { BigUint::ZERO };
-    let distance = number::integer(answer.trim_start_matches('+')).context(answer.to_owned())?;
-    let generation = (distance + life_explorer::BigInt::from(from)).to_biguint();
-    generation
-        .filter(|generation| generation >= timeline.first())
-        .with_context(|| format!("The pattern begins at generation {}", abridged(timeline.first())))
 }
 
 /// The file that an answer means. No shell has seen it, so `~` is still to be filled in.

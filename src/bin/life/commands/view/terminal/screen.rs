@@ -1,6 +1,6 @@
 //! The layout: the picture, with a line of numbers and a line of state below it.
 
-use life_explorer::viewer::Viewer;
+use life_explorer::viewer::{Bearing, Viewer};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
@@ -42,10 +42,10 @@ fn draw_picture(frame: &mut Frame, area: Rect, explorer: &mut Explorer) {
     explorer.viewer.camera.set_room([area.width, area.height]);
     let drawn = explorer.with_cells(|camera, cells| {
         camera.keep_up(cells)?;
-        camera.screen().draw(cells)
+        Ok((camera.screen().draw(cells)?, Bearing::out_of(&camera.window(), cells)?))
     });
-    if let Some(lines) = drawn {
-        explorer.picture = lines;
+    if let Some(drawn) = drawn {
+        (explorer.picture, explorer.bearing) = drawn;
     }
     for (y, line) in (area.top()..area.bottom()).zip(&explorer.picture) {
         for (x, character) in (area.left()..area.right()).zip(line) {

@@ -1,12 +1,13 @@
 //! What the viewer says in words.
 
 use life_explorer::picture::Part;
-use life_explorer::viewer::{Task, Tool, Viewer};
+use life_explorer::viewer::{Tool, Viewer};
 use life_explorer::{BigInt, BigUint, Rect};
 
 use super::explorer::Explorer;
 use crate::args::number;
-use crate::text::{self, abridged, byte_size, grouped};
+use crate::commands::view::words;
+use crate::text::{self, abridged, grouped};
 
 /// The line of numbers, in the longest form that fits in `columns`.
 pub fn numbers(explorer: &Explorer, columns: usize) -> String {
@@ -38,7 +39,7 @@ pub fn state(explorer: &Explorer) -> String {
     if let Some(notice) = &explorer.notice {
         return notice.clone();
     }
-    if let Some(activity) = activity(explorer) {
+    if let Some(activity) = words::activity(timeline, " (Esc cancels)") {
         return activity;
     }
     if explorer.viewer.editor.is_active {
@@ -55,7 +56,12 @@ pub fn state(explorer: &Explorer) -> String {
         None if camera.is_following() => ", following",
         None => "",
     };
-    format!("{motion}   At {x},{y}{mode}   {name}")
+    match &explorer.bearing {
+        Some(bearing) => {
+            format!("{motion}   At {x},{y}{mode}   Out of view: {}", words::bearing(bearing))
+        }
+        None => format!("{motion}   At {x},{y}{mode}   {name}"),
+    }
 }
 
 /// Where the cursor is, and the keys that are most likely to be wanted next.
@@ -80,21 +86,6 @@ fn editing(Viewer { editor, timeline, .. }: &Viewer) -> String {
         }
     };
     format!("Edit {x},{y}   {doing}")
-}
-
-fn activity(explorer: &Explorer) -> Option<String> {
-    let activity = explorer.viewer.timeline.activity()?;
-    let doing = match activity.task {
-        Task::Save(path, _) => return Some(format!("Saving {}", path.display())),
-        Task::Track(_) => "Looking for a spaceship".to_owned(),
-        Task::Analyze(_) => "Analysing".to_owned(),
-        Task::Show => format!("Going to {}", abridged(activity.generation)),
-    };
-    let reached = activity.progress.map(|progress| {
-        let memory = byte_size(progress.memory_used as u64);
-        format!(": at {}, {memory}", abridged(progress.generation))
-    });
-    Some(format!("{doing} (Esc cancels){}", reached.unwrap_or_default()))
 }
 
 /// Every digit of what the status line abridges.

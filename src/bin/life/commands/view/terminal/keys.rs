@@ -10,8 +10,9 @@ use life_explorer::{BigUint, Error};
 
 use super::explorer::{Explorer, Grip, Overlay};
 use super::prompt::{self, Prompt, Question};
-use super::{edit_keys, terminal};
+use super::{edit_keys, full_screen};
 use crate::args::number;
+use crate::commands::view::words;
 use crate::process::exit::Exit;
 
 pub const HELP: &[(&str, &str)] = &[
@@ -61,7 +62,7 @@ fn press(explorer: &mut Explorer, key: KeyEvent) -> anyhow::Result<()> {
                 explorer.leave(Exit::Interrupted);
             }
             (KeyCode::Char('c'), _) => explorer.quit(Exit::Interrupted),
-            (KeyCode::Char('z'), _) => terminal::suspend(),
+            (KeyCode::Char('z'), _) => full_screen::suspend(),
             (KeyCode::Char('u'), Some(prompt)) => prompt.answer.clear(),
             (KeyCode::Char('h'), Some(prompt)) => drop(prompt.answer.pop()),
             (KeyCode::Char('x'), None) => edit_keys::cut(explorer)?,
@@ -177,7 +178,7 @@ fn obey(explorer: &mut Explorer, question: Question, answer: &str) -> anyhow::Re
         Question::Density if answer.is_empty() => explorer.viewer.fill(prompt::USUAL_DENSITY)?,
         _ if answer.is_empty() => {}
         Question::Generation => {
-            explorer.viewer.timeline.go_to(prompt::generation(answer, &explorer.viewer.timeline)?)
+            explorer.viewer.timeline.go_to(words::generation(answer, &explorer.viewer.timeline)?)
         }
         Question::Place => {
             let Viewer { camera, editor, .. } = &mut explorer.viewer;

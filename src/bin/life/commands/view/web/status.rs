@@ -1,0 +1,87 @@
+//! What a page is told beside its picture. `web/page/protocol.js` has the same shapes.
+
+use life_explorer::picture::Frame;
+use life_explorer::viewer::{Bearing, Camera, Tool, Viewer};
+use life_explorer::{Error, Rect};
+use serde_json::{Value, json};
+
+use super::findings;
+use super::session::Session;
+use crate::commands::view::words;
+use crate::text::{abridged, grouped};
+
+const MOST_COMMENTS: usize = 200;
+
+/// Left, top, width and height, or nothing if it is out of view.
+pub fn pixels(area: &Rect, camera: &Camera) -> Option<[u16; 4]> {
+    let [columns, rows] = camera.screen().characters_over(area);
+    let size = [&columns, &rows].map(|it| it.end - it.start);
+    (size[0] > 0 && size[1] > 0).then_some([columns.start, rows.start, size[0], size[1]])
+}
+
+pub fn picture(frame: &Frame, Viewer { timeline, camera, .. }: &Viewer) -> Result<Value, Error> {
+    let bearing = timeline
+        .shown()
+        .try_read(|cells| Bearing::out_of(&camera.window(), cells))
+        .transpose()?
+        .flatten();
+    Ok(json!({
+        "dot": frame.dot,
+        "overhang": frame.overhang,
+        "level": camera.zoom().level(),
+        "size": frame.size(),
+    "colours": frame.colours(),
+        "bearing": bearing.map(|it| json!({"angle": it.angle, "text": words::bearing(&it)})),
+    }))
+}
+
+/// What changes only by an edit.
+pub fn about(viewer: &Viewer, usual_name: &str) -> Value {
+    let (rule, metadata) = (&viewer.timeline.shown().rule, &viewer.timeline.shown().metadata);
+    let states = (1..rule.states())
+        .map(|it| json!({"colour": rule.colour(it as u8), "name": rule.state_name(it as u8)}));
+    json!({
+        "name": metadata.name.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or(usual_name),
+        "author": metadata.author,
+        "comments": Vec::from_iter(metadata.comments.iter().take(MOST_COMMENTS)),
+        "rule": rule.to_string(),
+        "states": Vec::from_iter(states),
+    })
+}
+
+pub fn status(session: &Session) -> Value {
+    let viewer @ Viewer { timeline, camera, editor, .. } = &session.viewer;
+    let (shown, graph) = (timeline.shown(), timeline.graph());
+    let selection = editor.selection.as_ref().map(|area| {
+        let [dx, dy] = session.way_carried().unwrap_or_default();
+        json!({"box": pixels(&area.translated(&dx, &dy), camera), "size": format!("{} x {}", abridged(area.width()), abridged(area.height()))})
+    });
+    let cell = session.pointer.map_or_else(|| editor.cursor.clone(), |at| camera.cell_under(at));
+    let state = shown.try_read(|cells| cells.cell(cell[0].clone(), cell[1].clone()).ok()).flatten();
+    let has_cell = session.pointer.is_some() || editor.is_active;
+    let reading = session.is_reading.then(|| "Reading the file".to_owned());
+    json!({
+        "generation": grouped(&shown.generation),
+        "first": abridged(timeline.first()),
+        "last": abridged(&shown.generation),
+        "isAtFirst": shown.generation == *timeline.first(),
+        "population": grouped(&shown.population),
+        "box": shown.bounds.as_ref().map(ToString::to_string),
+        "scale": camera.zoom().to_string(),
+        "isPlaying": timeline.is_playing(),
+        "fps": timeline.fps(),
+        "step": abridged(&timeline.step),
+        "exponent": timeline.step.bits() - 1,
+        "isFitted": camera.fitted().is_some(),
+        "isFollowing": camera.is_following(),
+        "activity": words::activity(timeline, "").or(reading),
+        "cell": has_cell.then(|| json!({"x": cell[0].to_string(), "y": cell[1].to_string(), "state": state, "box": pixels(&Rect::of_cell(&cell), camera)})),
+        "selection": selection,
+        "isPasting": matches!(editor.tool, Tool::Paste(_)),
+        "pen": editor.state(),
+        "isSaved": viewer.is_saved(),
+        "graph": {"points": Vec::from_iter(graph.points.iter().flatten().map(|share| (share * 1000.0) as u16)), "most": abridged(graph.most)},
+        "outlines": session.findings.outlines(viewer),
+        "picked": session.findings.picked(viewer).map(|it| findings::describe(it, camera)),
+    })
+}
