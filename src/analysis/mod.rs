@@ -26,6 +26,7 @@ mod prover;
 mod record;
 mod run;
 mod scout;
+mod separate;
 mod settling;
 #[cfg(test)]
 mod tests;
@@ -48,7 +49,7 @@ pub use record::Record;
 
 use crate::base::{Error, Monitor, Progress};
 use crate::geometry::{LiveCell, Rect};
-use crate::object::{ListStepper, Patience};
+use crate::object::Patience;
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 use copies::Copier;
@@ -207,14 +208,7 @@ impl Universe {
         patience: Patience,
         monitor: &mut Monitor,
     ) -> Result<Option<Apart>, Error> {
-        let stepper = ListStepper::of(self.rule())
-            .ok()
-            .filter(|_| !self.rule().is_odd_time(self.generation()));
-        let Some((stepper, cells)) = stepper.zip(self.try_list()?) else { return Ok(None) };
-        let budget = Copier::new(self).budget();
-        let claims =
-            guess::objects::propose(&stepper, &cells, (patience, false), &budget, monitor)?;
-        claims.map_or(Ok(None), |claims| prover::objects::prove(&stepper, &cells, &claims, monitor))
+        separate::objects_of(Copier::new(self), patience, monitor)
     }
 
     /// Roughly where a pattern is along the endless axes, if that is far out for its size. A shift by

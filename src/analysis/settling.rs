@@ -123,7 +123,17 @@ impl Settling {
         // A ship that is about to meet something may be going round a loop.
         let (looped, is_blind) = (proved(true)?, patience.generations == ample.generations);
         self.failure = (age, if is_blind { 0 } else { patience.generations });
-        Ok(looped.or(found))
+        if !is_blind || looped.is_some() || found.is_some() {
+            return Ok(looped.or(found));
+        }
+        let claims = guess::objects::propose_as_it_stands(
+            &self.stepper,
+            &cells,
+            patience,
+            &run.copier.budget(),
+            monitor,
+        )?;
+        claims.map_or(Ok(None), |claims| prove(&self.stepper, &cells, &claims, monitor))
     }
 
     /// True once, when leaps are about to begin. They are slow on objects of many periods.

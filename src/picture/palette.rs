@@ -101,8 +101,10 @@ impl Palette {
     /// The ink of a pixel, which gets all of its state's colour from a density of 1 on.
     pub fn ink(&self, state: u8, density: f32) -> Ink {
         let Some(live) = state.checked_sub(1) else { return DEAD };
-        let shade = density.min(1.0).sqrt() * (self.shades - 1) as f32 + 0.5;
-        self.faintest[usize::from(live)] + shade as Ink
+        let full = (self.shades - 1) as Ink;
+        let shade =
+            if density >= 1.0 { full } else { (density.sqrt() * f32::from(full) + 0.5) as Ink };
+        self.faintest[usize::from(live)] + shade
     }
 
     /// The state that an ink stands for, if it is one of a rule's own colours.

@@ -85,10 +85,13 @@ impl Shot {
         }
         let mut bitmap = Bitmap { size: dots.size, inks: states };
         // State 0 is the ink of dead cells already, and most dots have it.
+        let per_density = 1.0 / f64::from(*densest);
         for (inks, densities) in bitmap.inks.chunks_mut(64).zip(densities.chunks(64)) {
             for at in ones(nonzero_bytes(inks)) {
-                inks[at as usize] =
-                    palette.ink(inks[at as usize], densities[at as usize] / *densest);
+                inks[at as usize] = palette.ink(
+                    inks[at as usize],
+                    (f64::from(densities[at as usize]) * per_density) as f32,
+                );
             }
         }
         if let Some(grid) = Rect::of_grid(universe.rule(), &dots.window()) {

@@ -116,6 +116,22 @@ impl Walk<'_> {
 
     /// Draws a leaf that spans several pixels.
     fn split_leaf(&mut self, id: Id, left: i64, top: i64) {
+        let is_inside = left >= 0
+            && top >= 0
+            && left + Leaf::SIDE as i64 <= self.width
+            && top + Leaf::SIDE as i64 <= self.height;
+        if self.scale == 0 && self.states.is_none() && is_inside {
+            let rows =
+                self.pixels[(top * self.width + left) as usize..].chunks_mut(self.width as usize);
+            for (pixels, &cells) in rows.zip(&self.store.leaf(id).rows) {
+                let weight = (self.cell_weight as f32).max(f32::MIN_POSITIVE);
+                pixels[..Leaf::SIDE]
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(x, pixel)| *pixel = if cells >> x & 1 != 0 { weight } else { 0.0 });
+            }
+            return;
+        }
         let (side, cells) = (1 << self.scale, self.states.as_ref().map(|_| self.store.states(id)));
         for (y, rows) in self.store.leaf(id).rows.chunks_exact(side).enumerate() {
             let mut columns = rows.iter().fold(0, |any, row| any | row);

@@ -119,8 +119,14 @@ impl Camera {
 
     /// The first place that shows a part of an area, if any does.
     pub fn place_of(&self, area: &Rect) -> Option<[u16; 2]> {
-        let [mut columns, mut rows] = self.screen().characters_over(area);
-        Some([columns.next()?, rows.next()?])
+        self.places_of(area).map(|[left, top, ..]| [left, top])
+    }
+
+    /// The left, top, width and height of the places that show a part of an area, if any do.
+    pub fn places_of(&self, area: &Rect) -> Option<[u16; 4]> {
+        let [columns, rows] = self.screen().characters_over(area);
+        let size = [&columns, &rows].map(|it| it.end - it.start);
+        (size[0] > 0 && size[1] > 0).then_some([columns.start, rows.start, size[0], size[1]])
     }
 
     /// The cell in the middle of a place.

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use num_bigint::BigUint;
 
-use super::{Camera, Event, Surface, Task, Viewer};
+use super::{Bearing, Camera, Event, Surface, Task, Viewer};
 use crate::base::Error;
 use crate::format::ReadOptions;
 use crate::geometry::{Orientation, Point, Rect};
@@ -158,13 +158,27 @@ fn zooming_keeps_the_cell_under_the_pointer() {
     let camera = &mut face.viewer.camera;
     camera.close_in_on(cell(7, 7));
     let (pointer, under) = ([100, 50], camera.cell_under([100, 50]));
-    camera.zoom_at(pointer, 3);
-    // The camera's centre is a whole cell, so the pointer can slip by one.
-    let slip = camera.cell_under([100, 50]).into_iter().zip(under).map(|(now, then)| now - then);
-    assert!(slip.into_iter().all(|cells| cells.bits() <= 1));
-    camera.zoom_at(pointer, -1003);
+    camera.zoom_at(pointer, 2);
+    assert_eq!(camera.cell_under(pointer.map(|it| it as u16)), under);
+    camera.zoom_at(pointer, -6);
+    let centre = camera.centre().clone();
+    camera.zoom_at(pointer, -1000);
     camera.zoom_at(pointer, 1000);
-    assert_eq!(*camera.centre(), cell(7, 7));
+    assert_eq!(*camera.centre(), centre);
+}
+
+#[test]
+fn the_way_to_cells_is_given_only_when_none_is_in_view() {
+    let pattern: Universe = "o4000bo!".parse().unwrap();
+    let way =
+        |left, top| Bearing::out_of(&Rect::new(left, top, 101, 101).unwrap(), &pattern).unwrap();
+    assert_eq!(way(-100, -100), None);
+    let bearings = [way(-101, -50), way(2950, 950), way(950, -50)].map(Option::unwrap);
+    let expected = [("east", 51u32), ("north-east", 1001), ("west", 1000)];
+    assert_eq!(
+        bearings.map(|it| (it.compass(), it.distance)),
+        expected.map(|it| (it.0, it.1.into()))
+    );
 }
 
 #[test]

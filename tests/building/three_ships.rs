@@ -52,9 +52,11 @@ proptest! {
         prop_assume!(universe(&all, 2).synthesis().is_ok_and(|it| it.gliders == 3 && it.meeting.is_none()));
         let first = contact(&far, 60);
         let joins = |[a, b, c]: [usize; 3]| {
-            let pair = far[a].iter().chain(&far[b]).map(|(&at, &state)| (at, state)).collect();
-            contact(&[far[a].clone(), far[b].clone()], 60) == first && contact(&[pair, far[c].clone()], first.unwrap() + WITHIN).is_some()
-        };
+            let pair: Cells = far[a].iter().chain(&far[b]).map(|(&at, &state)| (at, state)).collect();
+            let time = first.and_then(|first| contact(&[pair.clone(), far[c].clone()], first + WITHIN));
+            // Once the two have settled, a later third makes no new way.
+            contact(&[far[a].clone(), far[b].clone()], 60) == first && time.is_some_and(|time| after(&pair, time) != after(&pair, time.saturating_sub(2)))
+};
         prop_assume!(first.is_some() && [[0, 1, 2], [0, 2, 1], [1, 2, 0]].into_iter().any(joins));
         prop_assert!(LISTED.contains(&least_image(&after(&all, first.unwrap()))));
     }

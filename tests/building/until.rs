@@ -108,9 +108,10 @@ fn far_answers_and_never_come_at_once() {
     assert!(
         first(&built_in("gosper"), &Condition::AtLeast(Measure::Population, far.clone()), None)
             .unwrap()
-            > far * 5u8
+            > &far * 5u8
     );
     for never in [
+        window(5000),
         Condition::Has(built_in("pulsar")),
         Condition::AtMost(Measure::Width, 2u8.into()),
         Condition::AtLeast(Measure::Population, 320u32.into()),

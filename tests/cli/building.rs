@@ -59,7 +59,7 @@ fn a_bad_part_is_named() {
     with("glider at=1,1 at=2,2").refuses(2, "twice");
     with("glider repeat=3").refuses(2, "step=X,Y");
     with("at=3,3").refuses(2, "quotes");
-    with("gosper gens=-1").refuses(1, "is not a still life, an oscillator or a spaceship");
+    with("gosper gens=-1").refuses(1, "not a still life, an oscillator or a spaceship");
     sandbox.write("high life.rle", "x = 3, y = 1, rule = B36/S23\n3o!");
     with("high life.rle at=9,9").refuses(1, "--rule");
     assert_eq!(sandbox.list(""), ["high life.rle"]);
@@ -131,7 +131,7 @@ fn collisions_are_reported_as_analyze_would() {
     let ties = sandbox.life("collide lwss glider -r B38/S23 --makes Ship-Tie --json").done();
     assert_eq!(ties.each("rle").len(), 2);
     sandbox.life("collide glider glider --makes blok").refuses(1, "block");
-    sandbox.life("collide brainship brainship --makes brainship").refuses(1, "needs a census");
+    assert_ne!(sandbox.life("collide brainship brainship --makes brainship").done().stdout, "");
     sandbox.life("collide glider acorn").refuses(1, "the second object");
     sandbox.life("collide block blinker").refuses(1, "neither object is a spaceship");
 }

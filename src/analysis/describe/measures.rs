@@ -8,12 +8,13 @@ use super::phase_measures::PhaseMeasures;
 use super::symmetry::symmetry;
 use crate::analysis::copies::Copier;
 use crate::analysis::prover::period;
+use crate::analysis::separate::objects_of;
 use crate::analysis::{Limit, Options, Periodic};
 use crate::base::{Error, Monitor};
 use crate::geometry::{Cell, Motion};
 use crate::object::{
     Activity, Instances, Inventory, Kind, LARGEST_AREA, ListStepper, MOST_CODED_CELLS, Orbit,
-    PhasePopulations, names,
+    Patience, PhasePopulations, names,
 };
 use crate::universe::Universe;
 
@@ -75,9 +76,16 @@ impl Periodic {
         monitor: &mut Monitor,
     ) -> Result<(), Error> {
         let (start, rule) = (copier.start, copier.start.rule());
-        let (stepper, is_split) = (ListStepper::of(rule).ok(), known.is_some());
+        let stepper = ListStepper::of(rule).ok();
         let work = (&self.motion.period * start.population()).to_u64().unwrap_or(u64::MAX);
         let work = stepper.as_ref().map_or(work, |stepper| stepper.work(work));
+        let known = match known {
+            None if work > MOST_MEASURED && !self.motion.moves() => {
+                as_separate_objects(copier, monitor)?
+            }
+            known => known,
+        };
+        let is_split = known.is_some();
         if rule.grid().is_none() && !options.is_census_enough {
             if stepper.is_some() && self.is_oversized(start) {
                 self.apgcode = Some(Kind::oversized(&self.motion, &start.population()).apgcode);
@@ -189,6 +197,23 @@ impl Periodic {
         }
         Ok(())
     }
+}
+
+/// Oscillators of many periods have a long one together, and are measured each by itself.
+fn as_separate_objects<'a>(
+    copier: Copier<'a>,
+    monitor: &mut Monitor,
+) -> Result<Option<Future<'a>>, Error> {
+    const MOST_CELLS: usize = 200_000;
+    let Some(cells) = copier.start.population().to_usize().filter(|&it| it <= MOST_CELLS) else {
+        return Ok(None);
+    };
+    let apart = objects_of(
+        copier,
+        Patience { all_within: Some(cells), ..Patience::ample(cells) },
+        monitor,
+    )?;
+    Ok(apart.filter(|it| it.encounter.is_none()).map(|it| Future::of_groups(copier, 0, it.groups)))
 }
 
 /// The pattern as a single orbit, unless it cannot be listed.

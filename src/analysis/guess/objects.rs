@@ -22,6 +22,31 @@ pub fn propose(
         return Ok(Some(vec![Claim { cells: cells.to_vec(), period }]));
     }
     let survey = Survey::as_it_runs(stepper, cells, (patience, follows_ships), budget, monitor)?;
+    claims(stepper, survey, patience, monitor)
+}
+
+/// See [`Survey::as_it_stands`]. It takes longer, but also parts ships that follow in each other's wake.
+pub fn propose_as_it_stands(
+    stepper: &ListStepper,
+    cells: &[LiveCell],
+    patience: Patience,
+    budget: &Budget,
+    monitor: &mut Monitor,
+) -> Result<Option<Vec<Claim>>, Error> {
+    claims(
+        stepper,
+        Survey::as_it_stands(stepper, cells, patience, budget, monitor)?,
+        patience,
+        monitor,
+    )
+}
+
+fn claims(
+    stepper: &ListStepper,
+    survey: Survey,
+    patience: Patience,
+    monitor: &mut Monitor,
+) -> Result<Option<Vec<Claim>>, Error> {
     if !survey.active.is_empty() {
         return Ok(None);
     }

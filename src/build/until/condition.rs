@@ -74,6 +74,12 @@ impl Tester {
             {
                 least.checked_sub(&measure.of(now)).unwrap_or_default().div_ceil(&(range * 2u8))
             }
+            Condition::AtLeast(measure, least) if light_is_limit && measure.of(now) < *least => {
+                // The box has to have room for so many cells.
+                let side = now.bounding_box().map(|it| it.longer_side()).unwrap_or_default();
+                (least.sqrt().checked_sub(&side).unwrap_or_default() / (range * 2u8))
+                    .max(1u8.into())
+            }
             Condition::AtLeast(measure, least) => unless(measure.of(now) >= *least),
             Condition::AtMost(measure, most) => unless(measure.of(now) <= *most),
             Condition::Enters(window) => match self.room_around(window, now)? {

@@ -17,6 +17,8 @@ use crate::object::{Instances, Patience, PhasePopulations};
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 
+/// Taking a large pattern apart waits until the tests have cost about as much.
+const CELLS_PER_EFFORT: u64 = 64;
 const LONGEST_CYCLE_OF_GAINS: u64 = 1 << 20;
 /// Coordinates of more bits are scaled down, so that flights can hold them.
 const FLIGHT_BITS: u64 = 56;
@@ -72,6 +74,8 @@ impl Forecast {
         let (start, mut forecast) = (now.generation(), Self::default());
         if now.is_extinct() {
             return Ok(Some(forecast));
+        } else if cells as u64 > effort * CELLS_PER_EFFORT {
+            return Ok(None);
         } else if let Some(apart) = now.prove_apart(patience, monitor)? {
             let flights = Vec::from_iter(apart.groups.iter().flat_map(Instances::flights));
             forecast.horizon =

@@ -17,6 +17,11 @@ use forecast::Forecast;
 
 /// The tests before a forecast is tried. Each failure doubles them, so that tries cost about as much.
 const FIRST_EFFORT: u64 = 64;
+/// Light could carry a small pattern too far out to be listed before any forecast. So up to this age,
+/// leaps grow only by a factor, and each is followed by a try.
+const YOUTH: u64 = 1 << 40;
+const GROWTH: u8 = 16;
+const MOST_SMALL: u32 = 4096;
 const LONGEST_LOOK: Duration = Duration::from_millis(250);
 
 /// What a [`Watch`] knows.
@@ -26,8 +31,8 @@ pub enum Outlook {
     HoldsAt(BigUint),
     /// It does not hold up to and including this one.
     NotUpTo(BigUint),
-    /// It is proved never to hold.
-    Never,
+    /// It does not hold up to this one, and is proved never to after it.
+    NeverAfter(BigUint),
 }
 
 /// Goes ahead with a copy of a pattern, to find the first generation in which a condition holds.
@@ -40,6 +45,7 @@ pub struct Watch<'a> {
     next: Option<BigUint>,
     effort: u64,
     tests_since_try: u64,
+    start: BigUint,
 }
 
 impl<'a> Watch<'a> {
@@ -53,6 +59,7 @@ impl<'a> Watch<'a> {
             next: Some(pattern.generation().clone()),
             effort: FIRST_EFFORT,
             tests_since_try: 0,
+            start: pattern.generation().clone(),
         })
     }
 
@@ -60,7 +67,9 @@ impl<'a> Watch<'a> {
     pub fn look(&mut self, limit: Option<&BigUint>) -> Result<Outlook, Error> {
         let (monitor, began) = (&mut self.now.monitor(), Instant::now());
         loop {
-            let Some(next) = self.next.clone() else { return Ok(Outlook::Never) };
+            let Some(next) = self.next.clone() else {
+                return Ok(Outlook::NeverAfter(self.now.generation().clone()));
+            };
             if let Some(limit) = limit.filter(|&limit| *limit < next) {
                 return Ok(Outlook::NotUpTo(limit.clone()));
             }
@@ -72,22 +81,43 @@ impl<'a> Watch<'a> {
             if wait == Some(BigUint::ZERO) {
                 return Ok(Outlook::HoldsAt(next));
             }
-            self.update_forecast(monitor)?;
-            self.next = wait.and_then(|wait| self.forecast.next_chance(&next + wait));
+            self.next = wait.map(|wait| self.next_chance(wait, monitor)).transpose()?.flatten();
             if began.elapsed() > LONGEST_LOOK {
                 return Ok(Outlook::NotUpTo(next));
             }
         }
     }
 
+    /// The next generation to test, which is at least `wait` on unless a forecast should be tried sooner.
+    fn next_chance(
+        &mut self,
+        mut wait: BigUint,
+        monitor: &mut Monitor,
+    ) -> Result<Option<BigUint>, Error> {
+        let generation = self.now.generation().clone();
+        if self.forecast.horizon.as_ref().is_some_and(|it| *it <= generation)
+            && !matches!(self.condition, Condition::Settled)
+        {
+            self.tests_since_try += 1;
+            let longest = (&generation - &self.start + FIRST_EFFORT) * GROWTH;
+            let is_hasty = wait > longest
+                && longest < YOUTH.into()
+                && self.now.population() <= MOST_SMALL.into();
+            // Objects are listed in even generations.
+            if (is_hasty || self.tests_since_try >= self.effort)
+                && !self.now.rule().is_odd_time(&generation)
+            {
+                self.update_forecast(monitor)?;
+            }
+            if is_hasty {
+                wait = longest + u8::from(self.now.rule().is_odd_time(&generation));
+            }
+        }
+        Ok(self.forecast.next_chance(generation + wait))
+    }
+
     fn update_forecast(&mut self, monitor: &mut Monitor) -> Result<(), Error> {
         let (now, generation) = (&self.now, self.now.generation());
-        self.tests_since_try +=
-            u64::from(self.forecast.horizon.as_ref().is_some_and(|it| it <= generation));
-        // Objects are listed in even generations.
-        if self.tests_since_try < self.effort || now.rule().is_odd_time(generation) {
-            return Ok(());
-        }
         let size = match self.condition {
             Condition::Has(object) => self
                 .tester

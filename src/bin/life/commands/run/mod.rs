@@ -169,7 +169,8 @@ impl<'a> RunPlan<'a> {
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         if !args.span().is_given() && args.until.is_none() {
             bail!(Usage(
-                "say how far to run, with --gens N, --to G or --until CONDITION".to_owned()
+                "say how far to run, with --gens N or --to G, or else with --until CONDITION"
+                    .to_owned()
             ));
         }
         if args.generations_back().is_some() && (args.until.is_some() || args.series.is_given()) {

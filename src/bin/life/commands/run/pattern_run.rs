@@ -174,7 +174,10 @@ impl<'a, 'b> PatternRun<'a, 'b> {
                     }
                     continue;
                 }
-                Outlook::Never => format!("{text} will never hold"),
+                Outlook::NeverAfter(generation) => {
+                    self.target = generation.max(self.target.clone());
+                    format!("{text} will never hold")
+                }
             };
             messages::plain(format_args!("{label}: {miss}"));
             (self.watch, self.has_limit, self.exit) = (None, true, self.exit.max(Exit::Different));

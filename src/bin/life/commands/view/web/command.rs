@@ -1,13 +1,12 @@
 //! What a page can ask for. Places are in its pixels, and nothing here takes the name of a file.
 
-use std::array::from_fn;
 use std::{mem, thread};
 
 use anyhow::{Context, bail, ensure};
 use axum::body::Bytes;
 use life_explorer::picture::{ImageFormat, ImageOptions, Part, Theme};
 use life_explorer::viewer::{Bearing, Export, Task, Tool, Viewer};
-use life_explorer::{BigUint, Format, Orientation, Point, Rect, catalog};
+use life_explorer::{BigUint, Format, Orientation, Rect, catalog};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -288,13 +287,6 @@ impl Session {
     pub fn carry_to_pointer(&mut self) {
         let Viewer { camera, editor, .. } = &mut self.viewer;
         self.pointer.into_iter().for_each(|at| editor.move_to(camera.cell_under(at), camera));
-    }
-
-    /// How far the selection has been dragged, if it is held.
-    pub fn way_carried(&self) -> Option<Point> {
-        self.grip
-            .as_ref()
-            .map(|grip| from_fn(|axis| &self.viewer.editor.cursor[axis] - &grip[axis]))
     }
 
     /// Acts at the cursor.

@@ -6,7 +6,6 @@ use life_explorer::viewer::{Camera, Task, Timeline, Viewer};
 use life_explorer::{BigUint, Rect};
 use serde_json::{Value, json};
 
-use super::status;
 use crate::text::grouped;
 
 /// Up to so many cells, the census is taken again wherever the pattern is paused.
@@ -142,7 +141,9 @@ impl Findings {
             census.objects.iter().map(|it| (&it.bounds, Some(it.name.unwrap_or(&it.apgcode))));
         let all = census.active.iter().map(|it| (&it.bounds, None)).chain(objects);
         let in_view = all.filter(|(bounds, _)| bounds.overlaps(&window)).take(MOST_OUTLINES);
-        in_view.map(|(bounds, name)| json!({"box": status::pixels(bounds, &viewer.camera), "name": name})).collect()
+        in_view
+            .map(|(bounds, name)| json!({"box": viewer.camera.places_of(bounds), "name": name}))
+            .collect()
     }
 }
 
@@ -151,5 +152,5 @@ pub fn describe(object: &Object, camera: &Camera) -> Value {
         prose::behaviour(&object.motion.period, object.motion.speed().as_deref()),
         prose::place(object),
     ];
-    json!({"name": object.name, "apgcode": object.apgcode, "lines": lines, "moves": object.motion.moves(), "box": status::pixels(&object.bounds, camera)})
+    json!({"name": object.name, "apgcode": object.apgcode, "lines": lines, "moves": object.motion.moves(), "box": camera.places_of(&object.bounds)})
 }

@@ -1,9 +1,10 @@
 //! The viewer in a browser.
 //!
 //! The `server` has a thread of its own. What a page sends meets the engine's news in one channel, here.
-//! The `session` carries out each `command`, and sends back a picture of the window with its `status`.
+//! The `exchange` has the `session` obey each `command`, and sends back the window with its `status`.
 
 mod command;
+mod exchange;
 mod findings;
 mod guard;
 mod server;

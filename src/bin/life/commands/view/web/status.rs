@@ -1,7 +1,7 @@
 //! What a page is told beside its picture. `web/page/protocol.js` has the same shapes.
 
 use life_explorer::picture::Frame;
-use life_explorer::viewer::{Bearing, Camera, Tool, Viewer};
+use life_explorer::viewer::{Bearing, Tool, Viewer};
 use life_explorer::{Error, Rect};
 use serde_json::{Value, json};
 
@@ -11,13 +11,6 @@ use crate::commands::view::words;
 use crate::text::{abridged, grouped};
 
 const MOST_COMMENTS: usize = 200;
-
-/// Left, top, width and height, or nothing if it is out of view.
-pub fn pixels(area: &Rect, camera: &Camera) -> Option<[u16; 4]> {
-    let [columns, rows] = camera.screen().characters_over(area);
-    let size = [&columns, &rows].map(|it| it.end - it.start);
-    (size[0] > 0 && size[1] > 0).then_some([columns.start, rows.start, size[0], size[1]])
-}
 
 pub fn picture(frame: &Frame, Viewer { timeline, camera, .. }: &Viewer) -> Result<Value, Error> {
     let bearing = timeline
@@ -54,7 +47,7 @@ pub fn status(session: &Session) -> Value {
     let (shown, graph) = (timeline.shown(), timeline.graph());
     let selection = editor.selection.as_ref().map(|area| {
         let [dx, dy] = session.way_carried().unwrap_or_default();
-        json!({"box": pixels(&area.translated(&dx, &dy), camera), "size": format!("{} x {}", abridged(area.width()), abridged(area.height()))})
+        json!({"box": camera.places_of(&area.translated(&dx, &dy)), "size": format!("{} x {}", abridged(area.width()), abridged(area.height()))})
     });
     let cell = session.pointer.map_or_else(|| editor.cursor.clone(), |at| camera.cell_under(at));
     let state = shown.try_read(|cells| cells.cell(cell[0].clone(), cell[1].clone()).ok()).flatten();
@@ -75,7 +68,7 @@ pub fn status(session: &Session) -> Value {
         "isFitted": camera.fitted().is_some(),
         "isFollowing": camera.is_following(),
         "activity": words::activity(timeline, "").or(reading),
-        "cell": has_cell.then(|| json!({"x": cell[0].to_string(), "y": cell[1].to_string(), "state": state, "box": pixels(&Rect::of_cell(&cell), camera)})),
+        "cell": has_cell.then(|| json!({"x": cell[0].to_string(), "y": cell[1].to_string(), "state": state, "box": camera.places_of(&Rect::of_cell(&cell))})),
         "selection": selection,
         "isPasting": matches!(editor.tool, Tool::Paste(_)),
         "pen": editor.state(),
