@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use num_bigint::{BigInt, BigUint};
 
 use crate::base::{Error, Monitor, Stop};
-use crate::geometry::{Motion, Rect};
+use crate::geometry::{Cell, Motion, Rect};
 use crate::object::{Course, Object, Tally};
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -204,7 +204,7 @@ pub struct Stream {
     /// What the lane changes by from one ship to the next, as it does behind a rake.
     pub lane_step: BigInt,
     /// How far the engine moves from one ship to the next.
-    pub(super) way: crate::geometry::Cell,
+    pub(super) way: Cell,
 }
 
 /// Linear growth from periodic engines, which is proved to last.

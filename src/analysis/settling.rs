@@ -133,7 +133,10 @@ impl Settling {
             &run.copier.budget(),
             monitor,
         )?;
-        claims.map_or(Ok(None), |claims| prove(&self.stepper, &cells, &claims, monitor))
+        let found =
+            claims.map_or(Ok(None), |claims| prove(&self.stepper, &cells, &claims, monitor))?;
+        // The next try is far off, and may not find them again.
+        found.map(|it| it.with_passes_checked(&self.stepper, monitor)).transpose()
     }
 
     /// True once, when leaps are about to begin. They are slow on objects of many periods.

@@ -199,6 +199,7 @@ impl<'a> Trial<'a> {
     }
 
     fn merge_contacts(&mut self, monitor: &mut Monitor) -> Result<(), Error> {
+        let mut merged = Vec::new();
         for pair in std::mem::take(&mut self.ground.contacts) {
             let [a, b] = pair.map(|group| self.sets.root(group));
             let states = [&self.groups[a].state, &self.groups[b].state];
@@ -208,27 +209,39 @@ impl<'a> Trial<'a> {
                 continue;
             }
             let [ours, theirs] = [a, b].map(|at| std::mem::take(&mut self.groups[at]));
-            let cells =
-                [self.cells_now(ours.state, monitor)?, self.cells_now(theirs.state, monitor)?];
-            self.work +=
-                (ours.start.len() + theirs.start.len() + cells[0].len() + cells[1].len()) as u64;
-            let mut cells = sorted(cells.concat());
-            cells.dedup_by_key(|cell| cell.at);
+            let cells = joined(
+                self.cells_now(ours.state, monitor)?,
+                self.cells_now(theirs.state, monitor)?,
+            );
             self.sets.join(a, b);
+            merged.push(a.min(b));
             self.groups[a.min(b)] = Group {
                 side: match (ours.is_restless, theirs.is_restless) {
-                    (true, true) => ours.members.clone(),
-                    _ => [ours.side, theirs.side].concat(),
+                    (true, true) => {
+                        std::cmp::min_by_key(&ours.members, &theirs.members, |it| it.len()).clone()
+                    }
+                    _ => joined(ours.side, theirs.side),
                 },
-                members: [ours.members, theirs.members].concat(),
-                start: sorted([ours.start, theirs.start].concat()),
+                members: joined(ours.members, theirs.members),
+                start: joined(ours.start, theirs.start),
                 state: State::Awake(cells),
                 is_restless: ours.is_restless || theirs.is_restless,
                 repeats: false,
                 landmark: Some(Default::default()),
             };
-            self.awake.push(a.min(b));
         }
+        // A whole stream of ships can become one group at once, which is then sorted once.
+        merged.sort_unstable();
+        merged.dedup();
+        for &at in &merged {
+            if let Group { start, state: State::Awake(cells), .. } = &mut self.groups[at] {
+                self.work += (start.len() + cells.len()) as u64;
+                start.sort();
+                cells.sort();
+                cells.dedup_by_key(|cell| cell.at);
+            }
+        }
+        self.awake.extend(merged);
         self.awake.sort_unstable();
         self.awake.dedup();
         Ok(())
@@ -357,4 +370,11 @@ impl<'a> Trial<'a> {
         }
         Ok(())
     }
+}
+
+/// In any order, at the cost of the shorter.
+fn joined<T>(ours: Vec<T>, theirs: Vec<T>) -> Vec<T> {
+    let (mut long, short) = if ours.len() < theirs.len() { (theirs, ours) } else { (ours, theirs) };
+    long.extend(short);
+    long
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::palette::Rgb;
 use crate::base::Error;
+use crate::base::bits::ones;
+use crate::geometry::corners;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -18,7 +20,7 @@ const LEAST_KEY_WIDTH: i64 = 24;
 pub fn map_of(pattern: &Universe) -> Result<Universe, Error> {
     let cells = pattern.cell_periods()?;
     let periods = Vec::from_iter(BTreeSet::from_iter(cells.iter().map(|cell| cell.2)));
-    let Some([low, high]) = crate::geometry::corners(cells.iter().map(|&(x, y, _)| (x, y))) else {
+    let Some([low, high]) = corners(cells.iter().map(|&(x, y, _)| (x, y))) else {
         return Err(Error::Invalid(
             "the pattern has no still life or oscillator whose periods to map".into(),
         ));
@@ -37,8 +39,7 @@ pub fn map_of(pattern: &Universe) -> Result<Universe, Error> {
             (left, top) = (low.x, top + 7);
         }
         for digit in digits {
-            let bits =
-                crate::base::bits::ones(DIGITS[usize::from(digit - b'0')].into()).map(i64::from);
+            let bits = ones(DIGITS[usize::from(digit - b'0')].into()).map(i64::from);
             states.extend(bits.map(|bit| (left + 2 - bit % 3, top + 4 - bit / 3, state(period))));
             left += 4;
         }

@@ -128,7 +128,7 @@ impl Synthesis {
         let cost = counted(&BigUint::from(self.gliders), "glider");
         let verdict = match &self.meeting {
             None => format!("is a valid step of {cost}"),
-            Some(_) => format!("is not a valid step: its {cost} cannot have come from afar"),
+            Some(_) => format!("is a step of {cost}, but not a valid one"),
         };
         let target =
             if self.target.is_empty() { "none".to_owned() } else { prose::census(&self.target) };

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::runaway::Lookout;
 use crate::analysis::{Analysis, Limit, Options};
-use crate::base::{Control, Engine, Error, Monitor, Progress, Settings};
+use crate::base::{Control, Engine, Error, Monitor, Progress, Settings, Stop};
 use crate::geometry::LiveCell;
 use crate::object::{ListStepper, Tally};
 use crate::rule::Rule;
@@ -89,7 +89,7 @@ fn fate_of(soup: &Universe, work: u64, control: &Control) -> Result<Fate, Error>
         Analysis::Periodic(periodic) if periodic.census.is_empty() => {
             monitor
                 .stop()
-                .filter(|&it| it != crate::base::Stop::Work)
+                .filter(|&it| it != Stop::Work)
                 .map_or(Ok(()), |_| Err(Error::Cancelled))?;
             Fate::Unsettled("undecided")
         }

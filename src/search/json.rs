@@ -10,6 +10,7 @@ use serde_with::{As, DisplayFromStr};
 use super::coverage::{Coverage, SoupRange};
 use super::format;
 use super::haul::{Find, GIVEN, Haul, SoupId};
+use crate::base::Error;
 
 /// A number in a string, since it can outgrow 2^53.
 type Decimal = As<DisplayFromStr>;
@@ -139,9 +140,7 @@ impl Fields {
         Ok(Haul {
             rule: self.rule,
             rule_map: self.rule_map,
-            symmetry: symmetry
-                .transpose()
-                .map_err(|error: crate::base::Error| error.to_string())?,
+            symmetry: symmetry.transpose().map_err(|error: Error| error.to_string())?,
             census: self.census.into_iter().map(find).collect::<Result<_, String>>()?,
             longest: self.longest.into_iter().map(lived).collect::<Result<_, String>>()?,
             unsettled: self.unsettled.into_iter().map(unsettled).collect::<Result<_, String>>()?,

@@ -8,6 +8,7 @@ use super::status::{Outcome, Status};
 use super::supply::Supply;
 use super::threads::Team;
 use crate::base::Error;
+use crate::object::ListStepper;
 use crate::universe::Universe;
 
 /// A search ends early if most of its first so many soups do not settle.
@@ -79,7 +80,7 @@ impl Haul {
     /// Checks that the search suits the haul, and gives the root and the numbers of its soups.
     fn prepare(&mut self, options: &Options) -> Result<(String, Range<u64>), Error> {
         let range = options.range()?;
-        crate::object::ListStepper::of(&options.rule)?;
+        ListStepper::of(&options.rule)?;
         self.check_same_search(&Self::new(options))?;
         let roots = Vec::from_iter(self.coverage.roots()).join(" and ");
         let root = match (self.root(), options.root.as_str()) {

@@ -6,8 +6,10 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use crate::base::bits::ones;
+use crate::base::text::printable;
 use crate::base::{Error, Settings};
-use crate::geometry::LiveCell;
+use crate::format::Format;
+use crate::geometry::{LiveCell, sorted};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -144,10 +146,7 @@ pub fn file(cells: &[(i64, i64)], name: &str, rule: &Rule) -> Result<String, Err
         low.zip(high).map_or(0, |(low, high)| high - low + 1)
     };
     let (width, height) = (side(|cell| cell.0), side(|cell| cell.1));
-    let (name, runs) = (
-        crate::base::text::printable(name),
-        rle(&crate::geometry::sorted(cells.iter().copied()), &Rule::default())?,
-    );
+    let (name, runs) = (printable(name), rle(&sorted(cells.iter().copied()), &Rule::default())?);
     Ok(format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"))
 }
 
@@ -169,7 +168,7 @@ fn rle(cells: &[LiveCell], rule: &Rule) -> Result<String, Error> {
         &rule.with_grid(None),
         &Settings::default(),
     )?
-    .write(&mut text, crate::format::Format::Rle)?;
+    .write(&mut text, Format::Rle)?;
     let text = String::from_utf8_lossy(&text);
     let lines = text.lines().skip_while(|line| line.starts_with('#')).skip(1);
     let body: String = lines.collect();

@@ -112,7 +112,7 @@ fn a_bad_command_line_exits_with_2() {
         ("run glider", "--gens N or --to G"),
         ("run glider --gens 1 --to 2", "cannot be used with"),
         ("run glider --gens 1.5", "whole number"),
-        ("run glider --gens -5", "negative"),
+        ("run glider --to -5", "negative"),
         ("run glider --gens 10^10^10", "whole number"),
         ("run glider --gens 1e9999", "limit"),
         ("run glider --gens 1 --every 0", "at least 1"),

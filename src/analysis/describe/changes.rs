@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::analysis::Changes;
 use crate::analysis::copies::Copier;
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, LiveCell};
+use crate::geometry::{Cell, LiveCell, moved, sorted};
 use crate::object::{Classifier, Inventory, Orbit, Patience, Survey, clusters};
 use crate::universe::Universe;
 
@@ -55,7 +55,7 @@ pub fn changes(
         part.iter().all(|&cell| cells.binary_search(&(cell + place)).is_ok())
     };
     let is_among = |all: &[Vec<LiveCell>], orbit: &Orbit, place: Cell| {
-        all.binary_search(&crate::geometry::moved(&orbit.cells, place)).is_ok()
+        all.binary_search(&moved(&orbit.cells, place)).is_ok()
     };
     lost.retain(|orbit, place| !is_among(&new, orbit, place));
     gained.retain(|orbit, place| {
@@ -64,7 +64,7 @@ pub fn changes(
             && !is_in(&first, &orbit.cells, place)
     });
     // An object that has become part of a new one is lost, but one that is merely in use is not.
-    let gained_cells = crate::geometry::sorted(placed(&gained).concat());
+    let gained_cells = sorted(placed(&gained).concat());
 
     let phases = if longest <= 2 { 1 } else { PHASES.min(longest) };
     for age in (0..phases).map(|phase| phase * longest / phases) {
@@ -93,9 +93,9 @@ pub fn changes(
 /// The cells of each object, in order.
 fn placed(inventory: &Inventory) -> Vec<Vec<LiveCell>> {
     let copies = inventory.0.iter().map(|it| &it.copies);
-    let mut all = Vec::from_iter(copies.flat_map(|it| {
-        it.places.iter().map(|&place| crate::geometry::moved(&it.orbit.cells, place))
-    }));
+    let mut all = Vec::from_iter(
+        copies.flat_map(|it| it.places.iter().map(|&place| moved(&it.orbit.cells, place))),
+    );
     all.sort_unstable();
     all
 }

@@ -9,7 +9,7 @@ use crate::analysis::copies::{Copier, rewind};
 use crate::analysis::prover::period::factors;
 use crate::analysis::prover::trails::Trails;
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, Flight, LiveCell, Motion, sorted};
+use crate::geometry::{Cell, Flight, LiveCell, Motion, corners, sorted};
 use crate::object::{ListStepper, Patience, Survey, clusters};
 use crate::tree::{Combination, Square};
 use crate::universe::Universe;
@@ -144,7 +144,7 @@ impl<'a, 'b> FarView<'a, 'b> {
     ) -> Result<bool, Error> {
         let (stepper, canvas) = (self.stepper, &mut self.trails.canvas);
         for spot in clusters(stepper, changed, monitor)? {
-            let [low, high] = crate::geometry::corners(spot.iter().copied()).unwrap_or_default();
+            let [low, high] = corners(spot.iter().copied()).unwrap_or_default();
             let grown = |by: i64| [low - Cell::diagonal(by), high + Cell::diagonal(by)];
             for pattern in patterns {
                 let near = canvas.cropped(pattern, grown(BYSTANDERS.1 * stepper.range()))?;

@@ -5,7 +5,8 @@ use crate::analysis::Sample;
 use crate::analysis::copies::{Copier, rewind};
 use crate::analysis::run::SteppedRun;
 use crate::base::{Error, Monitor};
-use crate::object::{ListStepper, PhasePopulations};
+use crate::geometry::sorted;
+use crate::object::{Instances, ListStepper, PhasePopulations};
 use crate::universe::Universe;
 
 /// For groups that a run has stepped to, and that have been apart since a time. Nothing before the
@@ -22,15 +23,13 @@ pub fn by_stepping(
     let earliest = on_record.rev().find(differs).map_or(floor, |age| age + 1);
 
     let mut real = run.copier.list(&run.replay(earliest, monitor)?)?;
-    let wind = |it: &crate::object::Instances| {
-        it.orbit.cells_at(stepper, future.time_of(earliest), monitor)
-    };
+    let wind = |it: &Instances| it.orbit.cells_at(stepper, future.time_of(earliest), monitor);
     let mut phases = future.groups.iter().map(wind).collect::<Result<Vec<_>, _>>()?;
     let mut formed = earliest;
     for age in earliest..future.age {
         let wound =
             future.groups.iter().zip(&phases).flat_map(|(copies, phase)| copies.placed(phase));
-        if crate::geometry::sorted(wound) != real {
+        if sorted(wound) != real {
             formed = age + 1;
         } else if i128::from(future.time_of(age)) >= apart_since {
             break;

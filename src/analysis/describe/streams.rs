@@ -9,7 +9,7 @@ use crate::analysis::Stream;
 use crate::analysis::copies::Copier;
 use crate::analysis::prover::trails::{Trail, Trails};
 use crate::base::{Error, Monitor};
-use crate::geometry::{Cell, Flight, Motion, Turn};
+use crate::geometry::{Cell, Flight, LiveCell, Motion, Turn, sorted};
 use crate::object::{
     Classifier, Inventory, ListStepper, Object, Patience, Survey, clusters_within,
 };
@@ -63,7 +63,7 @@ impl Output {
         }
         // What has been cut through would only make chaos.
         let reach = stepper.range();
-        let is_whole = |cluster: &Vec<crate::geometry::LiveCell>| {
+        let is_whole = |cluster: &Vec<LiveCell>| {
             cluster.iter().all(|cell| {
                 (along(window[0]) + reach..=along(window[1]) - reach).contains(&along(cell.at))
             })
@@ -71,7 +71,7 @@ impl Output {
         let whole = clusters_within(reach, stepper, &cells.ok_or(Error::OutOfMemory)?, monitor)?
             .into_iter()
             .filter(is_whole);
-        let cells = crate::geometry::sorted(whole.flatten());
+        let cells = sorted(whole.flatten());
         let mut output = Self {
             row,
             period: trails.period,

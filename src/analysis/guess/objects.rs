@@ -9,6 +9,8 @@ use crate::object::{
     DisjointSets, ListStepper, Orbit, OrbitFinder, Patience, Survey, for_each_meeting,
 };
 
+const LONGEST_NEW_PERIOD: u64 = 256;
+
 /// See [`Survey::as_it_runs`].
 pub fn propose(
     stepper: &ListStepper,
@@ -63,7 +65,8 @@ fn claims(
             }
         })?;
         let is_final = sets.count == copies.len();
-        let claims = Vec::from_iter(sets.groups(copies).iter().map(|group| together(group)));
+        let claims =
+            Vec::from_iter(sets.groups(copies).iter().map(|group| together(group, patience)));
         if claims
             .iter()
             .any(|it| it.period.saturating_mul(it.cells.len() as u64) > 4 * patience.work)
@@ -84,10 +87,16 @@ fn claims(
     }
 }
 
-fn together(group: &[(&Orbit, Cell)]) -> Claim {
+fn together(group: &[(&Orbit, Cell)], patience: Patience) -> Claim {
     let period = group
         .iter()
         .fold(1, |all: u64, it| (all / all.gcd(&it.0.period())).saturating_mul(it.0.period()));
+    // Oscillators that disturb each other can have another period together.
+    let period = if group.len() > 1 {
+        period.max(patience.generations.min(LONGEST_NEW_PERIOD))
+    } else {
+        period
+    };
     Claim {
         cells: sorted(group.iter().flat_map(|(orbit, place)| moved(&orbit.cells, *place))),
         period,

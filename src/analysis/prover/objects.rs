@@ -5,7 +5,7 @@
 
 use crate::base::{Error, Monitor};
 use crate::geometry::{LiveCell, sorted};
-use crate::object::{Instances, ListStepper, OrbitFinder, for_each_meeting};
+use crate::object::{Instances, ListStepper, OrbitFinder, for_each_meeting, nearest_clash};
 
 /// Cells that are claimed to be back within a period.
 #[derive(Clone)]
@@ -50,4 +50,22 @@ pub fn prove(
     // Two that are close and keep pace will never be seen to part.
     let is_endless = encounter.is_some_and(|(_, last)| last == i128::MAX);
     Ok((!is_endless).then_some(Apart { groups: finder.instances, encounter, since }))
+}
+
+impl Apart {
+    /// Goes through every encounter step by step, and drops them if no group is ever disturbed.
+    pub fn with_passes_checked(
+        mut self,
+        stepper: &ListStepper,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Error> {
+        if self.encounter.is_some() && stepper.grid().is_none() {
+            match nearest_clash(stepper, &self.groups, 0..=i128::MAX, monitor) {
+                Ok(None) => self.encounter = None,
+                Ok(Some(_)) | Err(Error::Limit(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(self)
+    }
 }

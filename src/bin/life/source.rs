@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use life_explorer::report::Fields;
 use life_explorer::{AtomicFile, Error, Format, Loaded, Rect, Rule, Settings, Source, Universe};
 
 use crate::args::Input;
@@ -194,14 +195,11 @@ impl Pattern {
     pub fn is_from(&self, path: &Path) -> bool {
         file_of(&self.origin) == Some(AtomicFile::destination(path))
     }
-}
 
-impl Pattern {
     /// Those with which a report says what it is about.
-    pub fn fields(&self) -> life_explorer::report::Fields {
-        let names = life_explorer::report::Fields::default()
-            .with("pattern", &self.name)
-            .with("source", self.origin.label());
+    pub fn fields(&self) -> Fields {
+        let names =
+            Fields::default().with("pattern", &self.name).with("source", self.origin.label());
         names.with_any("index", self.index).with("rule", self.universe.rule().to_string())
     }
 }

@@ -18,7 +18,7 @@ use crate::universe::{Universe, check_same_rule};
 pub struct Lane {
     /// Which of the signals that leave, from 0, in the order of [`Circuit::outputs`](super::Circuit::outputs).
     pub output: usize,
-    /// The cells that a ship flies on, from where it is once all else has come to rest, to where the
+    /// The cells that a ship flies on, from where it is a period after all else has come to rest, to where the
     /// part's own input is given. It is rounded up to whole periods. For a Herschel it has to be 0.
     pub distance: i64,
     /// The cells by which the part is then moved to the right, or down for a ship that heads east or
@@ -104,6 +104,8 @@ fn fit(
     let (stepper, mut turns) = (bench.stepper(), bench.pattern.rule().symmetries());
     turns.sort_by_key(|turn| turn.orientation.is_mirror() != is_mirrored);
     let phases = if let Carrier::Ship(ship) = signal { ship.period() } else { 1 };
+    // A period's grace, so that a ship given at distance 0, in any phase, is clear of the part before.
+    let time = if time > 0 && matches!(signal, Carrier::Ship(_)) { time + phases } else { time };
     for (turn, time) in
         turns.into_iter().flat_map(|turn| (time..time + phases).map(move |time| (turn, time)))
     {

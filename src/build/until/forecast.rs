@@ -17,7 +17,8 @@ use crate::object::{Instances, Patience, PhasePopulations};
 use crate::rule::endless_axes;
 use crate::universe::Universe;
 
-/// Taking a large pattern apart waits until the tests have cost about as much.
+/// A pattern of more cells waits for a forecast until the tests have cost about as much.
+pub const FEW_CELLS: u64 = 4096;
 const CELLS_PER_EFFORT: u64 = 64;
 const LONGEST_CYCLE_OF_GAINS: u64 = 1 << 20;
 /// Coordinates of more bits are scaled down, so that flights can hold them.
@@ -76,7 +77,9 @@ impl Forecast {
             return Ok(Some(forecast));
         } else if cells as u64 > effort * CELLS_PER_EFFORT {
             return Ok(None);
-        } else if let Some(apart) = now.prove_apart(patience, monitor)? {
+        } else if cells as u64 <= FEW_CELLS.max(4 * effort)
+            && let Some(apart) = now.prove_apart(patience, monitor)?
+        {
             let flights = Vec::from_iter(apart.groups.iter().flat_map(Instances::flights));
             forecast.horizon =
                 apart.encounter.map(|(first, _)| start + first.max(0).unsigned_abs());

@@ -13,7 +13,7 @@ use crate::analysis::{Analysis, Options};
 use crate::base::{Error, Monitor};
 use crate::universe::Universe;
 use condition::Tester;
-use forecast::Forecast;
+use forecast::{FEW_CELLS, Forecast};
 
 /// The tests before a forecast is tried. Each failure doubles them, so that tries cost about as much.
 const FIRST_EFFORT: u64 = 64;
@@ -21,7 +21,7 @@ const FIRST_EFFORT: u64 = 64;
 /// leaps grow only by a factor, and each is followed by a try.
 const YOUTH: u64 = 1 << 40;
 const GROWTH: u8 = 16;
-const MOST_SMALL: u32 = 4096;
+
 const LONGEST_LOOK: Duration = Duration::from_millis(250);
 
 /// What a [`Watch`] knows.
@@ -102,7 +102,7 @@ impl<'a> Watch<'a> {
             let longest = (&generation - &self.start + FIRST_EFFORT) * GROWTH;
             let is_hasty = wait > longest
                 && longest < YOUTH.into()
-                && self.now.population() <= MOST_SMALL.into();
+                && self.now.population() <= FEW_CELLS.into();
             // Objects are listed in even generations.
             if (is_hasty || self.tests_since_try >= self.effort)
                 && !self.now.rule().is_odd_time(&generation)

@@ -14,6 +14,7 @@ use ahash::{AHashMap, RandomState};
 
 use super::objects::{Counts, Objects};
 use crate::base::Kernel;
+use crate::base::bits::ones;
 use crate::geometry::{Area, LiveCell};
 use crate::kernel::{InstructionSet, Stepper};
 use crate::object::Classifier;
@@ -205,7 +206,7 @@ impl Quick {
     fn hash_of_changes(&self) -> u64 {
         let mut sum = 0u64;
         for sector in &self.board.stepped {
-            for strip in crate::base::bits::ones(sector.changed) {
+            for strip in ones(sector.changed) {
                 let rows = self.board.changes(sector, strip).0.into_iter();
                 let folded = rows.fold(0u64, |all, row| all.rotate_left(19) ^ row);
                 sum = sum.wrapping_add(

@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::base::bits::ones;
 use crate::geometry::Area;
 
 /// The rows of a strip, and the free bits on each side of a row.
@@ -132,6 +133,6 @@ impl Plane {
 
 /// The `(x, y)` of the cells of some rows.
 pub fn cells_of(rows: &[u64]) -> Vec<(i64, i64)> {
-    let cells = |(&row, y)| crate::base::bits::ones(row).map(move |x| (i64::from(x), y));
+    let cells = |(&row, y)| ones(row).map(move |x| (i64::from(x), y));
     rows.iter().zip(0..).flat_map(cells).collect()
 }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::board::{Board, STRIDE};
 use super::plane::{Place, cells_of};
-use crate::geometry::{Area, Cell, Flight};
+use crate::geometry::{Area, Cell, Flight, Space};
 use crate::kernel::{Stepper, Window};
 use crate::search::objects::Counts;
 
@@ -86,9 +86,8 @@ impl Ship {
                 epoch: since.into(),
                 ..models[model].flight.moved(Cell { x: x.into(), y: y.into() })
             });
-        let times = ours
-            .close_times(&theirs, crate::geometry::Space::PLANE)
-            .filter(|times| *times.end() >= now.into())?;
+        let times =
+            ours.close_times(&theirs, Space::PLANE).filter(|times| *times.end() >= now.into())?;
         Some((*times.start()).clamp(now.into(), i32::MAX.into()) as i32)
     }
 

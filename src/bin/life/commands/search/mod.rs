@@ -14,7 +14,7 @@ use life_explorer::search::{Haul, Options, Outcome, Symmetry};
 use life_explorer::{Error, Kernel, RuleFinder};
 use num_traits::ToPrimitive;
 
-use crate::args::{self, Memory, RESOURCES, Threads, TimeLimit, number, units};
+use crate::args::{self, Memory, RESOURCES, Threads, TimeLimit, number, shard, units};
 use crate::output::file;
 use crate::output::report::Style;
 use crate::process::exit::{self, Exit, Usage};
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(allow_negative_numbers = true)]
     first: u64,
     /// Run only the Ith of N equal parts of the soups; 0/N is the same as N/N. Needs --soups and --root, or divides the --rules
-    #[arg(long, value_name = "I/N", value_parser = crate::args::shard)]
+    #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(u64, u64)>,
     /// Do not search, but add these hauls up
     #[arg(long, value_name = "HAUL", num_args = 1.., value_hint = clap::ValueHint::FilePath)]
