@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, Union, overload
 
 from . import _arrays, _native
 from ._errors import InvalidError, warn
-from ._records import Analysis, Box, Circuit, Synthesis, FilePath, Flip, Occurrence, Orientation, Picture, Record, fields_of
+from ._records import (
+    Analysis,
+    Box,
+    Circuit,
+    FilePath,
+    Flip,
+    Occurrence,
+    Orientation,
+    Picture,
+    Record,
+    Synthesis,
+    fields_of,
+)
 from ._rule import Rule
 
 if TYPE_CHECKING:

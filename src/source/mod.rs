@@ -70,8 +70,8 @@ impl Universe {
 }
 
 impl Source {
-    /// The first that applies of `-`, a file, a built-in name, a name of the census, a soup, a random
-    /// pattern and the pattern itself.
+    /// The first that applies of `-`, a file, a built-in name, a random pattern, a soup, the pattern
+    /// itself and a name of the census.
     ///
     /// Otherwise the error is [`Error::Io`]: of the kind `NotFound`, naming what is
     /// [similar](Self::similar), or `Unsupported` for a web address.
@@ -89,11 +89,6 @@ impl Source {
         {
             return Ok(Self::BuiltIn(entry));
         }
-        if let Some((apgcode, name)) =
-            names::named(&text).filter(|it| is_bare(path) || it.1 == text)
-        {
-            return Ok(Self::Named { name, apgcode });
-        }
         if let Some(random) = Random::resolve(&text) {
             return random.map(Self::Random);
         }
@@ -102,6 +97,11 @@ impl Source {
         }
         if detect::is_inline(&text) {
             return Ok(Self::Inline(text.into_owned()));
+        }
+        if let Some((apgcode, name)) =
+            names::named(&text).filter(|it| is_bare(path) || it.1 == text)
+        {
+            return Ok(Self::Named { name, apgcode });
         }
         let (kind, message) = match found {
             _ if text.starts_with("http://") || text.starts_with("https://") => {

@@ -123,24 +123,24 @@ impl Replay {
                 Answer::Saved { version, generation, path, notes }
             }
             Task::Track(window) => {
-                let (universe, _) = self.reach(&generation)?;
-                let mut observer = |_: &Progress| state.flow();
-                let monitor = &mut universe.monitor().observed_by(&mut observer);
-                Answer::Tracked(tracking::find_spaceship(universe, window, monitor)?)
+                let cells = self.live_cells(&generation, None)?;
+                Answer::Tracked(tracking::find_spaceship(&cells, window, &mut cells.monitor())?)
             }
             Task::Analyze(window) => {
-                let (whole, _) = self.reach(&generation)?;
-                let part = window.map(|window| whole.cropped(&window)).transpose()?;
                 let observer = |progress: &Progress| state.report(Some(progress));
-                let subject = part.as_ref().unwrap_or(whole);
-                let analysis = Box::new(subject.analyze_with(&Options::default(), observer)?);
-                Answer::Told(Event::Analyzed { analysis, is_of_window: part.is_some() })
+                let analysis = self
+                    .live_cells(&generation, window.as_ref())?
+                    .analyze_with(&Options::default(), observer)?;
+                Answer::Told(Event::Analyzed {
+                    analysis: Box::new(analysis),
+                    is_of_window: window.is_some(),
+                })
             }
             Task::Census(window) => {
-                Answer::Told(queries::census(&self.copy(&generation, window.as_ref())?)?)
+                Answer::Told(queries::census(&self.live_cells(&generation, window.as_ref())?)?)
             }
             Task::Seek(apgcode) => {
-                Answer::Told(queries::seek(&self.copy(&generation, None)?, &apgcode)?)
+                Answer::Told(queries::seek(&self.live_cells(&generation, None)?, &apgcode)?)
             }
             Task::Export(export) => {
                 Answer::Told(queries::export(&self.copy(&generation, None)?, &export)?)
@@ -152,11 +152,21 @@ impl Replay {
     fn copy(&mut self, generation: &BigUint, window: Option<&Rect>) -> Result<Universe, Error> {
         let (whole, _) = self.reach(generation)?;
         let mut copy = window.map_or_else(|| whole.try_clone(), |window| whole.cropped(window))?;
-        // What the engine has learnt makes room for the work.
-        self.running = None;
-        let (mut settings, state) = (copy.settings().clone(), Arc::clone(&self.state));
+        let (memory, mut settings) = (whole.spare_memory(), copy.settings().clone());
+        let state = Arc::clone(&self.state);
+        settings.memory = memory;
         settings.control = settings.control.cancelled_when(move || state.flow().is_break());
         copy.set_settings(&settings).map(|()| copy)
+    }
+
+    /// The same without marks, whose trails would make a puffer of every ship.
+    fn live_cells(
+        &mut self,
+        generation: &BigUint,
+        window: Option<&Rect>,
+    ) -> Result<Universe, Error> {
+        let copy = self.copy(generation, window)?;
+        Ok(copy.without_marks()?.unwrap_or(copy))
     }
 
     fn snapshot(&mut self, generation: &BigUint) -> Result<Arc<Snapshot>, Error> {

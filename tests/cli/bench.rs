@@ -110,6 +110,8 @@ fn every_name_of_a_census_is_that_object() {
     let reports =
         Outcome::from(Sandbox::new().command("analyze --json").args(names).output().unwrap());
     assert_eq!(reports.done().each("apgcode"), codes);
+    // A board is not the oscillator called 101.
+    assert_eq!(Sandbox::new().life("info [[1,0,1]] --json").done().json()["population"], "2");
 }
 
 #[test]

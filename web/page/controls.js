@@ -159,7 +159,7 @@ export function updateControls(status, about) {
   show("pens", state.tool === "draw" && states.length > 1);
   field("pen").value = String(status.pen);
   byId("pen-colour").style.background = `rgb(${states[status.pen - 1]?.colour})`;
-  show("empty", status.population === "0" && state.tool === "move" && !isPasting);
+  show("empty", !status.box && state.tool === "move" && !isPasting);
   show("activity", status.activity);
   setText("activity-text", status.activity ?? "");
 }

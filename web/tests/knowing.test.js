@@ -64,3 +64,12 @@ test("a line of the census leads to one of a vast number", async (t) => {
   const [x] = await viewer.cellAt(440, 340);
   assert.ok(x > 0n && x < 100n);
 });
+
+test("marks are drawn, but neither counted nor analysed", async (t) => {
+  const viewer = await view(t, browser, ["x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!"]);
+  await viewer.goTo("20", "20");
+  assert.ok((await viewer.cells()).length > 20);
+  assert.equal(await viewer.text("population"), "5");
+  await viewer.press("a");
+  await viewer.shows("verdict", /^The pattern is a spaceship.*glider/);
+});

@@ -1,7 +1,6 @@
 //! What Python can ask of a pattern.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;

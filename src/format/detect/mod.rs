@@ -179,10 +179,10 @@ pub fn signature(line: &str) -> Option<Format> {
         Some(Format::MCell)
     } else if line.starts_with("[M2]") {
         Some(Format::Macrocell)
-    } else if ship_list::fields(line).is_some() {
-        Some(Format::ShipList)
+    } else if rle::is_header(line) {
+        Some(Format::Rle)
     } else {
-        rle::is_header(line).then_some(Format::Rle)
+        ship_list::fields(line).map(|_| Format::ShipList)
     }
 }
 

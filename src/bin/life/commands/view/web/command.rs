@@ -311,7 +311,7 @@ impl Session {
         Ok(())
     }
 
-    fn release(&mut self) -> anyhow::Result<()> {
+    pub fn release(&mut self) -> anyhow::Result<()> {
         if let Some(way) = self.way_carried() {
             self.grip = None;
             return Ok(self.viewer.move_selection(&way)?);

@@ -62,7 +62,9 @@ impl Session {
             picture: None,
             described: None,
         });
-        self.findings.is_sent = false;
+        (self.findings.is_sent, self.pointer) = (false, None);
+        // The last page may have gone with its button down.
+        self.release().unwrap_or_else(|error| self.report(&error));
         let entry = |it: &catalog::Entry| json!({"key": it.key(), "name": it.name(), "kind": it.kind(), "behavior": it.behavior(), "description": it.description(), "author": it.author()});
         let rules =
             RuleFinder::default().known().into_iter().map(|it| json!([it.name, it.meaning]));

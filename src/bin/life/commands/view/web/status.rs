@@ -1,8 +1,8 @@
 //! What a page is told beside its picture. `web/page/protocol.js` has the same shapes.
 
 use life_explorer::picture::Frame;
-use life_explorer::viewer::{Bearing, Tool, Viewer};
-use life_explorer::{Error, Rect};
+use life_explorer::viewer::{Bearing, Snapshot, Tool, Viewer};
+use life_explorer::{BigUint, Error, Rect, Universe};
 use serde_json::{Value, json};
 
 use super::findings;
@@ -42,6 +42,15 @@ pub fn about(viewer: &Viewer, usual_name: &str) -> Value {
     })
 }
 
+/// Marks of dead cells have even states, and do not count.
+fn live_cells(shown: &Snapshot) -> BigUint {
+    let counts = shown.rule.has_marks().then(|| shown.read(Universe::state_counts).ok()).flatten();
+    let live = counts.map(|all| {
+        all.into_iter().filter(|(state, _)| state % 2 == 1).map(|(_, count)| count).sum()
+    });
+    live.unwrap_or_else(|| shown.population.clone())
+}
+
 pub fn status(session: &Session) -> Value {
     let viewer @ Viewer { timeline, camera, editor, .. } = &session.viewer;
     let (shown, graph) = (timeline.shown(), timeline.graph());
@@ -58,7 +67,7 @@ pub fn status(session: &Session) -> Value {
         "first": abridged(timeline.first()),
         "last": abridged(&shown.generation),
         "isAtFirst": shown.generation == *timeline.first(),
-        "population": grouped(&shown.population),
+        "population": grouped(live_cells(shown)),
         "box": shown.bounds.as_ref().map(ToString::to_string),
         "scale": camera.zoom().to_string(),
         "isPlaying": timeline.is_playing(),
