@@ -152,16 +152,42 @@ impl ThreeWayCollisions {
                     states[first].clone(),
                 ];
                 if seen.insert(self.hash_however_it_lies(&then.concat(), parity(first))) {
-                    let cells = [&states[0][..], &moved(&form.cells, offset)].concat();
+                    let (cells, lead) = self.while_apart(&groups, &form.moved(offset), monitor)?;
                     found.push(Collision {
                         cells,
-                        deadline: first as u64 + self.generations,
+                        deadline: lead + first as u64 + self.generations,
                         world: Arc::clone(&self.world),
                     });
                 }
             }
         }
         Ok(found)
+    }
+
+    /// The cells of all three before the third comes near either of the others, and how long before time 0.
+    fn while_apart(
+        &self,
+        pair: &[Instances],
+        third: &Orbit,
+        monitor: &mut Monitor,
+    ) -> Result<(Vec<LiveCell>, u64), Error> {
+        let others = pair
+            .iter()
+            .flat_map(Instances::flights)
+            .filter(|it| !it.keeps_pace_with(&third.flight));
+        let near = others
+            .filter_map(|it| it.close_times(&third.flight, self.stepper.space()))
+            .filter(|times| *times.end() >= 0);
+        let lead = near
+            .map(|times| (1 - times.start()).max(0) as u64)
+            .max()
+            .unwrap_or(0)
+            .next_multiple_of(2);
+        let mut cells = Vec::new();
+        for orbit in pair.iter().flat_map(Instances::orbits).chain([third.clone()]) {
+            cells.extend(orbit.cells_at(&self.stepper, -(lead as i64), monitor)?);
+        }
+        Ok((cells, lead))
     }
 
     /// Each offset at which an object disturbs a reaction, with the first time and its cells then.

@@ -28,7 +28,7 @@ static LISTED: LazyLock<BTreeSet<Cells>> = LazyLock::new(|| {
     let collisions = glider.collisions_of_three(&glider, &glider, WITHIN).unwrap();
     let states = collisions.flat_map(|collision| {
         let mut pattern = collision.unwrap().pattern().unwrap();
-        (0..16).filter_map(move |_| {
+        (0..32).filter_map(move |_| {
             let cells =
                 (pattern.population() == 15u8.into()).then(|| least_image(&cells_of(&pattern)));
             pattern.advance(1u8).unwrap();
