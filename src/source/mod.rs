@@ -95,7 +95,10 @@ impl Source {
         if let Some(soup) = soup::resolve(&text) {
             return soup;
         }
-        if detect::is_inline(&text) {
+        // `$rats` is a name, but `[[1,0,1]]` is not a way to write 101.
+        if detect::is_inline(&text)
+            && !names::all().any(|(_, name)| name.eq_ignore_ascii_case(&text))
+        {
             return Ok(Self::Inline(text.into_owned()));
         }
         if let Some((apgcode, name)) =
