@@ -132,19 +132,6 @@ impl Store {
 }
 
 impl Tree {
-    /// The same cells in a store of their own.
-    pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
-        let mut tree = self.empty_like()?;
-        tree.root = tree.store.import(&self.store, self.root)?;
-        Ok(tree)
-    }
-
-    /// An empty tree for the same states, with a budget of its own of the same size.
-    pub fn empty_like(&self) -> Result<Self, OutOfMemory> {
-        let store = Store::with_planes(self.store.budget().sibling(), self.store.planes())?;
-        Ok(Self { store, root: Square::EMPTY })
-    }
-
     /// The cells inside a window, in a store of their own.
     pub fn cropped(&self, window: &Rect) -> Result<Self, OutOfMemory> {
         let mut tree = self.empty_like()?;

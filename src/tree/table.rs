@@ -193,6 +193,12 @@ impl<E: Entry> InternTable<E> {
         &mut self.contents.entries.as_mut_slice()[used]
     }
 
+    /// Takes the first `count` places of a new table, for the caller to fill before the index.
+    pub fn first_entries(&mut self, count: usize) -> &mut [E] {
+        assert_eq!(self.contents.taken.0.swap(1 + count, Relaxed), 1);
+        self.entries_mut()
+    }
+
     pub fn fill_index(&mut self, pool: Pool) {
         const JOB: usize = 8192;
         let (table, len) = (self.contents.view(), self.len());

@@ -95,3 +95,23 @@ fn combinations_follow_their_definitions() {
         }
     }
 }
+
+#[test]
+fn a_copy_has_the_same_cells_and_knows_its_squares() {
+    for (seed, states) in (0..).zip([2, 3, 256]) {
+        let mut cells = random(seed, states);
+        // On both sides of the size from which a copy is made by marking.
+        for most in [usize::MAX, 500] {
+            cells = cells.into_iter().take(most).collect();
+            assert_eq!(cells.len() > 4096, most == usize::MAX);
+            let mut tree = tree_of(&cells, states);
+            for way in [5, -5] {
+                tree.transform(Orientation::Identity, &way.into(), &way.into()).unwrap();
+            }
+            let mut copy = tree.try_clone().unwrap();
+            assert_eq!((map_of(&copy), copy.population()), (cells.clone(), cells.len().into()));
+            assert!(copy.store.size().leaves < tree.store.size().leaves);
+            assert_eq!(copy.store.import(&tree.store, tree.root), Ok(copy.root));
+        }
+    }
+}
