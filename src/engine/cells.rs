@@ -1,5 +1,7 @@
 //! A pattern's cells in the form that the last engine left them: a tree, tiles or a magnified tree.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 
 use super::magnified::{self, MagnifiedTree};
@@ -20,11 +22,19 @@ pub struct Cells {
     magnified: Option<Box<MagnifiedTree>>,
     /// The tiles or the magnified tree have been stepped since the tree was made.
     tree_is_stale: bool,
+    /// Whether anyone has asked for the tree since the last advance began.
+    pub tree_is_wanted: Cell<bool>,
 }
 
 impl Cells {
     pub fn new(tree: Tree) -> Self {
-        Self { tree, tiles: None, magnified: None, tree_is_stale: false }
+        Self {
+            tree,
+            tiles: None,
+            magnified: None,
+            tree_is_stale: false,
+            tree_is_wanted: false.into(),
+        }
     }
 
     pub fn set_budget(&mut self, budget: &Budget) -> Result<(), OutOfMemory> {
@@ -157,6 +167,11 @@ impl Cells {
     /// The most memory for tiles. The rest is enough to turn them into a tree again, and to save it.
     fn tile_budget(&self) -> usize {
         self.budget().limit() / 2
+    }
+
+    /// Zero unless the cells are on tiles.
+    pub fn tile_count(&self) -> usize {
+        self.tiles.as_ref().map_or(0, |tiles| tiles.count())
     }
 
     /// About how many tiles the cells need, or `None` if more than `most` or than memory allows.

@@ -25,6 +25,9 @@ const LEAST_BITS_FOR_CYCLES: u64 = 12;
 /// No engine gets this many bits further than it has come by taking steps alone.
 const BITS_OUT_OF_REACH: u64 = 24;
 
+/// Rough seconds for each tile to make a tree of them.
+const REBUILD_COST: f64 = 0.8e-6;
+
 /// Counting the cells for a report can cost as much as a short step.
 const COUNTING_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -65,6 +68,8 @@ struct Advance<'a, 'b> {
     remaining: BigUint,
     /// Roughly how much further later calls will go.
     beyond: f64,
+    /// Seconds for each tile and generation that go into making a tree once the call is over.
+    rebuilding: f64,
     monitor: &'a mut Monitor<'b>,
     /// When the population was last counted for the monitor.
     counted: Instant,
@@ -138,7 +143,11 @@ impl Driver {
             // Aligning with what came before would cost more steps than it could save.
             self.origin = origin_at(generation, &self.stepper);
         }
+        // Whoever wanted the tree after the last call, as a viewer does, will want it after this one.
+        // A magnified tree has to be converted too, so there tiles lose nothing.
+        let rebuilds = cells.tree_is_wanted.take() && !self.stepper.needs_magnified_tree();
         let mut advance = Advance {
+            rebuilding: if rebuilds { REBUILD_COST / roughly(&generations).max(1.0) } else { 0.0 },
             beyond: (roughly(destination) - roughly(generation) - roughly(&generations)).max(0.0),
             cells,
             generation,
@@ -159,7 +168,9 @@ impl Driver {
             };
             let now = Instant::now();
             if !pick.is_forced {
-                self.chooser.record(&covered, now - started);
+                let owed =
+                    advance.rebuilding * advance.cells.tile_count() as f64 * roughly(&covered);
+                self.chooser.record(&covered, now - started + Duration::from_secs_f64(owed));
             }
             if covered != BigUint::ZERO && advance.remaining.bits() > LEAST_BITS_FOR_CYCLES {
                 self.jump_if_back(&mut advance, now - started)?;
@@ -212,6 +223,7 @@ impl Driver {
                     grid: self.rule.grid(),
                     generation: advance.generation,
                     remaining: &advance.remaining,
+                    rebuilding: advance.rebuilding,
                 };
                 let engine =
                     self.chooser.next(roughly(&advance.remaining) + advance.beyond, &mut probe);

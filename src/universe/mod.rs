@@ -152,6 +152,7 @@ impl Universe {
 
     /// The cells as a tree, which has to be built first if they are on tiles.
     pub(crate) fn tree(&self) -> Result<Ref<'_, Tree>, Error> {
+        self.cells.borrow().tree_is_wanted.set(true);
         if let Some(tree) = self.tree_if_current() {
             return Ok(tree);
         }

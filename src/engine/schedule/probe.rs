@@ -20,6 +20,8 @@ pub struct LiveProbe<'a> {
     pub grid: Option<Grid>,
     pub generation: &'a BigUint,
     pub remaining: &'a BigUint,
+    /// Seconds for each tile and generation that tiles cost beside stepping.
+    pub rebuilding: f64,
 }
 
 impl Probe for LiveProbe<'_> {
@@ -48,7 +50,7 @@ impl Probe for LiveProbe<'_> {
             is_odd ^= covered.bit(0);
             rate = roughly(&covered) / started.elapsed().as_secs_f64();
         }
-        Some(rate)
+        Some((rate.recip() + self.rebuilding * tiles.count() as f64).recip())
     }
 
     fn opposed_share(&mut self) -> f64 {
