@@ -43,6 +43,31 @@ fn false_objects_are_rejected() {
 }
 
 #[test]
+fn a_close_pass_is_accepted_only_if_stepping_shows_it_harmless() {
+    let stepper = ListStepper::of(&crate::Rule::default()).unwrap();
+    let (monitor, mut close_but_harmless) = (&mut Monitor::default(), 0);
+    for (name, period) in [("blinker", 2), ("beehive", 1), ("pentadecathlon", 15)] {
+        for lane in -16..=16 {
+            let (glider, target) = (at("glider", 0, 0), at(name, 40 + lane, 40));
+            let cells = sorted([&glider[..], &target].concat());
+            let alone = |cells: &[LiveCell], monitor: &mut Monitor| {
+                (0..400)
+                    .fold(cells.to_vec(), |now, time| stepper.step(&now, time, monitor).unwrap())
+            };
+            let apart = sorted([alone(&glider, monitor), alone(&target, monitor)].concat());
+            let is_harmless = alone(&cells, monitor) == apart;
+
+            let claims = [Claim { cells: glider, period: 4 }, Claim { cells: target, period }];
+            let proved = objects::prove(&stepper, &cells, &claims, monitor).unwrap().unwrap();
+            close_but_harmless += u32::from(is_harmless && proved.encounter.is_some());
+            let checked = proved.with_passes_checked(&stepper, monitor).unwrap();
+            assert_eq!(checked.encounter.is_none(), is_harmless, "{name} on lane {lane}");
+        }
+    }
+    assert!(close_but_harmless > 0);
+}
+
+#[test]
 fn a_false_period_is_rejected() {
     let pulsar = read("pulsar", "Life");
     let is_proved = |period: u8| {
