@@ -174,6 +174,14 @@ impl Collider<'_, '_> {
     }
 }
 
+/// Says which of the objects a refusal is about.
+pub(super) fn blaming(which: &str, error: Error) -> Error {
+    match error {
+        Error::Invalid(why) => Error::Invalid(format!("the {which} object: {why}")),
+        error => error,
+    }
+}
+
 impl Universe {
     /// One pattern for each distinct way in which this object and another can meet, shortly before
     /// they do. Each must be a spaceship, a still life or an oscillator, and one must move. They
@@ -224,12 +232,10 @@ impl Universe {
         let [ours, theirs] = [(self, "first"), (other, "second")].map(|(object, which)| {
             let mut object = object.on_plane_of(&rule)?;
             object.advance(rule.is_odd_time(object.generation()))?;
-            object.motion(monitor).and_then(|motion| Phases::of(object, &motion, monitor)).map_err(
-                |error| match error {
-                    Error::Invalid(why) => Error::Invalid(format!("the {which} object: {why}")),
-                    error => error,
-                },
-            )
+            object
+                .motion(monitor)
+                .and_then(|motion| Phases::of(object, &motion, monitor))
+                .map_err(|error| blaming(which, error))
         });
         let (ours, theirs) = (ours?, theirs?);
         if [ours.shift, theirs.shift] == [Cell::ZERO; 2] {

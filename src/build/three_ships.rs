@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet, RandomState};
 
+use super::collide::blaming;
 use crate::analysis::{Analysis, Options, Record};
 use crate::base::{Error, Monitor, Progress, Reservation, Settings};
 use crate::geometry::{Cell, LiveCell, Shape, corners, moved, sorted, turned};
@@ -333,10 +334,8 @@ impl Universe {
         let mut forms: [Vec<Orbit>; 3] = Default::default();
         for (at, which) in ["first", "second", "third"].into_iter().enumerate() {
             check_same_rule(&rule, &objects[at].rule().with_grid(None))?;
-            forms[at] = forms_of(objects[at], &stepper, monitor).map_err(|error| match error {
-                Error::Invalid(why) => Error::Invalid(format!("the {which} object: {why}")),
-                error => error,
-            })?;
+            forms[at] =
+                forms_of(objects[at], &stepper, monitor).map_err(|error| blaming(which, error))?;
         }
         let moves = |at: usize| forms[at].iter().any(Orbit::moves);
         if (0..3).filter(|&at| moves(at)).count() < 2 {

@@ -9,6 +9,11 @@ use super::{Instances, ListStepper, Orbit};
 use crate::base::{Error, Monitor};
 use crate::geometry::{Cell, Flight, moved, sorted};
 
+/// In the order of the groups and their places.
+fn numbered_copies(groups: &[Instances]) -> Vec<(&Orbit, Cell)> {
+    groups.iter().flat_map(|it| it.places.iter().map(|&place| (&it.orbit, place))).collect()
+}
+
 /// Visits each two copies that may do so, numbered in the order of the groups and their places. For
 /// two that keep pace the times are all times.
 ///
@@ -19,9 +24,7 @@ pub fn for_each_meeting(
     monitor: &mut Monitor,
     mut visit: impl FnMut([usize; 2], RangeInclusive<i128>),
 ) -> Result<(), Error> {
-    let copies = Vec::from_iter(
-        groups.iter().flat_map(|it| it.places.iter().map(|&place| (&it.orbit, place))),
-    );
+    let copies = numbered_copies(groups);
     let flights: Vec<Flight> = groups.iter().flat_map(Instances::flights).collect();
     let mut fleets: Vec<Vec<usize>> = Vec::new();
     for (index, flight) in flights.iter().enumerate() {
@@ -92,9 +95,7 @@ pub fn nearest_clash(
     times: RangeInclusive<i128>,
     monitor: &mut Monitor,
 ) -> Result<Option<Clash>, Error> {
-    let copies = Vec::from_iter(
-        groups.iter().flat_map(|it| it.places.iter().map(|&place| (&it.orbit, place))),
-    );
+    let copies = numbered_copies(groups);
     let (mut meetings, mut partners) = (Vec::new(), AHashMap::<usize, Vec<_>>::new());
     for_each_meeting(stepper, groups, monitor, |[a, b], close| {
         partners.entry(a).or_default().push((b, close.clone()));

@@ -39,8 +39,7 @@ impl Survey {
         budget: &Budget,
         monitor: &mut Monitor,
     ) -> Result<Self, Error> {
-        let mut surveyor = Surveyor::new(stepper, cells, patience, budget, monitor)?;
-        surveyor.persist(surveyor.select(|it| !it.is_ship()), (patience, false), monitor)?;
+        let mut surveyor = Surveyor::leaving_ships(stepper, cells, patience, budget, monitor)?;
         let others = surveyor.pieces.iter().flatten().filter(|it| !it.is_ship());
         if let Some([low, high]) = corners(others.flat_map(Piece::cells)) {
             let around = [low - Cell::diagonal(SHIPS_WITHIN), high + Cell::diagonal(SHIPS_WITHIN)];
@@ -61,9 +60,7 @@ impl Survey {
         monitor: &mut Monitor,
     ) -> Result<Self, Error> {
         let survey = |cells: &[LiveCell], monitor: &mut Monitor| {
-            let mut surveyor = Surveyor::new(stepper, cells, patience, budget, monitor)?;
-            surveyor.persist(surveyor.select(|it| !it.is_ship()), (patience, false), monitor)?;
-            Ok::<_, Error>(surveyor.finish())
+            Surveyor::leaving_ships(stepper, cells, patience, budget, monitor).map(Surveyor::finish)
         };
         let (first, mut finder) = (survey(cells, monitor)?, OrbitFinder::new(stepper));
         let mut taken = Vec::new();
@@ -98,6 +95,19 @@ impl Survey {
 }
 
 impl<'a> Surveyor<'a> {
+    /// One that has followed all but the ships.
+    fn leaving_ships(
+        stepper: &'a ListStepper,
+        cells: &[LiveCell],
+        patience: Patience,
+        budget: &'a Budget,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Error> {
+        let mut surveyor = Self::new(stepper, cells, patience, budget, monitor)?;
+        surveyor.persist(surveyor.select(|it| !it.is_ship()), (patience, false), monitor)?;
+        Ok(surveyor)
+    }
+
     fn new(
         stepper: &'a ListStepper,
         cells: &[LiveCell],

@@ -4,11 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::stack::descend;
 use super::survivors::Survivors;
-use super::{Id, Room, Square, Store, Tree};
+use super::table::Entry;
+use super::{Id, Node, Room, Square, Store, Tree};
 use crate::base::OutOfMemory;
 
-/// Marking costs a bit for each square of the store, garbage included. It beats a walk from about so
-/// many cells on, if there is also a cell for each word of marks.
+/// Marking costs a bit for each square of the store, garbage included. So a pattern is walked
+/// instead if it has fewer cells than this, or than there are words of marks.
 const LEAST_CELLS_TO_MARK: usize = 4096;
 
 impl Tree {
@@ -49,8 +50,7 @@ impl Store {
         let nodes = self.nodes.first_entries(kept.nodes.count - 1);
         for (copy, place) in nodes.iter_mut().zip(kept.nodes.members_after_zero()) {
             let node = source.node(Id::of_node(place));
-            *copy = bytemuck::Zeroable::zeroed();
-            copy.children = node.children.map(|child| kept.new_id(child));
+            *copy = Node::new(&node.children.map(|child| kept.new_id(child)));
             copy.population = node.population.load(Relaxed).into();
         }
         self.nodes.fill_index(self.pool);
